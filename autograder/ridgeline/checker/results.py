@@ -1,0 +1,77 @@
+"""What grading one submission finds. Everything here may be shown to the student, except
+`QuestionResult.staff_detail`. Any string may hold a student's text."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Outcome(StrEnum):
+    PASSED = "passed"
+    WRONG = "wrong"
+    UNATTEMPTED = "unattempted"
+    CRASHED = "crashed"
+    TIMED_OUT = "timed_out"
+    REFUSED = "refused"
+    GRADER_FAULT = "grader_fault"
+
+
+class Status(StrEnum):
+    GRADED = "graded"
+    UNREADABLE = "unreadable"
+    GRADER_FAULT = "grader_fault"
+
+
+@dataclass(frozen=True)
+class Place:
+    """A line of the student's own code."""
+
+    where: str  # "cell 7, line 3", or "line 40" in a script
+    code: str
+
+
+@dataclass(frozen=True)
+class Example:
+    """One failing call."""
+
+    label: str  # what kind of input it is, or where the expected value comes from
+    call: str  # Python that repeats the call, ready to paste
+    expected: str
+    actual: str
+    difference: str  # the first place where the two differ
+
+
+@dataclass(frozen=True)
+class PropertyResult:
+    claim: str
+    held: bool
+
+
+@dataclass
+class QuestionResult:
+    points: float | None  # None after a grader fault
+    max_points: float
+    outcome: Outcome
+    message: str = ""  # what was observed
+    mistake: str | None = None
+    hint: str = ""
+    example: Example | None = None
+    trace: list[Place] = field(default_factory=list)  # outermost first
+    properties: list[PropertyResult] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    code: str = ""  # the definition that was graded, when it lost marks
+    fingerprint: str = ""  # equal for wrong answers with equal outputs
+    staff_detail: Example | None = None  # the smallest failing hidden case
+
+
+@dataclass
+class Result:
+    status: Status
+    reason: str = ""  # why there is no score
+    questions: dict[str, QuestionResult] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def total(self) -> float | None:
+        if self.status is not Status.GRADED:
+            return None
+        return sum(question.points or 0.0 for question in self.questions.values())

@@ -1,0 +1,23 @@
+"""The `ridgeline` command. Each module here adds its commands, and imports what they need only
+when they run, so that start-up stays quick."""
+
+import importlib
+import os
+import pkgutil
+import sys
+
+from ridgeline.checker.errors import GraderFault, UserError
+from ridgeline.checker.text import printable
+from ridgeline.cli.app import app
+
+
+def main() -> None:
+    # The arrays are small, and the cores are shared out by process.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for module in pkgutil.iter_modules(__path__):
+        importlib.import_module(f"{__name__}.{module.name}")
+    try:
+        app(prog_name="ridgeline")
+    except (UserError, GraderFault, OSError) as error:
+        print(f"ridgeline: {printable(str(error))}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, UserError) else 1)

@@ -1,0 +1,29 @@
+"""The command groups, and the options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(
+    help="Release, grade and mark problem sets on linear regression.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+export = typer.Typer(
+    help="Write grades for a learning platform, or a set for another grader.", no_args_is_help=True
+)
+app.add_typer(export, name="export")
+
+SetArgument = Annotated[str, typer.Argument(metavar="SET", help="The problem set's name.")]
+CourseOption = Annotated[
+    Path, typer.Option("--course", metavar="DIR", help="The course, if you are not in it.")
+]
+JobsOption = Annotated[
+    int | None, typer.Option("--jobs", min=1, help="How many cores to use. The default is all.")
+]
+NoSandboxOption = Annotated[
+    bool, typer.Option("--no-sandbox", help="Run students' code unconfined, with your own rights.")
+]
