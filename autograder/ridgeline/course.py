@@ -119,7 +119,8 @@ class ProblemSet:
 
     def public_files(self) -> dict[str, bytes]:
         """What lies beside the student's notebook, by relative path: helpers and data."""
-        paths = {path.name: path for path in self.assignment.glob("*.py")}
+        modules = [*self.assignment.parent.glob("*.py"), *self.assignment.glob("*.py")]
+        paths = {path.name: path for path in modules}
         paths |= {f"data/{path.name}": path for path in self.assignment.glob("data/*.*")}
         for name in self.settings.datasets:
             if not (self.course.datasets / name).is_file():
