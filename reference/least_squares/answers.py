@@ -1,0 +1,67 @@
+"""The least-squares set's reading and written questions, with their answers."""
+
+from ridgeline.authoring import number, written
+
+QUESTIONS = [
+    written(
+        "what_residuals_show",
+        prompt=(
+            "Describe the clearest pattern in the residual plot. For which cars does the model "
+            "predict too few miles per gallon, and for which too many? Suggest one change to "
+            "the model that might remove the pattern. Three or four sentences are enough."
+        ),
+        rubric={
+            "Sees the bend: predictions are too low at both ends, and mostly too high between.": 1,
+            "Suggests a change that lets the fit curve, such as a square or a logarithm.": 1,
+        },
+        model_answer=(
+            "The residuals bend in a U. They are positive for the cars with the lowest fitted "
+            "values and for several with the highest, so the model predicts too few mpg for the "
+            "heaviest cars and the most frugal ones, and mostly too many in between. The "
+            "relation is curved and the model is not. Adding the square of wt as a column, or "
+            "predicting log(mpg) or gallons per mile, would let the fit follow the curve."
+        ),
+    ),
+    number(
+        "answer_heavy_r_squared",
+        points=1,
+        prompt=(
+            "Fit `mpg` on `disp`, `hp` and `wt` using the light cars only. What R² do that "
+            "fit's predictions score on the heavy cars? Give it to one decimal place."
+        ),
+        answer=-17.4229,
+        within=0.06,
+    ),
+    number(
+        "answer_disp_alone_t",
+        points=1,
+        prompt=(
+            "Fit `mpg` on `disp` alone, with all 32 cars. (`X_cars[:, :1]` keeps the shape "
+            "`(32, 1)`.) What is the weight's t statistic? Give it with its sign, to one "
+            "decimal place."
+        ),
+        answer=-8.7472,
+        within=0.06,
+    ),
+    written(
+        "why_disp_fades",
+        prompt=(
+            'A friend sees the interval for `disp` and says, "So engine size has nothing to do '
+            'with fuel economy." Use the fit on `disp` alone to reply. Why do the two fits '
+            "differ, and what does the interval really say? Four or five sentences are enough."
+        ),
+        rubric={
+            "Uses the fit on disp alone to show that engine size is strongly related to mpg.": 1,
+            "Explains that disp moves with wt and hp, which carry much the same information.": 1,
+            "Reads the interval as doubt about what disp adds once wt and hp are known.": 1,
+        },
+        model_answer=(
+            "On its own, disp has a t statistic of about -8.7, so larger engines clearly go "
+            "with lower mpg. But cars with large engines are also heavy and powerful, so wt and "
+            "hp already carry most of what disp knows. The weight in the larger model compares "
+            "cars of the same mass and power. Its interval says that these data cannot tell "
+            "whether disp adds anything to those two. It does not say that disp is unrelated "
+            "to mpg, or even that its weight is exactly zero."
+        ),
+    ),
+]
