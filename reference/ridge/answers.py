@@ -1,0 +1,69 @@
+"""The ridge set's reading and written questions, with their answers."""
+
+from ridgeline.authoring import number, written
+
+QUESTIONS = [
+    number(
+        "answer_effective_freedom",
+        points=1,
+        prompt=(
+            "How many effective degrees of freedom does ridge have on `Z_cars` at λ = 10? Leave "
+            "the intercept out of the count, and give two decimal places."
+        ),
+        answer=4.4485,
+        within=0.006,
+    ),
+    written(
+        "why_errors_differ",
+        prompt=(
+            "Explain the shape of both curves. Why does the error on the fitted cars only rise "
+            "with λ, and why does the error on the held-out cars fall and then rise? Use the "
+            "words bias and variance. Four or five sentences are enough."
+        ),
+        rubric={
+            "Explains that λ = 0 already minimizes the fitted error, so a penalty raises it.": 1,
+            "Ties the fall to less variance: the weights follow the sample's noise less.": 1,
+            "Ties the later rise to bias: real effects are shrunk away too.": 1,
+        },
+        model_answer=(
+            "Least squares has the least possible error on the rows that it fits, and a larger "
+            "penalty pulls the weights further from it, so that curve can only rise. But with "
+            "ten overlapping predictors and 20 cars, those weights follow the noise, and their "
+            "high variance makes them poor on other cars. A moderate penalty removes much of "
+            "that variance for little bias, so the held-out error falls. A large one shrinks "
+            "the real effects too, until the model predicts little but the mean, and the bias "
+            "drives the error up again."
+        ),
+    ),
+    number(
+        "answer_largest_stable_step",
+        points=1,
+        prompt=(
+            "Raise the penalty on `Z_cars` to λ = 100. Above what step size does the descent "
+            "now diverge? Give it to three decimal places. You can test your answer by running "
+            "your descent a little to each side of it."
+        ),
+        answer=0.22975,
+        within=0.001,
+    ),
+    written(
+        "why_prior_fades",
+        prompt=(
+            "Suppose that we had 100 times as many cars, much like these, and kept the same σ "
+            "and τ. What would happen to λ, and where would the ridge weight lie compared with "
+            "the least-squares one? Explain by the shrinkage factor, or by the curves above. "
+            "Three or four sentences are enough."
+        ),
+        rubric={
+            "Says that λ = σ²/τ² stays the same, while the weight moves close to least squares.": 1,
+            "Explains why: d grows with the rows, or the likelihood narrows and wins.": 1,
+        },
+        model_answer=(
+            "λ = σ²/τ² does not depend on the number of rows, so it stays at 9. The eigenvalue "
+            "d is a sum of squares over the rows, and grows from 31 to about 3200. The factor "
+            "d/(d + λ) goes from 0.78 to 0.997, so ridge almost equals least squares. In the "
+            "picture, the likelihood is ten times as narrow while the prior is unchanged, so "
+            "the data decide where the posterior peaks."
+        ),
+    ),
+]
