@@ -1,0 +1,63 @@
+"""The lasso set's reading and written questions, with their answers."""
+
+from ridgeline.authoring import choice, number, written
+
+QUESTIONS = [
+    choice(
+        "answer_third_to_enter",
+        points=1,
+        prompt="As λ falls from λ_max on the cars, which predictor is the third to enter?",
+        options=["am", "carb", "cyl", "hp"],
+        answer="hp",
+    ),
+    number(
+        "answer_credit_survivors",
+        points=1,
+        prompt=(
+            "Fit the lasso to `Z_credit` and `balance` with λ = 20,000. How many of the eleven "
+            "weights are not zero? Give a whole number."
+        ),
+        answer=4,
+        within=0,
+    ),
+    written(
+        "why_corners_give_zeros",
+        prompt=(
+            "Use the picture to explain why the lasso sets a weight to exactly zero and ridge "
+            "does not. What would happen to each fit if new data moved the ellipses' centre a "
+            "little? Three or four sentences are enough."
+        ),
+        rubric={
+            "Says that the ellipse meets the diamond at a corner, where a weight is zero.": 1,
+            "Says that after a small move the corner still holds, but the disc's point slides.": 1,
+        },
+        model_answer=(
+            "The fit is where the growing ellipse first touches the region. The diamond's "
+            "corners stick out along the axes, and the ellipse meets the one at which the "
+            "weight on drat is zero. Ellipses of many slopes touch that same corner, so after a "
+            "small move the weight would still be exactly zero. The disc is smooth, so its point "
+            "of contact slides with every move, and lands on an axis only by coincidence."
+        ),
+    ),
+    written(
+        "why_limit_is_dropped",
+        prompt=(
+            'A manager reads the lasso column and says, "So the credit limit tells us nothing '
+            "about a customer's balance.\" Is that right? Explain what the lasso did, and why "
+            "the elastic net treats the pair differently. Four or five sentences are enough."
+        ),
+        rubric={
+            "Rejects the claim: Limit is dropped as a near copy of Rating, not as unrelated.": 1,
+            "Explains that the lasso gains nothing by sharing, so a slight edge decides.": 1,
+            "Explains that the squared penalty is least for equal shares, which keeps both.": 1,
+        },
+        model_answer=(
+            "No. Limit is almost a copy of Rating, so it predicts Balance almost as well, and "
+            "merely adds little once Rating is in. The lasso's penalty is the same however a "
+            "total is split between the two, so Rating's slight edge in this sample wins it "
+            "everything, and another sample might favour Limit. The elastic net also charges "
+            "for squares, and two halves have a smaller sum of squares than one whole. So it "
+            "gives the pair nearly equal weights, while its absolute penalty still drops others."
+        ),
+    ),
+]
