@@ -55,7 +55,7 @@ def weights_by_model(fits: pd.DataFrame, units: Mapping[str, str]) -> None:
 def inflation(factors: ArrayLike, names: Sequence[str]) -> None:
     """Draw each predictor's variance inflation factor."""
     (axes,) = panels(height=3)
-    heights = np.ravel(factors)
+    heights = np.ravel(factors).real
     axes.bar_label(axes.bar(names, heights, color=SKY), fmt="%.1f", padding=2)
     axes.axhline(1, color=BLACK, linestyle="--", linewidth=1, label="no overlap")
     axes.set(ylabel="variance inflation factor", ylim=(0, max(10, 1.1 * heights.max())))
@@ -66,7 +66,7 @@ def inflation(factors: ArrayLike, names: Sequence[str]) -> None:
 def clouds(tables: Sequence[np.ndarray], conditions: ArrayLike) -> None:
     """Draw tables of two columns, each under its condition number."""
     row = panels(len(tables), width=3.2, height=3.3)
-    for axes, table, condition in zip(row, tables, np.ravel(conditions)):
+    for axes, table, condition in zip(row, tables, np.ravel(conditions).real):
         axes.plot(table[:, 0], table[:, 1], "o", markersize=3, alpha=0.6)
         axes.set(title=f"κ = {condition:.1f}", xlabel="first column", ylabel="second column")
         axes.set(xlim=(-3.5, 3.5), ylim=(-3.5, 3.5), aspect="equal")
@@ -80,7 +80,7 @@ def formula_and_simulation(
     left, right = panels(2, width=4.7, height=3.6)
     names = list(simulated.columns)
     left.bar(names, simulated.var(), color=SKY, label="simulation")
-    left.plot(names, np.ravel(variances), "D", color=BLACK, label="your formula")
+    left.plot(names, np.ravel(variances).real, "D", color=BLACK, label="your formula")
     left.set(title="Variance of each weight", ylabel="variance (mm Hg per sd, squared)")
     left.legend()
     right.plot(simulated[pair[0]], simulated[pair[1]], "o", color=BLUE, markersize=3, alpha=0.5)

@@ -26,7 +26,7 @@ def shrinkage(eigenvalues: np.ndarray, factors: Mapping[float, ArrayLike]) -> No
     """Draw the shrinkage factors against their eigenvalues, for each penalty."""
     (axes,) = panels()
     for (penalty, kept), style in zip(factors.items(), cycle(("o-", "s--", "^:"))):
-        axes.semilogx(eigenvalues, np.ravel(kept), style, label=f"λ = {penalty:g}")
+        axes.semilogx(eigenvalues, np.ravel(kept).real, style, label=f"λ = {penalty:g}")
     axes.set(
         title="Flat directions are shrunk most",
         xlabel="eigenvalue d (flat directions at the left)",
