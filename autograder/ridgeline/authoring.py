@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 from hypothesis.strategies import SearchStrategy
 
+from ridgeline.checker.claims import close
 from ridgeline.checker.errors import UserError
 from ridgeline.checker.exam import Reading, Written
-from ridgeline.checker.properties import close
 
 __all__ = ["choice", "close", "known", "mistake", "number", "question", "written"]
 
@@ -113,7 +113,9 @@ def question(
         _require(inspect.isfunction(each), f"Properties and helpers are functions, not {each!r}.")
     for claim in properties:
         _require(bool(claim.__doc__), f"Give {claim.__name__} a docstring for students to read.")
-    _require(not isinstance(returns, str), f'Make returns a tuple like ("w", "b"), not {returns!r}.')
+    _require(
+        not isinstance(returns, str), f'Make returns a tuple like ("w", "b"), not {returns!r}.'
+    )
     _require(set(either_sign) <= set(returns), f"Name {either_sign!r} in returns too.")
     _require(draws >= 4 and seconds > 0, "Ask for at least 4 draws, and more than 0 seconds.")
     return Question(
@@ -162,7 +164,9 @@ def number(name: str, *, points: float, prompt: str, answer: float, within: floa
     return Reading(name, float(points), prompt, (), float(answer), float(within))
 
 
-def choice(name: str, *, points: float, prompt: str, options: Sequence[str], answer: str) -> Reading:
+def choice(
+    name: str, *, points: float, prompt: str, options: Sequence[str], answer: str
+) -> Reading:
     """Ask for one of `options`, as a string in the variable `name`."""
     _require_name(name)
     _require_points(points)
@@ -183,7 +187,9 @@ def _require_name(name: str) -> None:
 
 
 def _require_points(points: float) -> None:
-    _require(isinstance(points, int | float) and points > 0, f"Give points above 0, not {points!r}.")
+    _require(
+        isinstance(points, int | float) and points > 0, f"Give points above 0, not {points!r}."
+    )
 
 
 def _require(condition: bool, remedy: str) -> None:

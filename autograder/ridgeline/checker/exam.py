@@ -7,7 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from .claims import load_properties
 from .values import Outputs
+
+LEAST_CALL_SECONDS = 2.0
 
 
 class Kind(StrEnum):
@@ -23,6 +26,10 @@ class Case:
     label: str
     arguments: tuple[Any, ...]
 
+    @property
+    def size(self) -> int:
+        return sum(np.size(argument) for argument in self.arguments)
+
 
 @dataclass(frozen=True)
 class Property:
@@ -31,7 +38,7 @@ class Property:
     trials: list[list[int]]  # for each: the case it starts from, then the case of each call
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Cases:
     """One question's cases, smallest first, with the right and the known wrong outputs."""
 
@@ -45,8 +52,23 @@ class Cases:
     def drawn(self) -> np.ndarray:
         return np.array([case.kind is Kind.DRAWN for case in self.cases])
 
+    @cached_property
+    def largest_result(self) -> int:
+        """More numbers than this in one result cannot be right, and are not worth sending."""
+        return 1000 + 4 * int(np.diff(self.expected.starts).max())
 
-@dataclass(frozen=True)
+    @cached_property
+    def requests(self) -> dict[range, bytes]:
+        """Requests for workers, kept once they are packed."""
+        return {}
+
+    def call_limits(self, seconds: float) -> list[float]:
+        """CPU seconds for each call, so that an endless loop is stopped on the smallest case."""
+        sizes = np.array([case.size for case in self.cases])
+        return (LEAST_CALL_SECONDS + 2 * seconds * sizes / max(sizes.sum(), 1)).tolist()
+
+
+@dataclass(frozen=True, eq=False)
 class Function:
     """A function that the student writes."""
 
@@ -62,6 +84,11 @@ class Function:
     public: Cases
     hidden: Cases | None = None
     source: str = ""  # a correct version that stands alone, kept only for helpers
+
+    @property
+    def graded_cases(self) -> Cases:
+        """The hidden cases; a student's copy has only the public ones."""
+        return self.hidden or self.public
 
 
 @dataclass(frozen=True)
@@ -101,6 +128,10 @@ class Exam:
     edge_credit: float
     other_sets: dict[str, tuple[str, ...]] = field(default_factory=dict)  # their functions
     files: dict[str, bytes] = field(default_factory=dict)  # what lies beside the notebook
+
+    @cached_property
+    def property_functions(self) -> dict[str, Any]:
+        return load_properties(self.property_source)
 
     @property
     def automatic_points(self) -> dict[str, float]:

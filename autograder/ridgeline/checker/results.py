@@ -58,6 +58,7 @@ class QuestionResult:
     trace: list[Place] = field(default_factory=list)  # outermost first
     properties: list[PropertyResult] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    failed_helpers: list[str] = field(default_factory=list)  # that this answer calls
     code: str = ""  # the definition that was graded, when it lost marks
     fingerprint: str = ""  # equal for wrong answers with equal outputs
     staff_detail: Example | None = None  # the smallest failing hidden case

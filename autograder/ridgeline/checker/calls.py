@@ -1,0 +1,124 @@
+"""Calls one function on its cases, and records what happened."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+
+from .clock import Clock, TimeUp
+from .crashes import CELL_PREFIX, Crash
+from .values import NOT_RUN, RAISED, Outputs, flatten
+
+
+class Stop(StrEnum):
+    """Why the remaining cases were not run."""
+
+    TIME = "time"
+    MEMORY = "memory"
+    DEATH = "death"
+
+
+@dataclass(frozen=True)
+class Reply:
+    outputs: Outputs
+    changed: dict[int, int] = field(default_factory=dict)  # case: the argument that it changed
+    crash: Crash | None = None  # the first, or the one that stopped the run
+    crash_case: int | None = None
+    stop: Stop | None = None
+    time_used: float = 0.0  # the largest share that was used of any time limit
+
+    @classmethod
+    def without_outputs(cls, count: int, crash: Crash, stop: Stop) -> "Reply":
+        return cls(Outputs([NOT_RUN] * count, np.empty(0)), crash=crash, stop=stop)
+
+    def header(self) -> dict[str, Any]:
+        return {
+            **vars(self),
+            "outputs": self.outputs.forms,
+            "crash": self.crash and asdict(self.crash),
+        }
+
+    @classmethod
+    def parse(cls, header: Any, data: bytes, count: int) -> "Reply":
+        """Rebuild a reply that a worker sent, which may hold anything."""
+        outputs = Outputs([str(form) for form in header["outputs"]], np.frombuffer(data))
+        if len(outputs.forms) != count or outputs.starts[-1] != len(outputs.numbers):
+            raise ValueError("the numbers do not fit their forms")
+        changed = {int(case): int(which) for case, which in header["changed"].items()}
+        crash_case = None if header["crash_case"] is None else int(header["crash_case"])
+        if not all(0 <= case < count for case in (*changed, crash_case or 0)):
+            raise ValueError("no such case")
+        return cls(
+            outputs=outputs,
+            changed=changed,
+            crash=None if header["crash"] is None else Crash.parse(header["crash"]),
+            crash_case=crash_case,
+            stop=None if header["stop"] is None else Stop(header["stop"]),
+            time_used=float(header["time_used"]),
+        )
+
+
+def call_all(
+    function: Callable[..., Any],
+    inputs: Sequence[tuple[Any, ...] | None],
+    *,
+    largest: int,
+    limits: Sequence[float] | None = None,
+    seconds: float = math.inf,
+    clock: Clock | None = None,
+    files: tuple[str, ...] = (CELL_PREFIX,),
+) -> Reply:
+    """Call `function` on a fresh copy of each input that is not None.
+
+    `largest` caps the numbers in one result. `limits` holds each call's CPU seconds, and `seconds`
+    those of all the calls; they need a running `clock`. `files` are the student's (see `Crash.of`).
+    """
+    clock = clock or Clock()
+    results = [(NOT_RUN, b"")] * len(inputs)
+    changed: dict[int, int] = {}
+    crash, crash_case, stop = None, None, None
+    time_used = 0.0
+    began = now = time.process_time()
+
+    for case, arguments in enumerate(inputs):
+        if arguments is None:
+            continue
+        copies = [a.copy() if type(a) is np.ndarray else a for a in arguments]
+        limit = limits[case] if limits else math.inf
+        try:
+            try:
+                clock.allow(min(limit, seconds - (now - began)))
+                results[case] = flatten(function(*copies), largest)
+            finally:
+                late = clock.overrun > 0
+                clock.stop()
+            if late:
+                raise TimeUp
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            results[case] = (RAISED, b"")
+            if isinstance(error, TimeUp | MemoryError):
+                stop = Stop.TIME if isinstance(error, TimeUp) else Stop.MEMORY
+            if stop or crash is None:
+                crash, crash_case = Crash.of(error, files), case
+            if stop:
+                break
+        for which, (copy, original) in enumerate(zip(copies, arguments)):
+            if copy is not original and not _same(copy, original):
+                changed.setdefault(case, which)
+        before, now = now, time.process_time()
+        time_used = max(time_used, (now - before) / limit, (now - began) / seconds)
+
+    return Reply(Outputs.join(results), changed, crash, crash_case, stop, time_used)
+
+
+def _same(copy: np.ndarray, original: np.ndarray) -> bool:
+    if copy.shape != original.shape:
+        return False
+    # Code that changes an entry and puts it back may turn -0.0 into 0.0.
+    return copy.tobytes() == original.tobytes() or bool((copy == original).all())

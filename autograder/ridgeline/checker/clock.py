@@ -1,0 +1,52 @@
+"""Stops a student's code, from inside its process, when it has used its CPU time.
+
+This gives a quick stop and the line that was running. Code that defeats it meets the judge's own
+limit instead (see `workers.py`).
+"""
+
+import _thread
+import math
+import os
+import signal
+import time
+
+OUT_OF_TIME_EXIT = 97
+_TICK = 0.05
+_GRACE = 1.0
+
+
+class TimeUp(BaseException):
+    """Not an Exception, so that `except Exception` in a student's loop lets it through."""
+
+
+class Clock:
+    """Does nothing until `watch` is called, so a live notebook can use it too."""
+
+    def __init__(self) -> None:
+        self._deadline = math.inf
+
+    def watch(self) -> None:
+        signal.signal(signal.SIGINT, self._interrupt)
+        _thread.start_new_thread(self._tick, ())
+
+    def allow(self, seconds: float) -> None:
+        self._deadline = time.process_time() + seconds
+
+    def stop(self) -> None:
+        self._deadline = math.inf
+
+    @property
+    def overrun(self) -> float:
+        return time.process_time() - self._deadline
+
+    def _interrupt(self, *_: object) -> None:
+        if self.overrun > 0:
+            raise TimeUp
+
+    def _tick(self, sleep=time.sleep) -> None:  # type: ignore[no-untyped-def]
+        while True:
+            sleep(_TICK)
+            if self.overrun > _GRACE:  # a bare `except:` is swallowing TimeUp
+                os._exit(OUT_OF_TIME_EXIT)
+            if self.overrun > 0:
+                _thread.interrupt_main()

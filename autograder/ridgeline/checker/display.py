@@ -1,0 +1,92 @@
+"""Shows one question's result, as plain text and as HTML. Every interface uses these two."""
+
+from html import escape
+from textwrap import indent
+
+from .results import Outcome, QuestionResult
+from .text import printable
+
+_VERDICTS = {
+    Outcome.PASSED: "passed",
+    Outcome.WRONG: "not right yet",
+    Outcome.UNATTEMPTED: "not attempted",
+    Outcome.CRASHED: "stopped with an error",
+    Outcome.TIMED_OUT: "ran out of time",
+    Outcome.REFUSED: "uses a barred library",
+    Outcome.GRADER_FAULT: "not graded, through no fault of yours",
+}
+
+# Text takes the page's own colour, and tints are translucent, so light and dark themes both work.
+STYLE = """
+.rl{border-left:4px solid #d55e00;background:#d55e0010;padding:.5em .9em;margin:.5em 0;
+ line-height:1.45;overflow-wrap:anywhere}
+.rl.rl-passed{border-color:#009e73;background:#009e7312}
+.rl.rl-unattempted,.rl.rl-grader_fault{border-color:#888;background:#88888814}
+.rl p,.rl ul{margin:.35em 0!important}
+.rl ul{list-style:none!important;padding:0!important}
+.rl pre{margin:.2em 0!important;padding:.4em .6em!important;background:#88888820!important;
+ overflow-x:auto;white-space:pre;max-height:22em;font-size:.9em}
+.rl .rl-points{float:right}
+.rl .rl-hint{padding:.4em .6em;background:#e69f0030}
+.rl .rl-pair{display:flex;flex-wrap:wrap;gap:0 1em}
+.rl .rl-pair>div{flex:1 1 14em;min-width:0}
+.rl .rl-held{opacity:.75}
+"""
+
+
+def _mark(good: bool) -> str:
+    return "✓" if good else "✗"
+
+
+def _points(result: QuestionResult) -> str:
+    return "" if result.points is None else f"{result.points:g} / {result.max_points:g}"
+
+
+def _mistake(result: QuestionResult) -> str:
+    return (result.mistake or "hint").replace("_", " ").capitalize()
+
+
+def question_text(name: str, result: QuestionResult, *, points: bool = True) -> str:
+    score = f" ({_points(result)})" if points and _points(result) else ""
+    lines = [result.message, *result.notes]
+    if result.hint:
+        lines.append(f"{_mistake(result)}: {result.hint}")
+    lines += [f"At {place.where}: {place.code}" for place in result.trace]
+    lines += [f"{_mark(each.held)} {each.claim}" for each in result.properties]
+    if example := result.example:
+        lines += [f"Try it on {example.label}:", indent(example.call, "    ")]
+        lines += ["Expected:", indent(example.expected, "    ")]
+        lines += ["Yours:", indent(example.actual, "    "), example.difference]
+    head = f"{_mark(result.outcome is Outcome.PASSED)} {name}: {_VERDICTS[result.outcome]}{score}"
+    return printable("\n".join([head, *(indent(line, "  ") for line in lines if line)]))
+
+
+def question_html(name: str, result: QuestionResult, *, points: bool = True) -> str:
+    """One block, for a page that has STYLE."""
+
+    def tag(kind: str, text: str, css: str = "") -> str:
+        opening = f'{kind} class="{css}"' if css else kind
+        return f"<{opening}>{escape(printable(text))}</{kind}>" if text else ""
+
+    passed = result.outcome is Outcome.PASSED
+    score = tag("span", _points(result), "rl-points") if points else ""
+    parts = [f"<p>{score}{tag('b', f'{_mark(passed)} {name}')}: {_VERDICTS[result.outcome]}</p>"]
+    parts += [tag("p", text) for text in (result.message, *result.notes)]
+    if result.hint:
+        parts.append(
+            f'<p class="rl-hint">{tag("b", _mistake(result) + ".")} {tag("span", result.hint)}</p>'
+        )
+    parts += [tag("div", f"At {place.where}:") + tag("pre", place.code) for place in result.trace]
+    if claims := [
+        tag("li", f"{_mark(each.held)} {each.claim}", "rl-held" if each.held else "")
+        for each in result.properties
+    ]:
+        parts.append(f"<ul>{''.join(claims)}</ul>")
+    if example := result.example:
+        parts += [
+            tag("div", f"Try it on {example.label}:") + tag("pre", example.call),
+            f'<div class="rl-pair"><div>Expected{tag("pre", example.expected)}</div>',
+            f"<div>Yours{tag('pre', example.actual)}</div></div>",
+            tag("p", example.difference),
+        ]
+    return f'<div class="rl rl-{result.outcome}">{"".join(parts)}</div>'

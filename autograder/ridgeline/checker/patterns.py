@@ -1,0 +1,234 @@
+"""Diagnoses for what no list foresees, read from how the outputs differ from the right ones."""
+
+from collections.abc import Callable, Iterator
+from itertools import permutations
+
+import numpy as np
+
+from .diagnosis import Diagnosis
+from .judge import MOST_DECIMALS, Comparison
+from .values import NONE, describe, outline, shapes, split
+
+_MOST_CASES = 24
+_LEAST_CASES = 3
+
+# A wrong part of one result: the student's, the right one, and the case's number of rows.
+Miss = tuple[np.ndarray, np.ndarray, int]
+
+
+def _same(actual: np.ndarray, target: np.ndarray) -> bool:
+    if actual.squeeze().shape != target.squeeze().shape:
+        return False
+    error = np.abs(actual.ravel() - target.ravel())
+    return bool(np.all(error <= 1e-4 * np.abs(target).max(initial=0) + 1e-9))
+
+
+def _spread(cases: list[int]) -> list[int]:
+    return cases[:: -(-len(cases) // _MOST_CASES) or 1]
+
+
+def form_pattern(comparison: Comparison) -> Diagnosis | None:
+    """Mistakes in what is returned, or in how it is arranged."""
+    function, expected, actual = (
+        comparison.function,
+        comparison.cases.expected,
+        comparison.reply.outputs,
+    )
+    wrong = comparison.wrong
+    if all(actual.forms[case] == NONE for case in wrong):
+        hint = "It gave back None. Does every path through it reach a `return` with a value?"
+        return Diagnosis("missing_return", hint)
+    valued = _spread([case for case in wrong if shapes(actual.forms[case])])
+    if len(valued) < _LEAST_CASES:
+        return None
+
+    def parts(case: int) -> list[np.ndarray]:
+        return (comparison if comparison.fits[case] else actual).parts(case)
+
+    def all_match(rearrange: Callable[[list[np.ndarray]], list[np.ndarray]]) -> bool:
+        for case in valued:
+            targets = rearrange(expected.parts(case))
+            found = (
+                actual.parts(case)
+                if len(targets) == len(shapes(actual.forms[case]))
+                else parts(case)
+            )
+            if len(found) != len(targets):
+                return False
+            if function.either_sign:
+                found, targets = [abs(each) for each in found], [abs(each) for each in targets]
+            if not all(map(_same, found, targets)):
+                return False
+        return True
+
+    for order in list(permutations(range(min(len(function.returns), 4))))[1:]:
+        if all_match(lambda right: [right[i] for i in order]):  # noqa: B023
+            hint = f"The values are right. Are they in the order ({', '.join(function.returns)})?"
+            return Diagnosis("results_swapped", hint)
+    if all_match(lambda right: [part.T for part in right]):
+        return Diagnosis(
+            "transposed", "The values are right. Which should be rows, and which columns?"
+        )
+    return None
+
+
+def shape_pattern(comparison: Comparison) -> Diagnosis | None:
+    expected, actual = comparison.cases.expected, comparison.reply.outputs
+    misshapen = [
+        case
+        for case in comparison.wrong
+        if shapes(actual.forms[case])
+        and outline(actual.forms[case]) != outline(expected.forms[case])
+    ]
+    if 2 * len(misshapen) <= len(comparison.wrong):
+        return None
+    returns = comparison.function.returns
+    if returns and all(len(shapes(actual.forms[case])) != len(returns) for case in misshapen):
+        hint = (
+            f"It should return {len(returns)} things, ({', '.join(returns)}). How many does yours?"
+        )
+        return Diagnosis("wrong_number_of_results", hint)
+    hint = (
+        f"The result has the wrong shape, where {describe(expected.forms[misshapen[0]])} is due. "
+        "Print `.shape` after each line: where does it first differ from what you meant?"
+    )
+    return Diagnosis("wrong_shape", hint)
+
+
+def value_pattern(comparison: Comparison) -> Diagnosis | None:
+    """Results of the right shape whose values are the right ones, altered in one way."""
+    cases = [case for case in comparison.wrong if comparison.fits[case]]
+    if not cases or 2 * len(cases) < len(comparison.wrong):
+        return None
+    if comparison.rounded:
+        return _ROUNDED
+    misses = list(_misses(comparison, _spread(cases)))
+    if 2 * sum(not np.isfinite(got).all() for got, _, _ in misses) > len(misses):
+        hint = (
+            "It holds NaN or infinity. Could you be dividing by zero, taking the root of a "
+            "negative number, or growing without bound?"
+        )
+        return Diagnosis("not_finite", hint)
+    if len(cases) < _LEAST_CASES:
+        return None
+    for decimals in range(MOST_DECIMALS + 1):
+        if all(_is_rounded(got, right, decimals) for got, right, _ in misses):
+            return _ROUNDED
+    for diagnosis, holds in _RELATIONS:
+        if all(holds(*miss) for miss in misses):
+            return diagnosis
+    return _constant_factor(misses) or _constant_offset(misses)
+
+
+def _misses(comparison: Comparison, cases: list[int]) -> Iterator[Miss]:
+    expected = comparison.cases.expected
+    for case in cases:
+        arrays = [a for a in comparison.cases.cases[case].arguments if np.ndim(a)]
+        rows = len(arrays[0]) if arrays else 0
+        close = split(expected.forms[case], comparison.close[expected.span(case)])
+        for got, right, fine in zip(comparison.parts(case), expected.parts(case), close):
+            if not fine.all():
+                yield got, right, rows
+
+
+def _is_rounded(got: np.ndarray, right: np.ndarray, decimals: int) -> bool:
+    near = np.abs(got - right) <= 0.501 * 10.0**-decimals
+    return bool(near.all() and (np.round(got, decimals) == got).all())
+
+
+def _scaled(factor: Callable[[int], float], powers: tuple[float, ...]) -> Callable[..., bool]:
+    return lambda got, right, n: n > 1 and any(_same(got, right * factor(n) ** p) for p in powers)
+
+
+_ROUNDED = Diagnosis(
+    "rounded", "Your result is rounded. Round when you print, not when you return."
+)
+_RELATIONS: list[tuple[Diagnosis, Callable[..., bool]]] = [
+    (
+        Diagnosis(
+            "wrong_sign", "The size is right but the sign is not. Which way round do you subtract?"
+        ),
+        lambda got, right, _: _same(got, -right),
+    ),
+    (
+        Diagnosis("sign_lost", "Negative values come out positive. Where does the sign get lost?"),
+        lambda got, right, _: _same(got, abs(right)),
+    ),
+    (
+        Diagnosis(
+            "wrong_order", "The right values are there, in another order. Which comes first?"
+        ),
+        lambda got, right, _: _same(np.sort(got, axis=None), np.sort(right, axis=None)),
+    ),
+    (
+        Diagnosis(
+            "n_versus_n_minus_1",
+            "You are off by n/(n − 1), or its root. Where do you divide by a count, and which "
+            "count does the docstring ask for?",
+        ),
+        _scaled(lambda n: n / (n - 1), (1, -1, 0.5, -0.5)),
+    ),
+    (
+        Diagnosis(
+            "factor_of_n",
+            "You are off by a factor that grows with the number of rows. "
+            "Should that be a sum or a mean?",
+        ),
+        lambda *miss: (
+            _scaled(lambda n: n, (1, -1, 0.5, -0.5))(*miss)
+            or _scaled(lambda n: n - 1, (1, -1, 0.5, -0.5))(*miss)
+        ),
+    ),
+    (
+        Diagnosis("squared", "You return the square of the right value. Is a root missing?"),
+        lambda got, right, _: _same(got, right**2),
+    ),
+    (
+        Diagnosis("square_root", "You return the root of the right value. Should it be squared?"),
+        lambda got, right, _: _same(got**2, right),
+    ),
+    (
+        Diagnosis("reciprocal", "You return one over the right value. What is divided by what?"),
+        lambda got, right, _: _same(got, 1 / right),
+    ),
+]
+
+
+def _constant_factor(misses: list[Miss]) -> Diagnosis | None:
+    got, right, _ = misses[-1]
+    factor = float(np.sum(got * right) / np.sum(right * right))
+    plain = float(f"{factor:.3g}")
+    if plain in (0, 1) or not all(_same(got, factor * right) for got, right, _ in misses):
+        return None
+    # Naming only common factors keeps a number from the hidden run out of the hint.
+    times = f"{plain:g} times" if plain in _COMMON_FACTORS else "a fixed multiple of"
+    hint = (
+        f"Where you differ, you get {times} the right value. Which constant is missing, or extra?"
+    )
+    return Diagnosis("constant_factor", hint)
+
+
+_COMMON_FACTORS = {sign * value for sign in (1, -1) for value in (0.01, 0.25, 0.5, 2, 4, 10, 100)}
+
+
+def _constant_offset(misses: list[Miss]) -> Diagnosis | None:
+    for offset in (1, -1):
+        if all(_same(got - right, np.full(right.shape, offset)) for got, right, _ in misses):
+            side = "high" if offset > 0 else "low"
+            hint = f"Your values are one too {side}. Where does that 1 come from?"
+            return Diagnosis("off_by_one", hint)
+    return None
+
+
+def part_pattern(comparison: Comparison) -> Diagnosis | None:
+    """The last resort: at least say which part of the result to look at."""
+    returns = comparison.function.returns
+    if not returns or not comparison.fits.all():
+        return None
+    wrong = np.unique(comparison.cases.expected.part_of[~comparison.close])
+    if len(wrong) != 1:
+        return None
+    name = returns[wrong[0]]
+    others = " and ".join(other for other in returns if other != name)
+    hint = f"You get {others} right on every case, so look only at how you work out {name}."
+    return Diagnosis(f"only_{name}_wrong", hint)

@@ -1,0 +1,29 @@
+"""What a worker is asked to run before any case: the chosen statements, as plain data."""
+
+from dataclasses import dataclass, field
+
+from .crashes import Crash
+
+STEP_SECONDS = 5.0
+SETUP_SECONDS = 20.0
+
+
+@dataclass(frozen=True)
+class Step:
+    code: bytes | Crash  # marshalled, or the reason that it cannot run
+    binds: frozenset[str]
+    defines: bool  # a def, class or named lambda
+    cheap: bool  # a definition or an import
+    certain: bool  # if it fails, its names must not keep their older values
+
+
+@dataclass(frozen=True)
+class Program:
+    steps: list[Step]
+    functions: frozenset[str]  # names that keep their last function when rebound to a value
+    readings: tuple[str, ...]
+    barred: tuple[str, ...]
+    modules: dict[str, str]  # the student's own, by name
+    libraries: frozenset[str]  # every module that the steps import
+    helpers: dict[str, str] = field(default_factory=dict)  # correct source, by name
+    report_each_step: bool = False

@@ -1,0 +1,221 @@
+"""Which names a piece of code binds, reads and may change. When in doubt, it says that it may."""
+
+import ast
+from collections.abc import Callable, Iterable
+
+# Calls that only show their arguments, or that belong to the lesson.
+_SHOWING_ROOTS = frozenset(
+    """
+    print display check ready plots plt ax axes axs fig sns
+    """.split()
+)
+# Functions and methods that change nothing and return something new.
+_PURE = frozenset(
+    """
+    abs all any argmax argmin argsort array astype bar boxplot column_stack copy corr corrcoef
+    count cov deepcopy describe dot drop empty empty_like eye float format full head hist hstack
+    idxmax idxmin info int inv isinstance len max mean median merge min norm ones ones_like plot
+    range repr round scatter solve sort_values sqrt std str sum tail tolist type var vstack
+    zeros zeros_like
+    """.split()
+)
+# Methods that change nothing, but whose result may share the object's memory.
+_VIEWS = frozenset(
+    """
+    get items keys ravel reshape set_index squeeze to_numpy values view
+    """.split()
+)
+# Library functions that change an argument even when their result is used.
+_CHANGING = frozenset(["next", "setattr", "delattr", "shuffle", "heappop"])
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+
+
+def root(node: ast.expr) -> str:
+    """The name that an expression such as `a.b[0].c()` starts with."""
+    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def called_name(call: ast.Call) -> str:
+    return getattr(call.func, "attr", None) or getattr(call.func, "id", "")
+
+
+def _shared(node: ast.AST | None) -> set[str]:
+    """The names whose objects the value of `node` may be, hold or be a view of."""
+    match node:
+        case ast.Name():
+            return {node.id}
+        case ast.Attribute() | ast.Subscript() | ast.Starred() | ast.keyword():
+            return _shared(node.value)
+        case ast.Call() if called_name(node) in _PURE:
+            return set()
+        case None | ast.BinOp() | ast.UnaryOp() | ast.Compare() | ast.Lambda() | ast.JoinedStr():
+            return set()
+    return {name for child in ast.iter_child_nodes(node) for name in _shared(child)}
+
+
+class Usage:
+    """What running some code does now, and what the functions that it defines do later."""
+
+    def __init__(self, nodes: Iterable[ast.AST]) -> None:
+        self.binds: set[str] = set()
+        self.reads: set[str] = set()
+        self.calls: set[str] = set()
+        self.stores: set[str] = set()  # an item or attribute is assigned
+        self.touches: set[str] = set()  # a call may change the object
+        self.passes: set[tuple[str, str]] = set()  # (function, argument)
+        self.shares: set[tuple[str, str]] = set()  # (name, a name whose object it may share)
+        self.imports: set[str] = set()  # full module names, inside functions too
+        self.later_reads: set[str] = set()
+        self.later_calls: set[str] = set()
+        self.later_stores: set[str] = set()  # rebinding a global counts
+        self.later_touches: set[str] = set()
+        self.changes_arguments = False
+        self.unused_parameters: set[str] = set()
+        self._globals: set[str] = set()
+        for node in nodes:
+            self._visit(node)
+
+    def _visit(self, node: ast.AST) -> None:
+        if type(node) is ast.Name:
+            (self.reads if type(node.ctx) is ast.Load else self.binds).add(node.id)
+            return
+        if type(node) is ast.Constant:
+            return
+        handler = _HANDLERS.get(type(node))
+        if handler is None or not handler(self, node):
+            for child in ast.iter_child_nodes(node):
+                if child._fields:
+                    self._visit(child)
+
+    # A handler returns True when it has dealt with the node's children itself.
+
+    def _member(self, node: ast.Attribute | ast.Subscript) -> None:
+        if type(node.ctx) is not ast.Load:
+            self.stores.add(root(node))
+
+    def _augmented(self, node: ast.AugAssign) -> None:
+        self.reads.add(root(node.target))
+        self.stores.add(root(node.target))
+
+    def _share(self, targets: Iterable[ast.expr], value: ast.AST | None) -> None:
+        for source in _shared(value):
+            self.shares |= {(name, source) for target in targets for name in _shared(target)}
+
+    def _assignment(self, node: ast.Assign) -> None:
+        self._share(node.targets, node.value)
+
+    def _annotated(self, node: ast.AnnAssign) -> bool:
+        if node.value:  # annotations are never evaluated
+            self._visit(ast.Assign([node.target], node.value))
+        return True
+
+    def _loop(self, node: ast.For) -> None:
+        self._share([node.target], node.iter)
+
+    def _expression(self, node: ast.Expr) -> None:
+        """A call whose result is dropped is there to change something."""
+        call = node.value
+        if isinstance(call, ast.Call) and root(call) not in _SHOWING_ROOTS:
+            if called_name(call) not in _PURE:
+                self.touches |= _shared(call) - {root(call)}
+
+    def _call(self, node: ast.Call) -> None:
+        name, start = called_name(node), root(node)
+        if isinstance(node.func, ast.Name):
+            self.calls.add(name)
+        if start in _SHOWING_ROOTS:
+            return
+        arguments = {each for value in (*node.args, *node.keywords) for each in _shared(value)}
+        self.passes |= {(start, argument) for argument in arguments}
+        if name in _CHANGING:
+            self.stores |= arguments
+        for keyword in node.keywords:
+            if keyword.arg in ("out", "inplace"):
+                self.touches |= _shared(keyword) | {start}
+        if name not in _PURE and name not in _VIEWS:
+            self.touches |= _shared(node.func)
+
+    def _import(self, node: ast.Import | ast.ImportFrom) -> None:
+        for alias in node.names:
+            self.binds.add(alias.asname or alias.name.partition(".")[0])
+            self.imports.add(getattr(node, "module", None) or alias.name)
+
+    def _global(self, node: ast.Global) -> None:
+        self._globals.update(node.names)
+
+    def _capture(self, node: ast.ExceptHandler | ast.MatchAs | ast.MatchStar) -> None:
+        if node.name:
+            self.binds.add(node.name)
+
+    def _comprehension(self, node: ast.ListComp) -> bool:
+        own = Usage(generator.target for generator in node.generators).binds - self.binds
+        unread = own - self.reads - Usage([node.generators[0].iter]).reads
+        for generator in node.generators:
+            self._share([generator.target], generator.iter)
+        for child in ast.iter_child_nodes(node):
+            self._visit(child)
+        self.binds -= own
+        self.reads -= unread
+        return True
+
+    def _class(self, node: ast.ClassDef) -> bool:
+        before = set(self.binds)
+        for child in ast.iter_child_nodes(node):
+            self._visit(child)
+        self.binds = before | {node.name}
+        return True
+
+    def _function(self, node: Function) -> bool:
+        signature = node.args
+        for value in (*signature.defaults, *signature.kw_defaults):
+            if value:
+                self._visit(value)
+        if isinstance(node, ast.Lambda):
+            body = Usage([ast.Expr(node.body)])
+        else:
+            body = Usage(node.body)
+            self.binds.add(node.name)
+            for decorator in node.decorator_list:
+                self._visit(decorator)
+        declared = [*signature.posonlyargs, *signature.args, *signature.kwonlyargs]
+        parameters = {a.arg for a in (*declared, signature.vararg, signature.kwarg) if a}
+        local = (parameters | body.binds) - body._globals
+        changed = body.changed_through_aliases()
+
+        self.imports |= body.imports
+        self.later_reads |= (body.reads | body.later_reads) - local
+        self.later_calls |= (body.calls | body.later_calls) - local
+        self.later_stores |= (body.stores | body.later_stores) - local | body._globals & body.binds
+        self.later_touches |= changed - local
+        self.changes_arguments |= bool(changed & parameters) or body.changes_arguments
+        self.unused_parameters |= parameters - body.reads - body.later_reads
+        return True
+
+    def changed_through_aliases(self) -> set[str]:
+        changed = self.stores | self.touches | self.later_stores | self.later_touches
+        for _ in range(8):  # chains of aliases are short
+            changed |= {source for name, source in self.shares if name in changed}
+        return changed
+
+
+_HANDLERS: dict[type, Callable[..., bool | None]] = {
+    ast.Attribute: Usage._member,
+    ast.Subscript: Usage._member,
+    ast.AugAssign: Usage._augmented,
+    ast.Assign: Usage._assignment,
+    ast.AnnAssign: Usage._annotated,
+    ast.For: Usage._loop,
+    ast.Expr: Usage._expression,
+    ast.Call: Usage._call,
+    ast.Global: Usage._global,
+    ast.ClassDef: Usage._class,
+    **dict.fromkeys((ast.Import, ast.ImportFrom), Usage._import),
+    **dict.fromkeys((ast.ExceptHandler, ast.MatchAs, ast.MatchStar), Usage._capture),
+    **dict.fromkeys(
+        (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp), Usage._comprehension
+    ),
+    **dict.fromkeys((ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda), Usage._function),
+}

@@ -1,0 +1,55 @@
+"""The process that runs a student's code. It gets inputs, and never an expected value."""
+
+import os
+import random
+import sys
+import warnings
+from typing import IO, NoReturn
+
+import numpy as np
+
+from . import standins, wire
+from .calls import call_all
+from .clock import Clock
+from .namespace import Namespace
+from .program import Program
+
+
+def prepare() -> None:
+    """What every worker starts from. A forked worker inherits it."""
+    warnings.simplefilter("ignore")
+    np.random.seed(0)
+    np.linalg.solve(np.eye(2) @ np.eye(2), np.ones(2))  # BLAS takes its memory on first use
+
+
+def serve(requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
+    """Build the student's namespace, then answer requests for calls until the judge hangs up."""
+    leave = os._exit
+    try:
+        program: Program = wire.receive_request(requests)
+        random.seed(0)
+        sys.path.append(os.getcwd())
+        standins.install(program.barred, program.modules)
+        clock = Clock()
+        clock.watch()
+        namespace = Namespace(program, clock, lambda step: wire.send_reply(replies, step))
+        wire.send_reply(replies, "ready")  # any failure before this one is ours
+
+        wire.send_reply(replies, namespace.build())
+        functions = dict(namespace.names)
+        while True:
+            name, options = wire.receive_request(requests)
+            reply = call_all(functions[name], clock=clock, **options)
+            wire.send_reply(replies, reply.header(), reply.outputs.numbers.tobytes())
+    finally:
+        leave(1)  # skips the student's threads and exit handlers
+
+
+def main() -> NoReturn:
+    """Serve over standard input and output, which the student's code then no longer has."""
+    requests, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nowhere, stream)
+    prepare()
+    serve(requests, replies)

@@ -1,0 +1,1 @@
+"""Turns a set's suite and reference into a frozen exam."""

@@ -1,0 +1,22 @@
+"""`python -m ridgeline.freeze COURSE SET`: freeze one set, in a process that holds nothing else."""
+
+import io
+import sys
+from pathlib import Path
+
+from ridgeline.checker.errors import UserError
+from ridgeline.checker.storage import dump_exam
+from ridgeline.course import Course, ProblemSet
+from ridgeline.files import write_whole
+from ridgeline.freeze.freezing import freeze
+from ridgeline.stamps import source_stamp
+
+if __name__ == "__main__":
+    assert isinstance(sys.stderr, io.TextIOWrapper)
+    sys.stderr.reconfigure(encoding="utf-8")
+    problem_set = ProblemSet(Course(Path(sys.argv[1])), sys.argv[2])
+    try:
+        stamp = source_stamp(problem_set)
+        write_whole(problem_set.cases_file, dump_exam(freeze(problem_set), stamp))
+    except (UserError, OSError) as error:
+        sys.exit(str(error))

@@ -1,0 +1,129 @@
+"""Imports a set's private files, and turns an author's slip into a message."""
+
+import contextlib
+import importlib
+import sys
+import traceback
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from ridgeline.authoring import Mistake, Question
+from ridgeline.checker.errors import UserError
+from ridgeline.checker.exam import Reading, Written
+from ridgeline.course import Course, ProblemSet
+
+
+@dataclass(frozen=True)
+class Suite:
+    questions: dict[str, Question]
+    mistakes: list[Mistake]
+    readings: dict[str, Reading]
+    written: dict[str, Written]
+
+    def helpers(self, name: str) -> tuple[str, ...]:
+        """A question's direct and indirect helpers, each after its own."""
+        found: list[str] = []
+        for helper in self.questions[name].helpers:
+            found += [*self.helpers(helper), helper]
+        return tuple(dict.fromkeys(found))
+
+
+@contextlib.contextmanager
+def course_code(course: Course, doing: str = "") -> Iterator[None]:
+    """Blame an error on the course's own file and line."""
+    try:
+        yield
+    except UserError:
+        raise
+    except Exception as error:
+        places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
+        if isinstance(error, SyntaxError) and error.filename:
+            places.append((error.filename, error.lineno))
+        folders = (course.root / "reference", course.root / "autograder" / "suites")
+        own = [p for p in places if any(Path(p[0]).is_relative_to(each) for each in folders)]
+        where = f"{own[-1][0]}, line {own[-1][1]}" if own else doing
+        if not where:
+            raise
+        also = f" (for the question at {doing})" if own and doing else ""
+        raise UserError(
+            f"{where}: {type(error).__name__}: {error}{also}. Mend that line and try again."
+        ) from error
+
+
+def load_suite(problem_set: ProblemSet) -> Suite:
+    for path in (problem_set.solution, problem_set.suite):
+        if not path.is_file():
+            raise UserError(f"{path} is missing. Add it, or remove {problem_set.assignment}.")
+    with course_code(problem_set.course), _importing_from(problem_set.course):
+        suite = importlib.import_module(f"suites.{problem_set.name}")
+        optional = {
+            name: importlib.import_module(f"reference.{problem_set.name}.{name}")
+            for name in ("mistakes", "answers")
+            if (problem_set.reference / f"{name}.py").is_file()
+        }
+    questions = _listed(suite, (Question,), "question(...)")
+    others = []
+    if "answers" in optional:
+        others = _listed(optional["answers"], (Reading, Written), "number, choice or written(...)")
+    marked = vars(optional["mistakes"]).values() if "mistakes" in optional else ()
+    for name, count in Counter(each.name for each in (*questions, *others)).items():
+        if count > 1:
+            raise UserError(f"{problem_set.suite}: two questions are called {name}. Keep one.")
+    loaded = Suite(
+        questions={each.name: each for each in questions},
+        mistakes=[m for f in marked if isinstance(m := getattr(f, "mistake", None), Mistake)],
+        readings={each.name: each for each in others if isinstance(each, Reading)},
+        written={each.name: each for each in others if isinstance(each, Written)},
+    )
+    _check_links(loaded)
+    return loaded
+
+
+@contextlib.contextmanager
+def _importing_from(course: Course) -> Iterator[None]:
+    """Make `reference` and `suites` mean this course's, as its files are now."""
+
+    def take_loaded() -> dict[str, ModuleType]:
+        names = [n for n in sys.modules if n.partition(".")[0] in ("reference", "suites")]
+        return {name: sys.modules.pop(name) for name in names}
+
+    others, writes_bytecode = take_loaded(), sys.dont_write_bytecode
+    sys.dont_write_bytecode = True  # a cache can miss an edit made within the same second
+    for name, folder in ("reference", "reference"), ("suites", "autograder/suites"):
+        sys.modules[name] = ModuleType(name)
+        sys.modules[name].__path__ = [str(course.root / folder)]
+    importlib.invalidate_caches()
+    try:
+        yield
+    finally:
+        take_loaded()
+        sys.modules.update(others)
+        sys.dont_write_bytecode = writes_bytecode
+
+
+def _listed(module: ModuleType, kinds: tuple[type, ...], maker: str) -> list[Any]:
+    listed = getattr(module, "QUESTIONS", None)
+    if not isinstance(listed, list | tuple) or not all(isinstance(q, kinds) for q in listed):
+        raise UserError(f"{module.__file__}: define QUESTIONS, a list made with {maker}.")
+    return list(listed)
+
+
+def _check_links(suite: Suite) -> None:
+    links = [(mistake.declared_at, mistake.of) for mistake in suite.mistakes]
+    links += [(q.declared_at, helper) for q in suite.questions.values() for helper in q.helpers]
+    for where, name in links:
+        if name not in suite.questions:
+            raise UserError(f"{where}: {name} is not a question of this set. Add it to QUESTIONS.")
+    try:
+        TopologicalSorter({name: q.helpers for name, q in suite.questions.items()}).prepare()
+    except CycleError as error:
+        cycle = error.args[1]
+        raise UserError(
+            f"{suite.questions[cycle[0]].declared_at}: the helpers go round in a circle "
+            f"({' → '.join(cycle)}). Remove one of them."
+        ) from error

@@ -1,0 +1,63 @@
+"""What many tests share: courses, sample notebooks, and the command."""
+
+import ast
+import json
+import shutil
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+from ridgeline.course import Course
+from ridgeline.exams import load_exam
+from ridgeline.starter import create_course
+
+CHECKOUT = Path(__file__).resolve().parents[1]
+SETS = [each.name for each in Course(CHECKOUT).sets()]
+
+
+@cache
+def exam_of(set_name):
+    return load_exam(Course(CHECKOUT).problem_set(set_name))
+
+
+def copy_course(folder, only=None):
+    """A new course that takes the checkout's seed and cases, to save drawing them."""
+    course = create_course(folder, only)
+    shutil.copyfile(Course(CHECKOUT).seed_file, course.seed_file)
+    shutil.copytree(CHECKOUT / "autograder" / "cases", folder / "autograder" / "cases")
+    return course
+
+
+def ridgeline(*arguments, cwd=None, **options):
+    """Run the real command."""
+    command = [sys.executable, "-m", "ridgeline", *map(str, arguments)]
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, **options)
+
+
+def solution_cells(set_name="least_squares"):
+    """The reference as notebook cells, by the name that each defines."""
+    source = (CHECKOUT / "reference" / set_name / "solution.py").read_text(encoding="utf-8")
+    functions = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
+    return {"np": "import numpy as np"} | {
+        node.name: ast.get_source_segment(source, node) for node in functions
+    }
+
+
+def solved(set_name="least_squares", **replacements):
+    """The cells of a notebook with every automatic question right, but for `replacements`."""
+    readings = exam_of(set_name).readings.values()
+    typed = {each.name: f"{each.name} = {each.answer!r}" for each in readings}
+    return list((solution_cells(set_name) | typed | replacements).values())
+
+
+def notebook(*cells, metadata=None):
+    """A saved notebook. A cell is its code, or a dict as nbformat has it."""
+    code = {"cell_type": "code", "metadata": {}, "execution_count": None, "outputs": []}
+    saved = {
+        "cells": [cell if isinstance(cell, dict) else code | {"source": cell} for cell in cells],
+        "metadata": metadata or {},
+        "nbformat": 4,
+        "nbformat_minor": 4,
+    }
+    return json.dumps(saved, indent=1).encode()
