@@ -1,0 +1,1 @@
+"""Rosters, grade sheets and mark sheets, read as people save them."""

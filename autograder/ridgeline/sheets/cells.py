@@ -1,0 +1,91 @@
+"""The text of one spreadsheet cell: keeping it harmless, and reading numbers and times."""
+
+import re
+import unicodedata
+from datetime import datetime
+
+from dateutil import parser
+
+# Spreadsheets also take the full-width forms as the start of a formula.
+_FORMULA_START = "=+-@＝＋－＠"
+# A spreadsheet that splits on another separator than ours starts a new cell after any of these.
+_AFTER_BREAK = re.compile(rf"(^|[,;\t\r\n])(?=[\s\"]{{0,20}}[{re.escape(_FORMULA_START)}])")
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)", re.ASCII)
+
+
+def safe_cell(text: str) -> str:
+    """`text` as a cell that no spreadsheet takes for a formula. Write numbers without it."""
+    text = "".join(c if c.isprintable() else " " for c in text).strip()
+    return _AFTER_BREAK.sub(r"\1'", text)
+
+
+def folded(text: str) -> str:
+    """Letters and digits only, without case or accents, for comparing headings and names."""
+    return "".join(c for c in unicodedata.normalize("NFKD", text).casefold() if c.isalnum())
+
+
+def read_number(text: str) -> float | None:
+    """Points are never in the thousands, so a comma is a decimal comma."""
+    text = text.strip().replace("−", "-")
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+
+
+def show_number(value: float, decimal_mark: str = ".") -> str:
+    return f"{value:.2f}".rstrip("0").rstrip(".").replace(".", decimal_mark)
+
+
+class _Languages(parser.parserinfo):
+    """English, German, French, Spanish, Portuguese, Italian and Dutch, without accents."""
+
+    MONTHS = [  # noqa: RUF012
+        tuple(names.split())  # type: ignore[misc]
+        for names in (
+            "jan january januar janvier enero janeiro gennaio januari",
+            "feb february februar fevrier febrero fevereiro febbraio februari",
+            "mar march marz mars marzo marco maart",
+            "apr april avril abril aprile",
+            "may mai mayo maio maggio mei",
+            "jun june juni juin junio junho giugno",
+            "jul july juli juillet julio julho luglio",
+            "aug august aout agosto augustus",
+            "sep sept september septembre septiembre setembro settembre",
+            "oct october oktober octobre octubre outubro ottobre",
+            "nov november novembre noviembre novembro",
+            "dec december dezember decembre diciembre dezembro dicembre",
+        )
+    ]
+    JUMP = [*parser.parserinfo.JUMP, "de", "uhr"]  # noqa: RUF012
+
+
+_LANGUAGES = _Languages()
+
+
+def read_time(text: str) -> datetime:
+    """A date with its time of day, naive unless it gives an offset. Nothing is guessed:
+    ValueError says what is missing or ambiguous."""
+    plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    plain = re.sub(r"^[^\d\s,]+,? (?=\d{1,2}\.? (de )?[^\W\d])", "", plain.strip())  # the weekday
+    year_first = re.match(r"\d{4}", plain) is not None
+    try:
+        one, other = (
+            parser.parse(plain, _LANGUAGES, default=default, dayfirst=day_first, tzinfos=_offset)
+            for default, day_first in (
+                (datetime(2000, 1, 1, 0), False),
+                (datetime(2004, 3, 3, 1), not year_first),
+            )
+        )
+    except (parser.ParserError, OverflowError):
+        raise ValueError("is not a date and time that Ridgeline can read") from None
+    if (one.year, one.time()) != (other.year, other.time()):
+        raise ValueError("lacks the year or the time of day")
+    if one != other:
+        raise ValueError("does not make clear which is the day and which the month")
+    return one
+
+
+def _offset(name: str | None, seconds: int | None) -> int | None:
+    if name and seconds is None:
+        raise ValueError(
+            f"has the time zone {name}, which means different things in different places"
+        )
+    return seconds

@@ -1,0 +1,179 @@
+"""Who is in a sheet: each platform's own gradebook export, or a plain CSV."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+from ridgeline.checker.errors import UserError
+from ridgeline.sheets.cells import folded, read_number, read_time
+from ridgeline.sheets.table import Row, Table, read_table
+
+# The kinds of id, each with its folded headings, best first. "sis" is the institution's student
+# number. Two more come from a platform's own sheet only: "canvas", the user id, and "moodle",
+# the participant number, which holds for one assignment.
+ID_HEADINGS = {
+    "student": "student".split(),
+    "login": "username sisloginid loginid login netid user userid benutzername anmeldename "
+    "nomdutilisateur nombredeusuario gebruikersnaam".split(),
+    "sis": "sisuserid orgdefinedid studentid studentnumber studentno idnumber sid matrikelnummer "
+    "idnummer numerodidentification numerodeid rosteridentifier id".split(),
+    "email": "email emailaddress mail emailadresse adressedecourriel direcciondecorreo".split(),
+    "github": "githubusername githublogin github".split(),
+    "canvas": "canvasid canvasuserid".split(),
+}
+_NAME = "name fullname studentname vollstandigername nomcomplet nombrecompleto".split()
+_FIRST = "firstname givenname first vorname prenom nombre voornaam".split()
+_LAST = "lastname surname familyname last nachname nomdefamille nom apellidos achternaam".split()
+_GROUP = "group groupname gruppe groupe grupo".split()
+_SUBMITTED = "submitted submittedat submissiontime submissiontimestamp".split()
+_KNOWN = {*_NAME, *_FIRST, *_LAST, *(h for each in ID_HEADINGS.values() for h in each)}
+
+BLACKBOARD_COLUMN = re.compile(r"\|\s*\d+$")
+HEADER_WANTED = (
+    "Give the platform's own gradebook export, or a CSV whose header has a column named "
+    "student, id, username or email."
+)
+
+
+@dataclass(frozen=True)
+class RosterEntry:
+    platform: str  # canvas, moodle, blackboard, brightspace or plain
+    name: str  # as the sheet has it; empty under blind marking
+    ids: dict[str, str]  # by kind: see ID_HEADINGS. Never empty.
+    submitted: datetime | None = None  # naive when the sheet gives no zone, as Moodle's does not
+    group: str = ""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    table: Table
+    platform: str
+    students: list[tuple[Row, RosterEntry]]  # without times, which only `read_roster` reads
+
+
+def read_roster(path: Path) -> list[RosterEntry]:
+    sheet = read_sheet(path)
+    table = sheet.table
+    column = table.column(*_SUBMITTED)
+    if sheet.platform == "moodle" and len(times := _moodle_times(table.header)) == 2:
+        column = times[0]
+    return [replace(entry, submitted=_time(table, row, column)) for row, entry in sheet.students]
+
+
+def read_sheet(path: Path) -> Sheet:
+    table = read_table(path, header_likeness, HEADER_WANTED)
+    sheet = sheet_of(table)
+    seen: dict[tuple[str, str], Row] = {}
+    for row, entry in sheet.students:
+        # A student may be listed twice, as in two sections, but an id has one owner.
+        kind = next(kind for kind in ("moodle", "canvas", *ID_HEADINGS) if kind in entry.ids)
+        first = seen.setdefault((kind, entry.ids[kind].casefold()), row)
+        if first is not row and _entry_at(sheet, first) != entry:
+            raise UserError(
+                f"{table.where(row)} has the id {entry.ids[kind]!r}, and so has line {first.line}, "
+                "with other details. Give each student an id of their own."
+            )
+    return sheet
+
+
+def _entry_at(sheet: Sheet, wanted: Row) -> RosterEntry:
+    return next(entry for row, entry in sheet.students if row is wanted)
+
+
+def header_likeness(cells: list[str]) -> int:
+    known = len(_KNOWN.intersection(map(folded, cells[:40])))
+    return known + 2 * (len(cells) > 5 and len(_moodle_times(cells)) == 2)
+
+
+def sheet_of(table: Table) -> Sheet:
+    platform = _platform(table)
+    columns = {kind: table.column(*headings) for kind, headings in ID_HEADINGS.items()}
+    name, first, last = table.column(*_NAME), table.column(*_FIRST), table.column(*_LAST)
+    group = table.column(*_GROUP)
+    if platform == "canvas":
+        name = columns.pop("student")
+        columns |= {"canvas": table.column("id"), "sis": table.column("sisuserid")}
+    elif platform == "moodle":
+        columns["moodle"] = table.column("identifier") or 0
+        if columns["sis"] == columns["moodle"]:  # "ID" in German
+            columns["sis"] = None
+    found = {kind: column for kind, column in columns.items() if column is not None}
+    if not found:
+        raise UserError(f"{table.path} has names but no ids, and names can repeat. {HEADER_WANTED}")
+    students = []
+    for row in table.rows:
+        ids = {kind: _id(table, row, kind, column) for kind, column in found.items()}
+        ids = {kind: value for kind, value in ids.items() if value}
+        full_name = " ".join((row[name] or f"{row[first]} {row[last]}").split())
+        if _is_remark(row):
+            continue
+        if ids:
+            students.append((row, RosterEntry(platform, full_name, ids, group=row[group])))
+        elif full_name and platform != "canvas":  # Canvas has rows for points and posting
+            raise UserError(f"{table.where(row)} has no id for {full_name!r}. Fill one in.")
+    if not students:
+        raise UserError(f"{table.path} has a header but no students. Download or save it again.")
+    return Sheet(table, platform, students)
+
+
+def _is_remark(row: Row) -> bool:
+    """A line of prose under the table, such as "Exported on 4 March"."""
+    return len(row.cells[0].split()) > 3 and not any(row.cells[1:])
+
+
+def _platform(table: Table) -> str:
+    headings = set(table.headings)
+    if {"id", "section"} <= headings and headings & {"student", "lastname"}:
+        has_columns = any(re.search(r"\(\d+\)$", title) for title in table.header)
+        if has_columns or headings & {"sisuserid", "sisloginid"}:
+            return "canvas"
+    if "endoflineindicator" in headings or "orgdefinedid" in headings:
+        return "brightspace"
+    if {"identifier", "lastmodifiedgrade"} <= headings or _is_translated_worksheet(table):
+        return "moodle"
+    if any(map(BLACKBOARD_COLUMN.search, table.header)) or {"username", "lastaccess"} <= headings:
+        return "blackboard"
+    return "plain"
+
+
+def _is_translated_worksheet(table: Table) -> bool:
+    prefixes = {row[0].rstrip("0123456789") for row in table.rows if not _is_remark(row)}
+    return len(_moodle_times(table.header)) == 2 and len(prefixes) == 1 and "" not in prefixes
+
+
+def _moodle_times(header: list[str]) -> list[int]:
+    """In any language, "Last modified (submission)" and "Last modified (grade)" share a stem."""
+    stems: dict[str, list[int]] = {}
+    for column, title in enumerate(header):
+        if match := re.fullmatch(r"([^(（]+)[(（]([^\d()（）]+)[)）]", title):
+            stems.setdefault(folded(match[1]), []).append(column)
+    pair = next((columns for columns in stems.values() if len(columns) == 2), [])
+    return sorted(pair, key=lambda column: folded(header[column]) == "lastmodifiedgrade")
+
+
+def _id(table: Table, row: Row, kind: str, column: int) -> str:
+    # Brightspace puts # before an id; ' and ="…" are how people keep leading zeros.
+    text = re.sub(r'^="(.*)"$', r"\1", row[column]).lstrip("#'")
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", text):
+        raise UserError(
+            f"{table.where(row)}: a spreadsheet has rounded an id to {text}. "
+            "Download the file again, and use it without saving it from the spreadsheet."
+        )
+    if kind == "moodle":
+        return text[len(text.rstrip("0123456789")) :]
+    if kind == "canvas" and read_number(text) is None:
+        return ""
+    return text
+
+
+def _time(table: Table, row: Row, column: int | None) -> datetime | None:
+    if row[column] in ("", "-"):
+        return None
+    try:
+        return read_time(row[column])
+    except ValueError as error:
+        raise UserError(
+            f"{table.where(row)}: the time of submission {row[column]!r} {error}. Write times as "
+            "2031-03-04 21:26, or download the sheet with the platform set to English."
+        ) from error
