@@ -1,0 +1,1 @@
+"""Makes what students receive, and the staff copy."""

@@ -1,0 +1,165 @@
+"""Builds a set's notebook from its lesson.
+
+Every cell has `metadata["ridgeline"]`, with a `role`, and a `question` where it belongs to one:
+
+    lesson   the lesson's own prose or code
+    guide    how to check, and how to hand in
+    setup    the cell for Colab
+    prompt   a reading or written question's words
+    answer   what the student fills in: a stub, `NAME = None`, or Markdown
+    check    `check(...)`
+"""
+
+import ast
+import hashlib
+import re
+from collections import Counter
+from typing import Any
+
+import jupytext
+from nbformat import NotebookNode, from_dict
+
+from ridgeline.checker import written
+from ridgeline.checker.errors import UserError
+from ridgeline.checker.exam import Exam, Reading, Written
+from ridgeline.course import ProblemSet
+from ridgeline.release import wording
+
+FORMAT = 1
+_PLACEHOLDER = re.compile(r"(?m)^# ?question: *(\S*) *$")
+
+Cell = dict[str, Any]
+
+
+def build_notebook(problem_set: ProblemSet, exam: Exam, solved: bool = False) -> NotebookNode:
+    """`solved` fills in the reference and the model answers, so it needs the private exam."""
+    solutions = solution_sources(problem_set, exam) if solved else None
+    cells: list[Cell] = []
+    for cell in _lesson_cells(problem_set, exam):
+        name = cell["metadata"]["ridgeline"].get("question")
+        cells += _question_cells(name, exam, solutions) if name else [cell]
+    first_code = next(i for i, cell in enumerate(cells) if cell["cell_type"] == "code")
+    cells[first_code:first_code] = [
+        _cell("markdown", wording.how_to_work(exam), "guide"),
+        _cell("code", wording.colab_setup(exam), "setup"),
+    ]
+    cells.append(_cell("markdown", wording.how_to_hand_in(exam), "guide"))
+    _close_written_answers(cells, exam)
+    _give_ids(cells)
+    metadata = {
+        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+        "language_info": {"name": "python"},
+        "ridgeline": {"format": FORMAT, "set": exam.name},
+    }
+    notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return from_dict(notebook)
+
+
+def solution_sources(problem_set: ProblemSet, exam: Exam) -> dict[str, str]:
+    """Each function's reference code. The first also has whatever else the file defines."""
+    source = problem_set.solution.read_text(encoding="utf-8-sig")
+    lines = source.split("\n")
+    functions, shared = {}, []
+    for node in ast.parse(source).body:
+        first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
+        code = "\n".join(lines[first - 1 : node.end_lineno])
+        if isinstance(node, ast.FunctionDef) and node.name in exam.functions:
+            functions[node.name] = code
+        elif not isinstance(node, ast.Expr) and code != "import numpy as np":
+            shared.append(code)
+    names = _PLACEHOLDER.findall(problem_set.lesson.read_text(encoding="utf-8-sig"))
+    for name in [name for name in names if name in functions][:1]:
+        functions[name] = "\n\n\n".join([*shared, functions[name]])
+    return functions
+
+
+def _lesson_cells(problem_set: ProblemSet, exam: Exam) -> list[Cell]:
+    path = problem_set.lesson
+    if not path.is_file():
+        raise UserError(f"{path} is missing. Write the lesson there.")
+    text = path.read_text(encoding="utf-8-sig")
+    questions = [*exam.functions, *exam.readings, *exam.written]
+    cells = [
+        _cell(each.cell_type, each.source, "lesson") for each in jupytext.reads(text, "md").cells
+    ]
+    placed = {}
+    for cell in cells:
+        if found := _PLACEHOLDER.fullmatch(cell["source"].strip()):
+            cell["metadata"]["ridgeline"]["question"] = found[1]
+            placed[found[1]] = cell["cell_type"] == "code"
+
+    seen = set()
+    for found in _PLACEHOLDER.finditer(text):
+        name, line = found[1], text.count("\n", 0, found.start()) + 1
+        if name not in questions:
+            remedy = f"there is no question {name!r}. Choose one of: {', '.join(questions)}."
+        elif name in seen:
+            remedy = f"{name} already has a placeholder. Remove one of them."
+        elif not placed.get(name):
+            remedy = "give this placeholder a ```python cell of its own, with nothing else in it."
+        else:
+            seen.add(name)
+            continue
+        raise UserError(f"{path}, line {line}: {remedy}")
+    for name in questions:
+        if name not in seen:
+            raise UserError(
+                f"{path} has no placeholder for {name}. "
+                f"Add a ```python cell that holds the one line `# question: {name}`."
+            )
+    return cells
+
+
+def _question_cells(name: str, exam: Exam, solutions: dict[str, str] | None) -> list[Cell]:
+    if name in exam.written:
+        return _written_cells(exam.written[name], solutions is not None)
+    if name in exam.readings:
+        return _reading_cells(exam.readings[name], solutions is not None)
+    code = exam.functions[name].stub.rstrip() if solutions is None else solutions[name]
+    return [_cell("code", code, "answer", name), _cell("code", f"check({name})", "check", name)]
+
+
+def _reading_cells(question: Reading, solved: bool) -> list[Cell]:
+    name = question.name
+    prompt = f"### {wording.reading_heading(question)}\n\n{question.prompt}"
+    return [
+        _cell("markdown", prompt, "prompt", name),
+        _cell("code", wording.reading_line(question, solved), "answer", name),
+        _cell("code", f'check("{name}")', "check", name),
+    ]
+
+
+def _written_cells(question: Written, solved: bool) -> list[Cell]:
+    name = question.name
+    answer = question.model_answer if solved else f"*{written.PLACEHOLDER}*"
+    return [
+        _cell("markdown", f"### {written.heading(question)}\n\n{question.prompt}", "prompt", name),
+        _cell("markdown", f"**{written.answer_label(name)}**\n\n{answer}", "answer", name),
+    ]
+
+
+def _close_written_answers(cells: list[Cell], exam: Exam) -> None:
+    """The end mark hides in the next cell, so any cell that a student adds falls before it."""
+    for index in reversed(range(len(cells))):
+        tag = cells[index]["metadata"]["ridgeline"]
+        if tag["role"] == "answer" and tag["question"] in exam.written:
+            if cells[index + 1]["cell_type"] != "markdown":
+                cells.insert(index + 1, _cell("markdown", "---", "lesson"))
+            after = cells[index + 1]
+            after["source"] = f"{written.end_mark(tag['question'])}\n\n{after['source']}"
+
+
+def _give_ids(cells: list[Cell]) -> None:
+    """A cell keeps its id from one release to the next, unless it is the lesson's and changes."""
+    seen: Counter[str] = Counter()
+    for cell in cells:
+        tag = cell["metadata"]["ridgeline"]
+        key = f"{tag['role']} {tag.get('question') or cell['source']}"
+        seen[key] += 1
+        cell["id"] = hashlib.sha256(f"{seen[key]} {key}".encode()).hexdigest()[:12]
+
+
+def _cell(kind: str, source: str, role: str, question: str | None = None) -> Cell:
+    tag = {"role": role} | ({"question": question} if question else {})
+    cell: Cell = {"cell_type": kind, "metadata": {"ridgeline": tag}, "source": source}
+    return cell | ({"execution_count": None, "outputs": []} if kind == "code" else {})
