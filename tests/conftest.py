@@ -1,9 +1,15 @@
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
 import pytest
 from hypothesis import HealthCheck, settings
 
+from installs import install
 from ridgeline.batch import Grader
 from ridgeline.sandbox.choice import choose_host
-from support import CHECKOUT, copy_course, exam_of
+from support import CHECKOUT, copy_course, exam_of, notebook
 
 settings.register_profile(
     "seeded",
@@ -14,6 +20,26 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each command compiles its libraries anew
+
+
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):  # xdist's workers inherit the variable
+        folder = os.environ["RIDGELINE_TEST_SHARED"] = tempfile.mkdtemp(prefix="installs-")
+        os.chmod(folder, 0o755)
+        config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """A folder that all test processes share, and that any user can enter."""
+    return Path(os.environ["RIDGELINE_TEST_SHARED"])
+
+
+@pytest.fixture(scope="session")
+def installed_wheel(shared):
+    """The `ridgeline` executable of an environment that has the built wheel."""
+    return install("wheel", shared)
 
 
 @pytest.fixture
@@ -25,8 +51,6 @@ def course(tmp_path):
 @pytest.fixture(scope="session")
 def grade():
     """grade(files or cells, set_name) gives a Result, from real confined workers."""
-    from support import notebook
-
     graders = {}
 
     def run(submission, set_name="least_squares"):

@@ -1,6 +1,7 @@
 """What many tests share: courses, sample notebooks, and the command."""
 
 import ast
+import errno
 import json
 import shutil
 import subprocess
@@ -61,3 +62,23 @@ def notebook(*cells, metadata=None):
         "nbformat_minor": 4,
     }
     return json.dumps(saved, indent=1).encode()
+
+
+def without_landlock():
+    """A preexec_fn: the kernel then answers as one built without Landlock does."""
+    from seccompy import Filter
+
+    rules = Filter()
+    rules.errno("landlock_create_ruleset", errno.ENOSYS)
+    rules.load()
+
+
+def outcomes(result):
+    """The questions that did not pass, with their outcomes."""
+    assert result.questions, result.reason
+    return {name: str(q.outcome) for name, q in result.questions.items() if q.outcome != "passed"}
+
+
+def read_results(folder):
+    lines = (Path(folder) / "results.jsonl").read_text(encoding="utf-8").splitlines()
+    return {row["student"]: row for row in map(json.loads, lines)}
