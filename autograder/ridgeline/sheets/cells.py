@@ -66,11 +66,12 @@ def read_time(text: str) -> datetime:
     plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     plain = re.sub(r"^[^\d\s,]+,? (?=\d{1,2}\.? (de )?[^\W\d])", "", plain.strip())  # the weekday
     year_first = re.match(r"\d{4}", plain) is not None
+    dotted = re.match(r"\d\d?\.\d\d?\.", plain) is not None  # which nobody writes month first
     try:
         one, other = (
             parser.parse(plain, _LANGUAGES, default=default, dayfirst=day_first, tzinfos=_offset)
             for default, day_first in (
-                (datetime(2000, 1, 1, 0), False),
+                (datetime(2000, 1, 1, 0), dotted),
                 (datetime(2004, 3, 3, 1), not year_first),
             )
         )

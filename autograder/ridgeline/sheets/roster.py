@@ -56,7 +56,7 @@ def read_roster(path: Path) -> list[RosterEntry]:
     sheet = read_sheet(path)
     table = sheet.table
     column = table.column(*_SUBMITTED)
-    if sheet.platform == "moodle" and len(times := _moodle_times(table.header)) == 2:
+    if sheet.platform == "moodle" and len(times := moodle_times(table.header)) == 2:
         column = times[0]
     return [replace(entry, submitted=_time(table, row, column)) for row, entry in sheet.students]
 
@@ -83,7 +83,7 @@ def _entry_at(sheet: Sheet, wanted: Row) -> RosterEntry:
 
 def header_likeness(cells: list[str]) -> int:
     known = len(_KNOWN.intersection(map(folded, cells[:40])))
-    return known + 2 * (len(cells) > 5 and len(_moodle_times(cells)) == 2)
+    return known + 2 * (len(cells) > 5 and len(moodle_times(cells)) == 2)
 
 
 def sheet_of(table: Table) -> Sheet:
@@ -103,11 +103,11 @@ def sheet_of(table: Table) -> Sheet:
         raise UserError(f"{table.path} has names but no ids, and names can repeat. {HEADER_WANTED}")
     students = []
     for row in table.rows:
+        if _is_remark(row):
+            continue
         ids = {kind: _id(table, row, kind, column) for kind, column in found.items()}
         ids = {kind: value for kind, value in ids.items() if value}
         full_name = " ".join((row[name] or f"{row[first]} {row[last]}").split())
-        if _is_remark(row):
-            continue
         if ids:
             students.append((row, RosterEntry(platform, full_name, ids, group=row[group])))
         elif full_name and platform != "canvas":  # Canvas has rows for points and posting
@@ -118,8 +118,11 @@ def sheet_of(table: Table) -> Sheet:
 
 
 def _is_remark(row: Row) -> bool:
-    """A line of prose under the table, such as "Exported on 4 March"."""
-    return len(row.cells[0].split()) > 3 and not any(row.cells[1:])
+    """A summary, a rule or a line of prose under the table, such as "Exported on 4 March"."""
+    first = row.cells[0]
+    if folded(first) in ("total", "totals", "sum", "average", "mean", "median"):
+        return True
+    return not any(row.cells[1:]) and (len(first.split()) > 3 or not folded(first))
 
 
 def _platform(table: Table) -> str:
@@ -139,10 +142,10 @@ def _platform(table: Table) -> str:
 
 def _is_translated_worksheet(table: Table) -> bool:
     prefixes = {row[0].rstrip("0123456789") for row in table.rows if not _is_remark(row)}
-    return len(_moodle_times(table.header)) == 2 and len(prefixes) == 1 and "" not in prefixes
+    return len(moodle_times(table.header)) == 2 and len(prefixes) == 1 and "" not in prefixes
 
 
-def _moodle_times(header: list[str]) -> list[int]:
+def moodle_times(header: list[str]) -> list[int]:
     """In any language, "Last modified (submission)" and "Last modified (grade)" share a stem."""
     stems: dict[str, list[int]] = {}
     for column, title in enumerate(header):
@@ -155,6 +158,7 @@ def _moodle_times(header: list[str]) -> list[int]:
 def _id(table: Table, row: Row, kind: str, column: int) -> str:
     # Brightspace puts # before an id; ' and ="…" are how people keep leading zeros.
     text = re.sub(r'^="(.*)"$', r"\1", row[column]).lstrip("#'")
+    text = re.sub(r"^(\d+)[.,]0+$", r"\1", text)  # as pandas saves a column with a gap in it
     if re.fullmatch(r"\d[.,]\d+E\+\d+", text):
         raise UserError(
             f"{table.where(row)}: a spreadsheet has rounded an id to {text}. "
