@@ -1,0 +1,53 @@
+"""What staff decide for one student. Decisions are appended, and the latest of a kind counts."""
+
+from collections import defaultdict
+from enum import StrEnum
+
+import msgspec
+
+from ridgeline.gradebook.store import Gradebook, now
+
+
+class Kind(StrEnum):
+    OVERRIDE = "override"  # points for a question, or with no question the final total
+    EXTENSION = "extension"  # a number of days, or a new due date in ISO form
+    EXCUSAL = "excusal"
+    DAYS_LATE = "days late"
+    REGRADE = "regrade"  # history only: what a changed suite did
+
+
+class Decision(msgspec.Struct, frozen=True):
+    student: int
+    kind: Kind
+    question: str
+    value: float | str | None  # None takes the decision back
+    work: str  # the files that counted at the time, if any
+    reason: str
+    author: str
+    at: str = ""  # filled in when it is saved
+
+
+InForce = dict[tuple[Kind, str], Decision]  # by kind and question
+
+
+def add_decision(book: Gradebook, set_name: str, decision: Decision) -> None:
+    book.db.execute(
+        "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (set_name, *msgspec.structs.astuple(decision)[:-1], now()),
+    )
+
+
+def decision_history(book: Gradebook, set_name: str) -> list[Decision]:
+    query = """SELECT student, kind, question, value, work, reason, author, at
+               FROM decisions WHERE set_name = ? ORDER BY id"""
+    rows = book.db.execute(query, (set_name,))
+    return [Decision(student, Kind(kind), *rest) for student, kind, *rest in rows]
+
+
+def decisions_in_force(book: Gradebook, set_name: str) -> defaultdict[int, InForce]:
+    found: defaultdict[int, InForce] = defaultdict(dict)
+    for each in decision_history(book, set_name):
+        found[each.student][each.kind, each.question] = each
+        if each.value is None:
+            del found[each.student][each.kind, each.question]
+    return found

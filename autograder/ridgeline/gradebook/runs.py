@@ -1,0 +1,99 @@
+"""Graded files and what grading found. A run belongs to its files, not to a student."""
+
+import hashlib
+from collections.abc import Mapping
+
+import msgspec
+
+from ridgeline.checker.results import Outcome, Result, Status
+from ridgeline.gradebook.store import Gradebook, now
+
+
+class Score(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    points: float | None
+    max_points: float
+    outcome: Outcome
+    mistake: str | None
+    fingerprint: str
+
+
+class Answer(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """What was found of one written answer."""
+
+    digest: str
+    found: bool
+    blank: bool
+
+
+class Summary(msgspec.Struct, frozen=True):
+    """The part of a run that grades are derived from. `load_result` has the rest."""
+
+    status: Status
+    reason: str
+    scores: dict[str, Score]
+    answers: dict[str, Answer]
+
+
+decode_summary = msgspec.json.Decoder(Summary).decode
+_decode_result = msgspec.json.Decoder(Result).decode
+
+
+def file_digests(files: Mapping[str, bytes]) -> dict[str, str]:
+    return {path: hashlib.sha256(data).hexdigest()[:32] for path, data in sorted(files.items())}
+
+
+def work_digest(digests: Mapping[str, str], problem: str = "") -> str:
+    """Names a set of files, or the `problem` that kept them from being read."""
+    return hashlib.sha256(msgspec.json.encode([digests, problem])).hexdigest()[:32]
+
+
+def save_files(
+    book: Gradebook, work: str, files: Mapping[str, bytes], digests: Mapping[str, str]
+) -> None:
+    for path, digest in digests.items():
+        book.db.execute("INSERT OR IGNORE INTO contents VALUES (?, ?)", (digest, files[path]))
+        book.db.execute("INSERT OR IGNORE INTO files VALUES (?, ?, ?)", (work, path, digest))
+
+
+def load_files(book: Gradebook, work: str) -> dict[str, bytes]:
+    """What `find_answers` was given, for a `Submission.work`."""
+    query = "SELECT path, data FROM files JOIN contents USING (digest) WHERE work = ?"
+    return dict(book.db.execute(query, (work,)))
+
+
+def find_run(book: Gradebook, work: str, exam: str) -> int | None:
+    """An earlier run of these files on this exam. A grader fault is always tried again."""
+    query = "SELECT min(id) FROM runs WHERE work = ? AND exam = ? AND status != ?"
+    return book.value(query, work, exam, Status.GRADER_FAULT.value)
+
+
+def save_run(
+    book: Gradebook, work: str, exam: str, result: Result, answers: Mapping[str, Answer]
+) -> int:
+    scores = {
+        name: Score(q.points, q.max_points, q.outcome, q.mistake, q.fingerprint)
+        for name, q in result.questions.items()
+    }
+    summary = _encode(Summary(result.status, result.reason, scores, dict(answers)))
+    return book.value(
+        "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING id",
+        *(work, exam, result.status.value, now(), summary, _encode(result)),
+    )
+
+
+def _encode(value: object) -> bytes:
+    try:
+        return msgspec.json.encode(value)
+    except UnicodeEncodeError:  # a student's text may hold half of a surrogate pair
+        import json
+
+        return json.dumps(msgspec.to_builtins(value), ensure_ascii=False).encode(errors="replace")
+
+
+def load_summary(book: Gradebook, run: int) -> Summary:
+    return decode_summary(book.value("SELECT summary FROM runs WHERE id = ?", run))
+
+
+def load_result(book: Gradebook, run: int) -> Result:
+    """The whole result of a `Submission.run`, with messages, code and staff detail."""
+    return _decode_result(book.value("SELECT result FROM runs WHERE id = ?", run))

@@ -1,0 +1,51 @@
+"""Each graded set's questions, kept so that exports and reports need not load its cases."""
+
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from ridgeline.checker.errors import UserError
+from ridgeline.gradebook.store import Gradebook
+
+if TYPE_CHECKING:
+    from ridgeline.checker.exam import Exam
+
+
+class Question(msgspec.Struct, frozen=True):
+    name: str
+    points: float
+    written: bool = False
+    prompt: str = ""
+
+
+class GradedSet(msgspec.Struct, frozen=True):
+    name: str
+    title: str
+    exam: str  # the digest of the exam that last graded it
+    questions: list[Question]
+
+
+def save_set(book: Gradebook, exam: "Exam") -> None:
+    questions = [Question(name, points) for name, points in exam.automatic_points.items()]
+    questions += [Question(q.name, q.points, True, q.prompt) for q in exam.written.values()]
+    book.db.execute(
+        "INSERT OR REPLACE INTO sets VALUES (?, ?, ?, ?)",
+        (exam.name, exam.title, exam.digest, msgspec.json.encode(questions)),
+    )
+
+
+def graded_sets(book: Gradebook) -> dict[str, GradedSet]:
+    """The sets that have been graded, in teaching order."""
+    order = {each.name: place for place, each in enumerate(book.course.sets())}
+    rows = sorted(book.db.execute("SELECT * FROM sets"), key=lambda r: order.get(r[0], len(order)))
+    return {
+        name: GradedSet(name, title, exam, msgspec.json.decode(questions, type=list[Question]))
+        for name, title, exam, questions in rows
+    }
+
+
+def graded_set(book: Gradebook, name: str) -> GradedSet:
+    if found := graded_sets(book).get(name):
+        return found
+    book.course.problem_set(name)
+    raise UserError(f"Nothing is graded for {name} yet. Run `ridgeline grade {name} PATH` first.")
