@@ -1,5 +1,6 @@
 """Shows one question's result, as plain text and as HTML. Every interface uses these two."""
 
+import re
 from html import escape
 from textwrap import indent
 
@@ -38,6 +39,17 @@ def _mark(good: bool) -> str:
     return "✓" if good else "✗"
 
 
+def verdict(result: QuestionResult) -> str:
+    if result.outcome is Outcome.PASSED and result.points is None:
+        return "answered"  # a student's copy has no answer to judge it by
+    return _VERDICTS[result.outcome]
+
+
+def _heading(name: str, result: QuestionResult) -> str:
+    waiting = result.outcome in (Outcome.UNATTEMPTED, Outcome.GRADER_FAULT)
+    return f"{'○' if waiting else _mark(result.outcome is Outcome.PASSED)} {name}"
+
+
 def _points(result: QuestionResult) -> str:
     return "" if result.points is None else f"{result.points:g} / {result.max_points:g}"
 
@@ -57,7 +69,7 @@ def question_text(name: str, result: QuestionResult, *, points: bool = True) -> 
         lines += [f"Try it on {example.label}:", indent(example.call, "    ")]
         lines += ["Expected:", indent(example.expected, "    ")]
         lines += ["Yours:", indent(example.actual, "    "), example.difference]
-    head = f"{_mark(result.outcome is Outcome.PASSED)} {name}: {_VERDICTS[result.outcome]}{score}"
+    head = f"{_heading(name, result)}: {verdict(result)}{score}"
     return printable("\n".join([head, *(indent(line, "  ") for line in lines if line)]))
 
 
@@ -68,14 +80,12 @@ def question_html(name: str, result: QuestionResult, *, points: bool = True) -> 
         opening = f'{kind} class="{css}"' if css else kind
         return f"<{opening}>{escape(printable(text))}</{kind}>" if text else ""
 
-    passed = result.outcome is Outcome.PASSED
     score = tag("span", _points(result), "rl-points") if points else ""
-    parts = [f"<p>{score}{tag('b', f'{_mark(passed)} {name}')}: {_VERDICTS[result.outcome]}</p>"]
+    parts = [f"<p>{score}{tag('b', _heading(name, result))}: {verdict(result)}</p>"]
     parts += [tag("p", text) for text in (result.message, *result.notes)]
     if result.hint:
-        parts.append(
-            f'<p class="rl-hint">{tag("b", _mistake(result) + ".")} {tag("span", result.hint)}</p>'
-        )
+        hint = re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(printable(result.hint)))
+        parts.append(f'<p class="rl-hint">{tag("b", _mistake(result) + ".")} {hint}</p>')
     parts += [tag("div", f"At {place.where}:") + tag("pre", place.code) for place in result.trace]
     if claims := [
         tag("li", f"{_mark(each.held)} {each.claim}", "rl-held" if each.held else "")

@@ -1,0 +1,43 @@
+"""A set's questions as one `.py` file, for a student who prefers an editor."""
+
+import textwrap
+
+from nbformat import NotebookNode
+
+from ridgeline.checker import written
+from ridgeline.checker.exam import Exam
+from ridgeline.release import wording
+
+
+def script_blocks(notebook: NotebookNode, exam: Exam) -> dict[str, str]:
+    """Each question's part of the script, in the lesson's order."""
+    tags = (cell.metadata.ridgeline for cell in notebook.cells)
+    return {tag.question: _block(tag.question, exam) for tag in tags if tag.role == "answer"}
+
+
+def build_script(blocks: dict[str, str], exam: Exam) -> str:
+    return "\n\n\n".join([wording.script_opening(exam), *blocks.values()]) + "\n"
+
+
+def _block(name: str, exam: Exam) -> str:
+    if name in exam.functions:
+        return exam.functions[name].stub.rstrip()
+    if reading := exam.readings.get(name):
+        words = _comment(f"{wording.reading_heading(reading)}\n{reading.prompt}")
+        return f"{words}\n{wording.reading_line(reading)}"
+    question = exam.written[name]
+    return "\n".join(
+        [
+            _comment(f"{written.heading(question)}\n{question.prompt}"),
+            f'r"""\n{written.answer_label(name)}\n\n{written.PLACEHOLDER}\n"""',
+            f"# {written.end_mark(name)}",
+        ]
+    )
+
+
+def _comment(text: str) -> str:
+    lines = (
+        textwrap.wrap(line, 96, break_long_words=False, break_on_hyphens=False) or [""]
+        for line in text.splitlines()
+    )
+    return "\n".join(f"# {line}".rstrip() for wrapped in lines for line in wrapped)

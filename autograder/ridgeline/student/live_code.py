@@ -1,0 +1,100 @@
+"""Reads a function that lives in a kernel: what it uses, and where its lines are."""
+
+import inspect
+import linecache
+import textwrap
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from types import CodeType, FunctionType, MethodType
+from typing import Any
+
+from ..checker.answers import Answers
+from ..checker.crashes import Crash
+from ..checker.diagnosis import Diagnosis
+from ..checker.exam import Exam, Function
+from ..checker.notebook import Cell, Notebook
+from ..checker.results import Place
+from ..checker.statements import Role, read_code
+from ..checker.text import clipped
+from .surroundings import running_shell
+
+
+class LiveCode:
+    def __init__(self, function: Callable[..., Any], names: dict[str, Any]) -> None:
+        self._function, self._names = function, names
+        self.uses: set[str] = set()  # the globals that calling it may read
+        self.files: dict[str, str] = {}  # each of the student's, with a function that is in it
+        self._seen: set[int] = set()
+        self._follow(function)
+
+    def _follow(self, value: Any) -> None:
+        if id(value) in self._seen:
+            return
+        self._seen.add(id(value))
+        if isinstance(value, FunctionType) and value.__globals__ is self._names:
+            self.files.setdefault(value.__code__.co_filename, value.__name__)
+            used = self._names.keys() & _global_names(value.__code__)
+            self.uses |= used
+            linked = [self._names[name] for name in sorted(used)]
+        elif isinstance(value, type):
+            own = value.__module__ == self._names.get("__name__")
+            linked = [*vars(value).values(), *value.__bases__] if own else []
+        elif isinstance(value, MethodType):
+            linked = [value.__func__, value.__self__]
+        else:
+            linked = [type(value)]
+        if callable(value):  # a decorated function is inside its wrapper
+            linked.append(getattr(value, "__wrapped__", None))
+            linked += _enclosed(value)
+        for each in linked:
+            self._follow(each)
+
+    @property
+    def _source(self) -> str:
+        try:
+            return textwrap.dedent(inspect.getsource(self._function))
+        except (OSError, TypeError):
+            return ""
+
+    @property
+    def is_stub(self) -> bool:
+        return [each.role for each in read_code(self._source).statements] == [Role.STUB]
+
+    def trace(self, crash: Crash) -> list[Place]:
+        return [
+            Place(self._where(file, line), clipped(linecache.getline(file, line).strip(), 200))
+            for file, line in crash.lines
+        ]
+
+    def _where(self, file: str, line: int) -> str:
+        if running_shell() and not Path(file).name.partition(".")[0].isidentifier():
+            return f"line {line} of the cell with {self.files.get(file, 'it')}"
+        return f"line {line} of {Path(file).name}"
+
+    def stray_global(self, question: Function, exam: Exam) -> Diagnosis | None:
+        """Ask the grader's own reader, about a notebook of this function and its variables."""
+        values = {name: self._names[name] for name in sorted(self.uses)}
+        data = [
+            n for n, value in values.items() if not (callable(value) or inspect.ismodule(value))
+        ]
+        sources = [*(f"{name} = 0" for name in data), self._source]
+        answers = Answers(Notebook([Cell("code", source, 1) for source in sources]), exam)
+        for step, each in enumerate(answers.program().steps):
+            if question.name in each.binds:
+                return answers.stray_global(question, step)
+        return None
+
+
+def _global_names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _global_names(constant)
+
+
+def _enclosed(value: Any) -> Iterator[Any]:
+    for cell in value.__closure__ or () if isinstance(value, FunctionType) else ():
+        try:
+            yield cell.cell_contents
+        except ValueError:  # not bound yet
+            continue

@@ -1,0 +1,97 @@
+"""Finds the file that holds a student's answers, and grades it in a clean process."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..checker.answers import Answers
+from ..checker.errors import Unreadable, UserError
+from ..checker.exam import Exam
+from ..checker.grading import grade
+from ..checker.notebook import Notebook, read_notebook
+from ..checker.plain_host import PlainHost
+from ..checker.results import Result
+from ..checker.submission import SUFFIXES, find_answers
+from ..checker.written import find_written
+from .console import listed
+from .folder import Folder, file_digest
+
+
+@dataclass(frozen=True)
+class SavedWork:
+    path: Path
+    notebook: Notebook
+    rivals: list[Path]  # other files that hold answers too
+
+    def grade(self, exam: Exam) -> Result:
+        host = PlainHost(exam.files)
+        try:
+            return grade(self.notebook, exam, host)
+        finally:
+            host.close()
+
+
+def find_work(folder: Folder, named: Path | None = None) -> SavedWork:
+    """The file `named`, or else the one file in the folder that holds answers."""
+    started = started_files(folder)
+    helpers = {name for each in started.values() for name in _imports(each)}
+    mains = [path for path in started if path.suffix != ".py" or path.stem not in helpers]
+    if named is None and len(mains) > 1:
+        commands = "".join(f'\n    python check.py "{path.name}"' for path in mains)
+        raise UserError(
+            f"{listed([path.name for path in mains])} each hold answers, and only one can be "
+            f"handed in. Move the others out of this folder, or name the one that counts:{commands}"
+        )
+    path = named or (mains[0] if mains else folder.path / f"{folder.exam.name}.ipynb")
+    if not path.is_file():
+        raise UserError(f"There is no file {path}. Name your notebook: python check.py FILE")
+    files = {path.name: path.read_bytes()}
+    notebook = find_answers(files, folder.exam)
+    if modules := _own_modules(notebook, path.parent, folder):
+        notebook = find_answers(files | modules, folder.exam)
+    return SavedWork(path, notebook, [each for each in mains if not each.samefile(path)])
+
+
+def started_files(folder: Folder) -> dict[Path, Notebook]:
+    """The folder's notebooks and scripts that hold an answer. A damaged copy of ours may, too."""
+    started = {}
+    for path in sorted(folder.path.iterdir()):
+        if path.suffix.lower() not in SUFFIXES or path.name[0] == "." or not path.is_file():
+            continue
+        data = path.read_bytes()
+        if file_digest(data) == folder.manifest.files.get(path.name):
+            continue
+        try:
+            notebook = read_notebook(path.name, data)
+        except Unreadable:
+            if path.stem == folder.exam.name and data.strip():
+                started[path] = Notebook([])
+        else:
+            if answered(notebook, folder.exam):
+                started[path] = notebook
+    return started
+
+
+def answered(notebook: Notebook, exam: Exam) -> set[str]:
+    """The questions that have an attempt."""
+    attempts = Answers(notebook, exam).selector.binders
+    written = find_written(notebook, exam)
+    return {name for name in exam.automatic_points if attempts[name]} | {
+        name for name, answer in written.items() if answer.found and not answer.blank
+    }
+
+
+def _imports(notebook: Notebook) -> set[str]:
+    statements = (each for cell in notebook.code_cells for each in cell.code.statements)
+    return {name for each in statements for name in each.usage.imports}
+
+
+def _own_modules(notebook: Notebook, beside: Path, folder: Folder) -> dict[str, bytes]:
+    """The student's own modules that the notebook imports, directly or not."""
+    modules: dict[str, bytes] = {}
+    wanted = _imports(notebook)
+    while wanted:
+        path = beside / f"{wanted.pop()}.py"
+        if path.name not in {*modules, *folder.exam.files, "check.py"} and path.is_file():
+            modules[path.name] = data = path.read_bytes()
+            wanted |= _imports(read_notebook(path.name, data)) if data.strip() else set()
+    return modules
