@@ -40,7 +40,7 @@ HEADER_WANTED = (
 class RosterEntry:
     platform: str  # canvas, moodle, blackboard, brightspace or plain
     name: str  # as the sheet has it; empty under blind marking
-    ids: dict[str, str]  # by kind: see ID_HEADINGS. Never empty.
+    ids: dict[str, str]  # by kind: see ID_HEADINGS
     submitted: datetime | None = None  # naive when the sheet gives no zone, as Moodle's does not
     group: str = ""
 
@@ -63,22 +63,31 @@ def read_roster(path: Path) -> list[RosterEntry]:
 
 def read_sheet(path: Path) -> Sheet:
     table = read_table(path, header_likeness, HEADER_WANTED)
-    sheet = sheet_of(table)
-    seen: dict[tuple[str, str], Row] = {}
-    for row, entry in sheet.students:
-        # A student may be listed twice, as in two sections, but an id has one owner.
+    rows = people(table)
+    students = [(row, entry) for row, entry in rows if entry.ids]
+    # Canvas has rows for points and for posting, with no id.
+    unknown = [(row, e.name) for row, e in rows if e.name and not e.ids and e.platform != "canvas"]
+    if unknown and not students:
+        raise UserError(f"{path} has names but no ids, and names can repeat. {HEADER_WANTED}")
+    for row, name in unknown:
+        raise UserError(f"{table.where(row)} has no id for {name!r}. Fill one in.")
+    if not students:
+        raise UserError(f"{path} has a header but no students. Download or save it again.")
+    _check_owners(table, students)
+    return Sheet(table, students[0][1].platform, students)
+
+
+def _check_owners(table: Table, students: list[tuple[Row, RosterEntry]]) -> None:
+    """A student may be listed twice, as in two sections, but an id has one owner."""
+    seen: dict[tuple[str, str], tuple[Row, RosterEntry]] = {}
+    for row, entry in students:
         kind = next(kind for kind in ("moodle", "canvas", *ID_HEADINGS) if kind in entry.ids)
-        first = seen.setdefault((kind, entry.ids[kind].casefold()), row)
-        if first is not row and _entry_at(sheet, first) != entry:
+        first, owner = seen.setdefault((kind, entry.ids[kind].casefold()), (row, entry))
+        if owner != entry:
             raise UserError(
                 f"{table.where(row)} has the id {entry.ids[kind]!r}, and so has line {first.line}, "
                 "with other details. Give each student an id of their own."
             )
-    return sheet
-
-
-def _entry_at(sheet: Sheet, wanted: Row) -> RosterEntry:
-    return next(entry for row, entry in sheet.students if row is wanted)
 
 
 def header_likeness(cells: list[str]) -> int:
@@ -86,7 +95,8 @@ def header_likeness(cells: list[str]) -> int:
     return known + 2 * (len(cells) > 5 and len(moodle_times(cells)) == 2)
 
 
-def sheet_of(table: Table) -> Sheet:
+def people(table: Table) -> list[tuple[Row, RosterEntry]]:
+    """Whatever each row says of its student, even if that is nothing."""
     platform = _platform(table)
     columns = {kind: table.column(*headings) for kind, headings in ID_HEADINGS.items()}
     name, first, last = table.column(*_NAME), table.column(*_FIRST), table.column(*_LAST)
@@ -98,23 +108,14 @@ def sheet_of(table: Table) -> Sheet:
         columns["moodle"] = table.column("identifier") or 0
         if columns["sis"] == columns["moodle"]:  # "ID" in German
             columns["sis"] = None
-    found = {kind: column for kind, column in columns.items() if column is not None}
-    if not found:
-        raise UserError(f"{table.path} has names but no ids, and names can repeat. {HEADER_WANTED}")
-    students = []
+    found = []
     for row in table.rows:
-        if _is_remark(row):
-            continue
-        ids = {kind: _id(table, row, kind, column) for kind, column in found.items()}
-        ids = {kind: value for kind, value in ids.items() if value}
-        full_name = " ".join((row[name] or f"{row[first]} {row[last]}").split())
-        if ids:
-            students.append((row, RosterEntry(platform, full_name, ids, group=row[group])))
-        elif full_name and platform != "canvas":  # Canvas has rows for points and posting
-            raise UserError(f"{table.where(row)} has no id for {full_name!r}. Fill one in.")
-    if not students:
-        raise UserError(f"{table.path} has a header but no students. Download or save it again.")
-    return Sheet(table, platform, students)
+        if not _is_remark(row):
+            ids = {kind: _id(table, row, kind, at) for kind, at in columns.items() if row[at]}
+            ids = {kind: value for kind, value in ids.items() if value}
+            full_name = " ".join((row[name] or f"{row[first]} {row[last]}").split())
+            found.append((row, RosterEntry(platform, full_name, ids, group=row[group])))
+    return found
 
 
 def _is_remark(row: Row) -> bool:
@@ -155,7 +156,7 @@ def moodle_times(header: list[str]) -> list[int]:
     return sorted(pair, key=lambda column: folded(header[column]) == "lastmodifiedgrade")
 
 
-def _id(table: Table, row: Row, kind: str, column: int) -> str:
+def _id(table: Table, row: Row, kind: str, column: int | None) -> str:
     # Brightspace puts # before an id; ' and ="…" are how people keep leading zeros.
     text = re.sub(r'^="(.*)"$', r"\1", row[column]).lstrip("#'")
     text = re.sub(r"^(\d+)[.,]0+$", r"\1", text)  # as pandas saves a column with a gap in it
