@@ -5,8 +5,17 @@ from ridgeline.gradebook.submissions import Submission, current_submissions, tea
 
 
 def counted_submissions(book: Gradebook, set_name: str) -> dict[int, Submission]:
-    """By student: their own submission, or else the latest from anyone in their group."""
+    """By student: their own submission, unless they have none or their group has a later one."""
     counted, team_of = current_submissions(book, set_name), teams(book, set_name)
-    latest = {team_of[student]: each for student, each in counted.items() if student in team_of}
-    borrowed = {student: latest[team] for student, team in team_of.items() if team in latest}
-    return borrowed | counted
+    latest: dict[str, Submission] = {}
+    for student, each in counted.items():
+        team = team_of.get(student)
+        if team is not None and not (
+            team in latest and latest[team].origin.is_later_than(each.origin)
+        ):
+            latest[team] = each
+    for student, team in team_of.items():
+        if shared := latest.get(team):
+            if student not in counted or shared.origin.is_later_than(counted[student].origin):
+                counted[student] = shared
+    return counted

@@ -27,10 +27,10 @@ CREATE TABLE ids (
 CREATE INDEX ids_by_student ON ids (student);
 CREATE TABLE teams (
     set_name TEXT NOT NULL, student INTEGER NOT NULL, team TEXT NOT NULL,
-    PRIMARY KEY (set_name, student));
+    PRIMARY KEY (student, set_name));
 CREATE TABLE sheet_times (
     set_name TEXT NOT NULL, student INTEGER NOT NULL, submitted TEXT NOT NULL,
-    PRIMARY KEY (set_name, student));
+    PRIMARY KEY (student, set_name));
 CREATE TABLE contents (digest TEXT PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE files (
     work TEXT NOT NULL, path TEXT NOT NULL, digest TEXT NOT NULL, PRIMARY KEY (work, path));
@@ -52,10 +52,12 @@ CREATE TABLE marks (
     id INTEGER PRIMARY KEY, set_name TEXT NOT NULL, student INTEGER NOT NULL,
     question TEXT NOT NULL, points REAL, comment TEXT NOT NULL, marker TEXT NOT NULL,
     answer TEXT NOT NULL, at TEXT NOT NULL);
-CREATE INDEX marks_by_student ON marks (set_name, student);
+CREATE INDEX decisions_by_student ON decisions (student);
+CREATE INDEX marks_by_student ON marks (student);
 CREATE TABLE output_rows (
     folder TEXT NOT NULL, set_name TEXT NOT NULL, student INTEGER NOT NULL,
     submission INTEGER NOT NULL, label TEXT NOT NULL, page TEXT NOT NULL);
+CREATE INDEX output_rows_by_student ON output_rows (student);
 """
 
 

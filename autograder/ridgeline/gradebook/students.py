@@ -10,10 +10,10 @@ import msgspec
 from ridgeline.checker.errors import UserError
 from ridgeline.gradebook.store import Gradebook
 
-# The surest first. "label" is a file's or folder's name, and may be any of the others.
-ID_KINDS = ("canvas", "brightspace", "moodle", "anonymous", "sis", "username", "github", "email")
+# The surest first. One more kind, "student", is a file's or folder's name, and may be any of these.
+ID_KINDS = ("canvas", "brightspace", "moodle", "anonymous", "sis", "login", "github", "email")
 PER_SET = ("moodle", "anonymous", "team")  # these name someone for one assignment only
-_ANY_CASE = ("username", "github", "email")
+_ANY_CASE = ("login", "github", "email")
 
 
 class Student(msgspec.Struct, frozen=True):

@@ -1,7 +1,7 @@
 """Who handed in which files, and which attempt and run count."""
 
 from collections.abc import Collection, Iterable
-from datetime import datetime
+from datetime import UTC, datetime
 
 import msgspec
 
@@ -16,6 +16,18 @@ class Origin(msgspec.Struct, frozen=True, omit_defaults=True):
     submitted: datetime | None = None  # with no zone, it is in the course's zone
     late: bool = False  # Canvas says so, and gives no time
     order: int = 0  # ranks attempts where there is no time: Canvas's attachment id
+
+    def is_later_than(self, other: "Origin") -> bool:
+        """False unless one platform's own stamps show it."""
+        if self.platform != other.platform:
+            return False
+        if self.submitted and other.submitted and self.submitted != other.submitted:
+            return _comparable(self.submitted) > _comparable(other.submitted)
+        return self.order > other.order > 0
+
+
+def _comparable(moment: datetime) -> datetime:
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
 class Submission(msgspec.Struct, frozen=True):
