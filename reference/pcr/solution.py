@@ -12,7 +12,7 @@ def pca(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
 
     X is (n, p), in its own units: to standardize, centre each column and divide it by its
     standard deviation. Standard deviations and variances divide by n - 1.
-    p may be 1, or exceed n, and 1 ≤ k ≤ min(n - 2, p).
+    p ≥ 2 and may exceed n, and 1 ≤ k ≤ min(n - 2, p).
 
     Return (directions, variances), largest variance first. directions is (p, k): each column
     is a unit vector, of either sign. variances is (k,): the variance of each one's scores.
@@ -26,7 +26,7 @@ def pca(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
 def explained_variance(X: np.ndarray) -> np.ndarray:
     """Give the share of the standardized X's variance in its first 1, 2, …, p components.
 
-    X is (n, p), in its own units, with n > p. Components come largest variance first.
+    X is (n, p), in its own units, with n > p ≥ 2. Components come largest variance first.
 
     Return a (p,) array of cumulative shares, between 0 and 1.
     Leave X unchanged, and do not round.
@@ -39,7 +39,7 @@ def pcr(X: np.ndarray, y: np.ndarray, k: int) -> tuple[np.ndarray, float]:
     """Regress y, with an intercept, on the first k principal component scores of X.
 
     X is (n, p), in its own units; the components are those of the standardized X, as in pca.
-    y is (n,). p may be 1, or exceed n, and 1 ≤ k ≤ min(n - 2, p).
+    y is (n,). p ≥ 2 and may exceed n, and 1 ≤ k ≤ min(n - 2, p).
 
     Return (w, b) in X's original units, so that Xw + b gives the fitted values.
     w is (p,), and w·sd is a combination of the k directions. b is a number.

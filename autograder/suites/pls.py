@@ -1,0 +1,198 @@
+"""The suite for partial least squares."""
+
+from typing import Any
+
+import numpy as np
+from hypothesis import strategies as st
+
+from reference.pls import solution
+from ridgeline.authoring import Known, close, known, question
+from suites._components import (
+    DESIGNS,
+    FIT_PROPERTIES,
+    SHAPES,
+    Answer,
+    Inputs,
+    fit_edges,
+    fits_from_r,
+    most_components,
+    residuals,
+    with_k,
+)
+from suites._inputs import (
+    centred,
+    generators,
+    matrices,
+    small_matrices,
+    standardized,
+    with_response,
+)
+from suites._known import from_r
+from suites._numerics import RELATIVE, fit_allowance, varies
+from suites._standardizing import round_matrices
+
+# Floors that keep a guard on a norm or a denominator harmless.
+LEAST_COVARIANCE = 0.02
+LEAST_SQUARES = 0.1  # of a score
+LEAST_SHARE = 0.01  # of the first step's covariance, left at each later one
+
+ONE_COLUMN = matrices(columns=(1, 1))
+TYPICAL = matrices(columns=(2, 4), spare_rows=(2, 8))
+
+
+def covariance(X: np.ndarray, y: np.ndarray) -> float:
+    return float(np.linalg.norm(X.T @ y)) / (len(X) - 1)
+
+
+def centred_data(strategy: st.SearchStrategy[np.ndarray]) -> Inputs:
+    return with_response(strategy).map(lambda data: tuple(map(centred, data)))
+
+
+def split_off_y(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return table[:, :-1], table[:, -1]
+
+
+def direction_from_r(dataset: str) -> Known:
+    """With one component, the standardized weights point along the direction."""
+    fit = from_r(f"pls/{dataset}/M=1")
+    weights = fit.values["coef_standardized"]
+    arguments = standardized(fit.X), centred(fit.y)
+    return known(f"R's pls package on {dataset}", arguments, weights / np.linalg.norm(weights))
+
+
+def unit_length(pls_direction: Answer, X: np.ndarray, y: np.ndarray) -> bool:
+    """The direction has length 1."""
+    return close(np.linalg.norm(pls_direction(X, y)), 1)
+
+
+def no_better_neighbour(pls_direction: Answer, X: np.ndarray, y: np.ndarray) -> bool:
+    """The score's covariance with y is positive, and turning the direction never raises it."""
+    direction = pls_direction(X, y)
+    nudges = 0.05 * np.eye(len(direction))
+    rivals = np.vstack([direction, direction + nudges, direction - nudges])
+    scores = [X.dot(rival) / np.linalg.norm(rival) for rival in rivals]
+    covariances = [np.cov(score, y)[0, 1] for score in scores]
+    return bool(covariances[0] > 0) and close(covariances[0], max(covariances))
+
+
+def follows_the_sign_of_y(pls_direction: Answer, X: np.ndarray, y: np.ndarray) -> bool:
+    """Multiplying y by -3 reverses the direction, and changes nothing else."""
+    return close(pls_direction(X, -3 * y), -pls_direction(X, y))
+
+
+pls_direction = question(
+    solution.pls_direction,
+    points=2,
+    inputs=centred_data(matrices(spare_rows=(2, 8))),
+    small=round_matrices(columns=(3, 3)).map(centred).map(split_off_y),
+    edges={label: centred_data(X) for label, X in SHAPES.items()}
+    | {
+        "one column": centred_data(ONE_COLUMN),
+        "standardized columns": centred_data(DESIGNS["standardized columns"]),
+        "columns in very different units": centred_data(DESIGNS["columns in very different units"]),
+        "a y that falls as every column rises": centred_data(TYPICAL).map(
+            lambda data: (-data[0] * np.sign(data[1] @ data[0]), data[1])
+        ),
+        "columns that have been deflated": centred_data(matrices(columns=(3, 4))).map(
+            lambda data: (solution.deflate(data[0], data[0][:, 0] + data[0][:, 1]), data[1])
+        ),
+    },
+    known=[direction_from_r("mtcars")],
+    valid=lambda X, y: varies(X) and varies(y) and covariance(X, y) >= LEAST_COVARIANCE,
+    allowance=lambda *_: RELATIVE,
+    properties=[unit_length, no_better_neighbour, follows_the_sign_of_y],
+)
+
+
+def orthogonal_to_z(deflate: Answer, X: np.ndarray, z: np.ndarray) -> bool:
+    """Every column of the result is orthogonal to z."""
+    return close(z.dot(deflate(X, z)), 0, scale=np.linalg.norm(z) * np.linalg.norm(X))
+
+
+def removes_multiples_of_z(deflate: Answer, X: np.ndarray, z: np.ndarray) -> bool:
+    """What each column loses is a multiple of z."""
+    lost = X - deflate(X, z)
+    scale = np.abs(X).max() * np.abs(z).max()
+    return all(close(lost * z[i], z[:, None] * lost[i], scale=scale) for i in range(len(z)))
+
+
+def ignores_length_of_z(deflate: Answer, X: np.ndarray, z: np.ndarray) -> bool:
+    """The length and the sign of z make no difference."""
+    return close(deflate(X, -3 * z), deflate(X, z), scale=np.abs(X).max())
+
+
+deflate = question(
+    solution.deflate,
+    points=2,
+    inputs=with_response(TYPICAL),
+    small=small_matrices(columns=(3, 3), spare_rows=(0, 1)).map(split_off_y),
+    edges={label: with_response(X) for label, X in SHAPES.items()}
+    | {
+        "one column": with_response(ONE_COLUMN),
+        "centred X and z": centred_data(TYPICAL),
+        "a centred z": with_response(TYPICAL).map(lambda data: (data[0], centred(data[1]))),
+        "a z of length 1": with_response(TYPICAL).map(
+            lambda data: (data[0], data[1] / np.linalg.norm(data[1]))
+        ),
+        "a short z": with_response(TYPICAL).map(
+            lambda data: (data[0], 0.4 * data[1] / np.linalg.norm(data[1]))
+        ),
+        "a z that is a column of X": TYPICAL.map(lambda X: (X, X[:, 0])),
+    },
+    valid=lambda X, z: varies(X) and varies(z, least=0.01) and z @ z >= LEAST_SQUARES,
+    allowance=lambda _, X, z: RELATIVE * np.linalg.norm(X, axis=0),
+    properties=[orthogonal_to_z, removes_multiples_of_z, ignores_length_of_z],
+)
+
+
+def clear_components(X: np.ndarray, y: np.ndarray) -> int:
+    """How many steps have enough covariance left for every method to agree on the direction."""
+    if not (varies(X) and varies(y)):
+        return 0
+    left, y = standardized(X), centred(y)
+    least = max(LEAST_COVARIANCE, LEAST_SHARE * covariance(left, y))
+    for step in range(most_components(X)):
+        if covariance(left, y) < least:
+            return step
+        score = left @ solution.pls_direction(left, y)
+        if score @ score < LEAST_SQUARES:
+            return step
+        left = solution.deflate(left, score)
+    return most_components(X)
+
+
+@st.composite
+def with_some_k(draw: st.DrawFn, data: Inputs) -> tuple[Any, ...]:
+    """Adds a k below p, and where possible above 1, so that deflation counts and OLS is wrong."""
+    (X, y), rng = draw(data), draw(generators)
+    ks = range(2, min(clear_components(X, y) + 1, X.shape[1], 5))
+    return X, y, rng.choice(ks) if ks else min(2, X.shape[1] - 1)
+
+
+def scales_with_y(pls: Answer, X: np.ndarray, y: np.ndarray, k: int) -> bool:
+    """Tripling y, and shifting it, triples the residuals."""
+    return close(residuals(pls, X, 3 * y + 7, k), 3 * residuals(pls, X, y, k), scale=y.std())
+
+
+pls = question(
+    solution.pls,
+    points=4,
+    returns=("w", "b"),
+    inputs=with_some_k(with_response(matrices(columns=(3, 6), spare_rows=(2, 8)))),
+    small=with_some_k(with_response(round_matrices())),
+    edges=fit_edges(with_some_k)
+    | {
+        "one column": with_k(with_response(ONE_COLUMN)),
+        "two components of two columns": with_k(with_response(round_matrices(columns=(2, 2))), 2),
+    },
+    known=[
+        *fits_from_r("pls", "mtcars", "mtcars", (1, 2, 3)),
+        *fits_from_r("pls", "credit", "the Credit data", (3,)),
+    ],
+    valid=lambda X, y, k: 1 <= k <= clear_components(X, y),
+    allowance=fit_allowance,
+    properties=[*FIT_PROPERTIES, scales_with_y],
+    helpers=[solution.pls_direction, solution.deflate],
+)
+
+QUESTIONS = [pls_direction, deflate, pls]
