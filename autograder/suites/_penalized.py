@@ -28,7 +28,7 @@ def is_whole(X: np.ndarray) -> bool:
 
 def weights_for(X: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Nonzero weights, whole where X is."""
-    p = X.shape[1]
+    p = len(X.T)
     return rng.choice([-2.0, -1, 2, 3], p) if is_whole(X) else rng.normal(0, 2, p)
 
 

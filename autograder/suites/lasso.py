@@ -38,16 +38,16 @@ MTCARS = glmnet("lasso/mtcars/lam1=100,lam2=0")
 CREDIT = glmnet("lasso/credit/lam1=1000,lam2=0")
 
 
-def threshold_ratio(rng: np.random.Generator) -> float:
+def threshold_ratio(rng: np.random.Generator, most: float) -> float:
     """|z|/t. It is below 1 seldom enough that an answer right only there earns nothing."""
-    return rng.uniform(0.1, 0.9) if rng.random() < 0.28 else rng.uniform(1.2, 5)
+    return rng.uniform(0.1, 0.9) if rng.random() < 0.25 else 1.2 * (most / 1.2) ** rng.random()
 
 
 @st.composite
 def thresholds(draw: st.DrawFn, whole: bool = False) -> Arguments:
     rng = draw(generators)
     t = float(rng.integers(2, 10)) if whole else rng.uniform(0.2, 6)
-    z = t * threshold_ratio(rng) * rng.choice([-1, 1])
+    z = t * threshold_ratio(rng, 6) * rng.choice([-1, 1], p=[0.85, 0.15])  # signs go wrong below 0
     return float(round(z)) if whole else z, t
 
 
@@ -107,7 +107,7 @@ def updates(
     (X, y), rng = draw(data), draw(generators)
     w = start * weights_for(X, rng) + 0.0
     j = int(rng.integers(len(w))) if j is None else j % len(w)
-    lam = pull_on(X, y, w, j) * (1 / threshold_ratio(rng) if share is None else share)
+    lam = pull_on(X, y, w, j) * (1 / threshold_ratio(rng, 200) if share is None else share)
     return X, y, w, j, 2.0 * np.ceil(lam / 2) if is_whole(X) else round(lam, 3)
 
 
@@ -254,6 +254,15 @@ def along_every_column(draw: st.DrawFn, designs: Designs, slope: float) -> Argum
 
 
 @st.composite
+def along_two_columns(draw: st.DrawFn, designs: Designs) -> Arguments:
+    """(X, y), where the lasso usually keeps two weights and drops the rest."""
+    X, rng = draw(designs), draw(generators)
+    used = centred(X)[:, rng.choice(X.shape[1], 2, replace=False)]
+    slopes = rng.choice([-1, 1], 2) * rng.uniform(3, 5, 2) / used.std(axis=0)
+    return X, (used @ slopes + rng.normal(rng.uniform(-8, 8), 0.5, len(X))).round(3)
+
+
+@st.composite
 def problems(
     draw: st.DrawFn, data: Data, shares: Range = (0.08, 0.6), ridge: Range | None = None
 ) -> Arguments:
@@ -335,18 +344,17 @@ def copies_share_equally(
 
 FIT_PROPERTIES = [residuals_sum_to_zero, meets_optimality_conditions, dropped_exactly, mirrors_y]
 QUICK = with_response(quick())
+SPARSE = along_two_columns(quick(columns=(3, 4), units=(1.5, 2, 3)))
 PAIRS = quick(columns=(2, 2))
 WIDE = with_response(quick(columns=(5, 6), spare_rows=(-2, -1), units=(1, 2)))
+CORRELATED_PAIRS = quick((2, 2), (6, 8), correlations=(0.55,), units=(2,)).filter(
+    lambda X: 0.4 < np.corrcoef(X.T)[0, 1] < 0.7
+)
+# Updating all the weights at once, from the last sweep's residuals, overshoots here for ever.
+GROUP_X = np.array([[0.0, 0, 0], [3, 3, 3], [2, 1, 1], [1, 2, 1], [1, 1, 2]])
+GROUP_Y = np.array([1.0, 19, 8, 9, 10])
 SLOW_X = np.array([[-2.0, -2], [-1, -1], [0, 1], [1, 1], [2, 1], [3, 3], [4, 4]])
 SLOW_Y = np.array([-9.0, -5, 3, 4, 5, 13, 17])
-
-
-def correlated(p: int, least: float, most: float) -> Designs:
-    def within(X: np.ndarray) -> bool:
-        pairs = np.corrcoef(X.T)[np.triu_indices(p, 1)]
-        return bool(least < pairs.min() and pairs.max() < most)
-
-    return quick((p, p), (6, 8), ((least + most) / 2,), units=(2,)).filter(within)
 
 
 def fit_edges(ridge: Range | None = None) -> dict[str, st.SearchStrategy[Arguments]]:
@@ -356,17 +364,14 @@ def fit_edges(ridge: Range | None = None) -> dict[str, st.SearchStrategy[Argumen
         "more columns than rows": problems(WIDE, (0.2, 0.6), ridge),
         "a penalty that drops every weight": problems(QUICK, (1.1, 2), ridge),
         "a penalty that only just keeps a weight": problems(QUICK, (0.9, 0.95), ridge),
+        "a light penalty": problems(with_response(PAIRS), (0.003, 0.02), ridge),
         "a response in tiny units": problems(with_response(PAIRS, scale=1e-3), light, ridge),
         # A stopping test without abs ends early on one of these two.
         "correlated columns with positive weights": problems(
-            along_every_column(correlated(2, 0.4, 0.7), 2), light, ridge
+            along_every_column(CORRELATED_PAIRS, 2), light, ridge
         ),
         "correlated columns with negative weights": problems(
-            along_every_column(correlated(2, 0.4, 0.7), -2), light, ridge
-        ),
-        # Updating all the weights at once overshoots here for ever.
-        "a group of strongly correlated columns": problems(
-            along_every_column(correlated(3, 0.62, 0.85), 1), (0.35, 0.5), ridge and (0.02, 0.08)
+            along_every_column(CORRELATED_PAIRS, -2), light, ridge
         ),
     }
 
@@ -375,11 +380,12 @@ lasso_coordinate_descent = question(
     solution.lasso_coordinate_descent,
     points=4,
     returns=("w", "b"),
-    inputs=problems(QUICK),
+    inputs=problems(SPARSE, (0.05, 0.25)),
     small=problems(SMALL),
     edges=fit_edges()
     | {
         "no penalty": problems(with_response(PAIRS), shares=(0, 0)),
+        "a group of strongly correlated columns": (GROUP_X, GROUP_Y, 24.0),
         "columns so alike that it takes hundreds of sweeps": (SLOW_X, SLOW_Y, 2.0),
     },
     known=[known("R's glmnet on mtcars", (MTCARS.X, MTCARS.y, 100.0), fit_of(MTCARS))],
@@ -399,7 +405,7 @@ elastic_net = question(
     solution.elastic_net,
     points=3,
     returns=("w", "b"),
-    inputs=problems(QUICK, ridge=RIDGE),
+    inputs=problems(SPARSE, (0.1, 0.3), RIDGE),
     small=problems(SMALL, ridge=RIDGE),
     edges=fit_edges(RIDGE)
     | {
@@ -407,6 +413,7 @@ elastic_net = question(
         "lam2 is zero": problems(with_response(PAIRS), ridge=(0, 0)),
         "no penalty": problems(with_response(PAIRS), (0, 0), (0, 0)),
         "two copies of a column": problems(COPIED_COLUMN, (0.05, 0.2), (0.6, 1)),
+        "a group of strongly correlated columns": (GROUP_X, GROUP_Y, 24.0, 0.5),
         "columns so alike that it takes hundreds of sweeps": (SLOW_X, SLOW_Y, 2.0, 0.1),
     },
     known=[

@@ -174,7 +174,7 @@ def factors_from_r(key: str, lam: float) -> tuple[Arguments, np.ndarray]:
 shrinkage_factors = question(
     solution.shrinkage_factors,
     points=2,
-    inputs=without_response(penalized(with_response(matrices(columns=(3, 6))))),
+    inputs=without_response(penalized(with_response(matrices(columns=(5, 8), spare_rows=(2, 8))))),
     small=without_response(penalized(with_response(small_matrices((2, 2), spare_rows=(1, 2))))),
     edges={
         label: without_response(problems)
