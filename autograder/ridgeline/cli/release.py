@@ -1,5 +1,6 @@
 """`release`."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -23,6 +24,8 @@ def release(
     course: CourseOption = Path(),
 ) -> None:
     """Write what students get: DIR/SET/ and DIR/SET.zip."""
+    # Where JupyterLab is installed, nbformat's validator spends seconds on this optional import.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from ridgeline.course import Course
     from ridgeline.exams import freeze_sets, load_exam
 

@@ -65,7 +65,7 @@ def _require(grader: Grader, name: str, data: bytes, outcome: Outcome) -> None:
                 "the reference does not pass in the lesson's notebook. Mend the solution, or the "
                 "lesson's cell that it depends on"
                 if outcome is Outcome.PASSED
-                else f"the blank {name} already has an answer. Keep its name out of the lesson's code"
+                else f"the blank {name} already has an answer. Remove it from the lesson"
             )
             raise UserError(
                 f"{grader.exam.name} was not released: {cause}.\n{question_text(question, found)}"

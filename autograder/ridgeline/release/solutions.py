@@ -28,8 +28,8 @@ def write_solutions(problem_set: ProblemSet, exam: Exam, out: Path) -> list[Path
     notebook = build_notebook(problem_set, exam, solved=True)
     _add_staff_notes(notebook, exam)
     with tempfile.TemporaryDirectory() as folder:
-        for path, data in bundle_files(problem_set, exam).items():
-            write_whole(Path(folder, path), data)
+        for name, data in bundle_files(problem_set, exam).items():
+            write_whole(Path(folder, name), data)
         _run(notebook, folder, problem_set)
     html, _ = HTMLExporter().from_notebook_node(notebook, {"metadata": {"name": exam.title}})
     texts = {".ipynb": nbformat.v4.writes(notebook) + "\n", ".html": html}

@@ -3,6 +3,7 @@
 import argparse
 import sys
 import time
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -85,7 +86,7 @@ def _written_line(name: str, answer: WrittenAnswer) -> str:
 def _summary(exam: Exam, result: Result, written: dict[str, WrittenAnswer]) -> list[str]:
     done = _passing(result) | {n for n, each in written.items() if each.found and not each.blank}
     points = exam.automatic_points | {name: each.points for name, each in exam.written.items()}
-    groups = [
+    groups: list[tuple[Collection[str], str, str, str]] = [
         (exam.functions, "Functions", "pass the public cases", "hidden cases of the same kinds"),
         (exam.readings, "Short answers", "have the right form", "a hidden answer key"),
         (exam.written, "Written answers", "are filled in", "a marker"),
@@ -96,8 +97,7 @@ def _summary(exam: Exam, result: Result, written: dict[str, WrittenAnswer]) -> l
         for names, title, state, judge in groups
         if names
     ]
-    left = [name for name in points if name not in done]
-    return [*lines, f"Still to do: {', '.join(left)}." if left else "Nothing is left to do."]
+    return lines if points.keys() - done else [*lines, "Nothing is left to do."]
 
 
 def _hand_in(work: SavedWork) -> list[str]:

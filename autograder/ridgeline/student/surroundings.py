@@ -15,7 +15,6 @@ import numpy as np
 
 from ..checker.clock import Clock, TimeUp
 from ..checker.crashes import BarredImport
-from ..checker.standins import NOTEBOOK_BUILTINS
 
 _ABSENT = object()
 _TICK = 0.05
@@ -64,7 +63,7 @@ def silenced(names: dict[str, Any]) -> Iterator[None]:
 
 def _skipping_print(*values: object, file: Any = None, **options: Any) -> None:
     if file not in (None, sys.stdout, sys.stderr):
-        NOTEBOOK_BUILTINS["print"](*values, file=file, **options)
+        print(*values, file=file, **options)
 
 
 @contextlib.contextmanager

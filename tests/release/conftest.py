@@ -1,0 +1,101 @@
+import os
+import shutil
+import subprocess
+import sysconfig
+import venv
+from pathlib import Path
+
+import nbformat
+import pytest
+from jupyter_client.kernelspec import KernelSpec
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+
+from ridgeline.course import Course
+from ridgeline.release.bundle import bundle_files
+from ridgeline.release.notebook import build_notebook
+from support import CHECKOUT, exam_of
+
+ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in ("PYTHONPATH", "MPLBACKEND")} | {
+    "OPENBLAS_NUM_THREADS": "1"
+}
+
+
+class Laptop:
+    """A student's machine: a Python with the usual libraries, and without Ridgeline."""
+
+    def __init__(self, home):
+        self.home = home
+        venv.create(home / "python", symlinks=True)
+        (libraries,) = home.glob("python/lib/python*/site-packages")
+        for each in Path(sysconfig.get_path("purelib")).iterdir():
+            if "ridgeline" not in each.name and each.suffix != ".pth":
+                (libraries / each.name).symlink_to(each)
+        self.python = str(home / "python" / "bin" / "python")
+
+    def run(self, folder, *arguments, **variables):
+        return subprocess.run(
+            [self.python, *map(str, arguments)],
+            cwd=folder,
+            env=ENVIRONMENT | variables,
+            capture_output=True,
+            encoding=variables.get("PYTHONIOENCODING", "utf-8"),
+        )
+
+    def client(self, folder, notebook, **options):
+        manager = AsyncKernelManager(transport="ipc", ip=str(self.home / "kernel"))
+        argv = [self.python, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+        manager._kernel_spec = KernelSpec(argv=argv, language="python")
+        resources = {"metadata": {"path": str(folder)}}
+        return NotebookClient(notebook, km=manager, resources=resources, **options)
+
+    def run_all(self, folder, notebook, **options):
+        return self.client(folder, notebook, **options).execute(env=ENVIRONMENT, cleanup_kc=True)
+
+
+@pytest.fixture(scope="session")
+def laptop(tmp_path_factory):
+    laptop = Laptop(tmp_path_factory.mktemp("laptop"))
+    assert "No module named 'ridgeline'" in laptop.run(laptop.home, "-c", "import ridgeline").stderr
+    return laptop
+
+
+@pytest.fixture(scope="session")
+def problem_set():
+    return Course(CHECKOUT).problem_set("least_squares")
+
+
+@pytest.fixture(scope="session")
+def exam():
+    return exam_of("least_squares")
+
+
+@pytest.fixture(scope="session")
+def files(problem_set, exam):
+    return bundle_files(problem_set, exam)
+
+
+@pytest.fixture(scope="session")
+def unzipped(tmp_path_factory, laptop, files):
+    folder = tmp_path_factory.mktemp("bundle")
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    laptop.run(folder, "-m", "compileall", "-q", "checker")
+    return folder
+
+
+@pytest.fixture
+def folder(tmp_path, unzipped):
+    """A student's own copy of the least-squares release."""
+    return shutil.copytree(unzipped, tmp_path / "Sample Öne's work" / "least_squares")
+
+
+@pytest.fixture
+def blank(files):
+    return nbformat.v4.reads(files["least_squares.ipynb"].decode())
+
+
+@pytest.fixture
+def complete(problem_set, exam):
+    return build_notebook(problem_set, exam, solved=True)
