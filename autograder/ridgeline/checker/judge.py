@@ -61,7 +61,7 @@ class Comparison:
     def allowance_used(self) -> float:
         """The largest error, as a share of what is allowed there."""
         error = np.abs(self.numbers - self.cases.expected.numbers)
-        return float(np.max(error / np.maximum(self.cases.allowance, 1e-300)))
+        return float(np.max(error / np.maximum(self.cases.allowance, 1e-30)))
 
     def parts(self, case: int) -> list[np.ndarray]:
         expected = self.cases.expected

@@ -35,6 +35,8 @@ def form_pattern(comparison: Comparison) -> Diagnosis | None:
         comparison.reply.outputs,
     )
     wrong = comparison.wrong
+    if comparison.rounded:
+        return _ROUNDED
     if all(actual.forms[case] == NONE for case in wrong):
         hint = "It gave back None. Does every path through it reach a `return` with a value?"
         return Diagnosis("missing_return", hint)
@@ -65,7 +67,8 @@ def form_pattern(comparison: Comparison) -> Diagnosis | None:
         if all_match(lambda right: [right[i] for i in order]):  # noqa: B023
             hint = f"The values are right. Are they in the order ({', '.join(function.returns)})?"
             return Diagnosis("results_swapped", hint)
-    if all_match(lambda right: [part.T for part in right]):
+    matrices = any(len(shape) == 2 for shape in shapes(expected.forms[valued[0]]))
+    if matrices and all_match(lambda right: [part.T for part in right]):
         return Diagnosis(
             "transposed", "The values are right. Which should be rows, and which columns?"
         )
@@ -100,8 +103,6 @@ def value_pattern(comparison: Comparison) -> Diagnosis | None:
     cases = [case for case in comparison.wrong if comparison.fits[case]]
     if not cases or 2 * len(cases) < len(comparison.wrong):
         return None
-    if comparison.rounded:
-        return _ROUNDED
     misses = list(_misses(comparison, _spread(cases)))
     if 2 * sum(not np.isfinite(got).all() for got, _, _ in misses) > len(misses):
         hint = (

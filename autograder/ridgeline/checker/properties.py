@@ -31,7 +31,7 @@ def _holds(claim: Callable[..., Any], recorded: Property, comparison: Comparison
     stride = -(-len(doubtful) // _MOST_TRIALS) or 1
     if not all(_replay(claim, trial, comparison) for trial in doubtful[::stride]):
         return False
-    return True if usable else None
+    return True if 2 * len(usable) > len(recorded.trials) else None
 
 
 def _replay(claim: Callable[..., Any], trial: list[int], comparison: Comparison) -> bool:

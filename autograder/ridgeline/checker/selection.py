@@ -28,6 +28,7 @@ class Selector:
             attempts = [i for i in self.binders[name] if statements[i].role is not Role.STUB]
             self.binders[name] = attempts
         self._events: dict[str, list[int]] = {}
+        self._changeable: dict[str, bool] = {}
 
     def _index(self, names: Callable[[Statement], Iterable[str]]) -> defaultdict[str, list[int]]:
         index = defaultdict(list)
@@ -88,14 +89,18 @@ class Selector:
         statement = self.statements[position]
         return (
             statement.role is Role.OTHER
-            and name in statement.usage.calls
+            and name in statement.usage.calls & statement.usage.binds
             and self.is_function(name)
         )
 
     def _is_dynamic(self, position: int) -> bool:
         usage = self.statements[position].usage
         used = (usage.reads | usage.later_reads) & _DYNAMIC | usage.reads & _DYNAMIC_AT_TOP
-        return any(not self.binders[name] for name in used) or "__main__" in usage.imports
+        return (
+            any(not self.binders[name] for name in used)
+            or "__main__" in usage.imports
+            or {"sys", "__name__"} <= usage.reads | usage.later_reads  # sys.modules[__name__]
+        )
 
     def _providers(
         self, name: str, before: int | None, walked: set[tuple[str, int | None]]
@@ -128,7 +133,7 @@ class Selector:
 
     def _changers(self, name: str) -> set[int]:
         bound_by = [self.statements[i] for i in self.binders[name]]
-        if self.is_data(name) or any(isinstance(each.node, ast.ClassDef) for each in bound_by):
+        if self._is_changeable(name):
             names = _closure({name}, self._sharing)
             now, later = [self._stores, self._touches], [self._later_stores, self._later_touches]
         else:  # calling a module's function, or a function, does not change it
@@ -148,7 +153,35 @@ class Selector:
             for alias, source in pairs
             if name in (alias, source)
         ]
-        return [other for other in others if self.is_data(other)]
+        return [other for other in others if self._is_changeable(other) or self._exposes(other)]
+
+    def _is_changeable(self, name: str) -> bool:
+        """Whether a call may change the object. A number, a module or a function it cannot."""
+        if name not in self._changeable:
+            nodes = [self.statements[i].node for i in self.binders[name]]
+            variable = self.is_data(name) and not all(map(_assigns_constant, nodes))
+            self._changeable[name] = (
+                variable
+                or any(isinstance(node, ast.ClassDef) for node in nodes)
+                or (not nodes and name in self._aliases)  # a comprehension's own variable
+            )
+        return self._changeable[name]
+
+    def _exposes(self, function: str) -> bool:
+        """Whether a function gives access to a changeable global."""
+        exposed = _closure(
+            {function}, lambda name: self._aliases.get(name, []) if self.is_function(name) else []
+        )
+        return any(map(self._is_changeable, exposed))
+
+    @cached_property
+    def _aliases(self) -> dict[str, list[str]]:
+        """For each name, the names whose objects it may share."""
+        aliases = defaultdict(list)
+        for statement in self.statements:
+            for alias, source in statement.usage.shares:
+                aliases[alias].append(source)
+        return dict(aliases)
 
     def _names_for_same_module(self, bound_by: list[Statement]) -> list[str]:
         return [
@@ -169,14 +202,22 @@ class Selector:
         )
 
     @cached_property
-    def _touches(self) -> defaultdict[str, list[int]]:
-        changing = self._dependents(
+    def _changing_functions(self) -> set[str]:
+        return self._dependents(
             i for i, each in enumerate(self.statements) if each.usage.changes_arguments
         )
+
+    def _changed_by(self, passes: set[tuple[str, str]]) -> set[str]:
+        return {argument for function, argument in passes if function in self._changing_functions}
+
+    @cached_property
+    def _touches(self) -> defaultdict[str, list[int]]:
+        own_methods = {name for each in self.statements for name in each.usage.methods}
         return self._index(
             lambda each: (
                 each.usage.touches
-                | {argument for function, argument in each.usage.passes if function in changing}
+                | {owner for method, owner in each.usage.harmless_calls if method in own_methods}
+                | self._changed_by(each.usage.passes)
             )
         )
 
@@ -190,7 +231,9 @@ class Selector:
 
     @cached_property
     def _later_touches(self) -> defaultdict[str, list[int]]:
-        return self._index(lambda each: each.usage.later_touches)
+        return self._index(
+            lambda each: each.usage.later_touches | self._changed_by(each.usage.later_passes)
+        )
 
     @cached_property
     def _readers(self) -> defaultdict[str, list[int]]:
@@ -209,6 +252,21 @@ class Selector:
         return self._index(_packages)
 
 
+def _assigns_constant(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Assign | ast.AnnAssign) and _is_constant(node.value)
+
+
+def _is_constant(value: ast.expr | None) -> bool:
+    match value:
+        case ast.BinOp():
+            return _is_constant(value.left) and _is_constant(value.right)
+        case ast.UnaryOp():
+            return _is_constant(value.operand)
+        case ast.Call(func=ast.Name(id="len" | "int" | "float")) | ast.Attribute(attr="eps"):
+            return True
+    return isinstance(value, ast.Constant)
+
+
 def _packages(statement: Statement) -> list[str]:
     imports = statement.usage.imports if statement.role is Role.IMPORT else ()
     return [module.partition(".")[0] for module in imports]
@@ -224,6 +282,7 @@ def _affects_all(statement: Statement) -> bool:
     return (
         "*" in usage.binds
         or "exec" in changed
+        or ("sys" in changed and "__name__" in usage.reads)
         or not changed.isdisjoint(_NAMESPACES)
         or any(source in _NAMESPACES for _, source in usage.shares)
     )

@@ -26,7 +26,9 @@ _VIEWS = frozenset(
     """.split()
 )
 # Library functions that change an argument even when their result is used.
-_CHANGING = frozenset(["next", "setattr", "delattr", "shuffle", "heappop"])
+_CHANGING = frozenset("next setattr delattr shuffle heappop fill_diagonal copyto put at".split())
+# Methods that keep their argument inside the object.
+_KEEPING = frozenset("append extend insert add update setdefault".split())
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
@@ -49,9 +51,11 @@ def _shared(node: ast.AST | None) -> set[str]:
             return {node.id}
         case ast.Attribute() | ast.Subscript() | ast.Starred() | ast.keyword():
             return _shared(node.value)
+        case ast.Call(func=ast.Name(id="max" | "min")):
+            pass  # these return one of their arguments
         case ast.Call() if called_name(node) in _PURE:
             return set()
-        case None | ast.BinOp() | ast.UnaryOp() | ast.Compare() | ast.Lambda() | ast.JoinedStr():
+        case None | ast.BinOp() | ast.UnaryOp() | ast.Compare() | ast.JoinedStr():
             return set()
     return {name for child in ast.iter_child_nodes(node) for name in _shared(child)}
 
@@ -66,15 +70,19 @@ class Usage:
         self.stores: set[str] = set()  # an item or attribute is assigned
         self.touches: set[str] = set()  # a call may change the object
         self.passes: set[tuple[str, str]] = set()  # (function, argument)
+        self.harmless_calls: set[tuple[str, str]] = set()  # (method, object), if a library's
+        self.methods: set[str] = set()  # of the classes that it defines
         self.shares: set[tuple[str, str]] = set()  # (name, a name whose object it may share)
         self.imports: set[str] = set()  # full module names, inside functions too
         self.later_reads: set[str] = set()
         self.later_calls: set[str] = set()
         self.later_stores: set[str] = set()  # rebinding a global counts
         self.later_touches: set[str] = set()
+        self.later_passes: set[tuple[str, str]] = set()
         self.changes_arguments = False
         self.unused_parameters: set[str] = set()
         self._globals: set[str] = set()
+        self._returned: set[str] = set()
         for node in nodes:
             self._visit(node)
 
@@ -135,13 +143,20 @@ class Usage:
         for keyword in node.keywords:
             if keyword.arg in ("out", "inplace"):
                 self.touches |= _shared(keyword) | {start}
-        if name not in _PURE and name not in _VIEWS:
+        if name in _PURE or name in _VIEWS:
+            self.harmless_calls.add((name, start))
+        else:
             self.touches |= _shared(node.func)
+            if name in _KEEPING:
+                self.shares |= {(start, argument) for argument in arguments}
 
     def _import(self, node: ast.Import | ast.ImportFrom) -> None:
         for alias in node.names:
             self.binds.add(alias.asname or alias.name.partition(".")[0])
             self.imports.add(getattr(node, "module", None) or alias.name)
+
+    def _return(self, node: ast.Return) -> None:
+        self._returned |= _shared(node.value)
 
     def _global(self, node: ast.Global) -> None:
         self._globals.update(node.names)
@@ -165,14 +180,15 @@ class Usage:
         before = set(self.binds)
         for child in ast.iter_child_nodes(node):
             self._visit(child)
+        self.methods |= self.binds - before
         self.binds = before | {node.name}
         return True
 
     def _function(self, node: Function) -> bool:
         signature = node.args
-        for value in (*signature.defaults, *signature.kw_defaults):
-            if value:
-                self._visit(value)
+        defaults = [value for value in (*signature.defaults, *signature.kw_defaults) if value]
+        for value in defaults:
+            self._visit(value)
         if isinstance(node, ast.Lambda):
             body = Usage([ast.Expr(node.body)])
         else:
@@ -183,7 +199,13 @@ class Usage:
         declared = [*signature.posonlyargs, *signature.args, *signature.kwonlyargs]
         parameters = {a.arg for a in (*declared, signature.vararg, signature.kwarg) if a}
         local = (parameters | body.binds) - body._globals
-        changed = body.changed_through_aliases()
+        changed = body._behind(body.stores | body.touches | body.later_stores | body.later_touches)
+        # Through its result, its defaults or a global that it sets, a function may alias others.
+        exposed = body._behind(body._returned | body._globals) - local
+        exposed.update(*map(_shared, defaults))
+        self.shares |= {(getattr(node, "name", ""), name) for name in exposed}
+        for function, argument in body.passes | body.later_passes:
+            self.later_passes |= {(function, name) for name in body._behind({argument}) - local}
 
         self.imports |= body.imports
         self.later_reads |= (body.reads | body.later_reads) - local
@@ -194,11 +216,14 @@ class Usage:
         self.unused_parameters |= parameters - body.reads - body.later_reads
         return True
 
-    def changed_through_aliases(self) -> set[str]:
-        changed = self.stores | self.touches | self.later_stores | self.later_touches
+    def _behind(self, names: set[str]) -> set[str]:
+        """These names, and those whose objects they may share."""
         for _ in range(8):  # chains of aliases are short
-            changed |= {source for name, source in self.shares if name in changed}
-        return changed
+            sources = {source for name, source in self.shares if name in names}
+            if sources <= names:
+                break
+            names = names | sources
+        return names
 
 
 _HANDLERS: dict[type, Callable[..., bool | None]] = {
@@ -211,6 +236,7 @@ _HANDLERS: dict[type, Callable[..., bool | None]] = {
     ast.Expr: Usage._expression,
     ast.Call: Usage._call,
     ast.Global: Usage._global,
+    ast.Return: Usage._return,
     ast.ClassDef: Usage._class,
     **dict.fromkeys((ast.Import, ast.ImportFrom), Usage._import),
     **dict.fromkeys((ast.ExceptHandler, ast.MatchAs, ast.MatchStar), Usage._capture),

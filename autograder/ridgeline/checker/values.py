@@ -25,6 +25,7 @@ Shape = tuple[int, ...]
 _SHAPE = r"(?:n|[0-9]{1,9}(?:x[0-9]{1,9}){0,7})"
 _FORM = re.compile(rf"{_SHAPE}|(?:{_SHAPE},)+|!.{{1,200}}")
 _DEEPEST = 6
+_LARGEST_SHAPE = 10**12
 
 
 class _NoNumbers(Exception):
@@ -105,7 +106,10 @@ def shapes(form: str) -> tuple[Shape, ...]:
     if form.startswith("!"):
         return ()
     parts = form.rstrip(",").split(",")
-    return tuple(() if part == "n" else tuple(map(int, part.split("x"))) for part in parts)
+    found = tuple(() if part == "n" else tuple(map(int, part.split("x"))) for part in parts)
+    if any(math.prod(filter(None, shape)) > _LARGEST_SHAPE for shape in found):
+        raise ValueError("no array has this shape")
+    return found
 
 
 @lru_cache(maxsize=1024)

@@ -20,6 +20,9 @@ MOST_SCRATCH_FILES = 1000
 _WALL_FACTOR = 30
 _TICK = 0.1
 
+# What parsing a reply raises when the reply is nonsense.
+GARBLED = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
+
 Parsed = TypeVar("Parsed")
 
 
@@ -39,8 +42,11 @@ class Worker:
         replies: IO[bytes],
         reap: Callable[[], int],
         scratch: Path,
+        *,
+        confined: bool = False,
     ) -> None:
         """`reap` kills the process if need be, and returns its exit code or minus its signal."""
+        self._confined = confined
         self._pid, self._requests, self._replies = pid, requests, replies
         self._reap, self._scratch = reap, scratch
         self._seconds: float | None = None  # the limit of the exchange under way
@@ -59,7 +65,7 @@ class Worker:
             return parse(*wire.receive_reply(self._replies))
         except (EOFError, OSError):
             raise self._cause_of_end() from None
-        except (ValueError, TypeError, LookupError, AttributeError, OverflowError):
+        except GARBLED:
             self.close()
             raise Ended(Stop.DEATH, "it wrote to the grader's own pipe") from None
         finally:
@@ -78,9 +84,12 @@ class Worker:
                     pipe.close()
 
     def _cause_of_end(self) -> Exception:
+        died_unaided = self._confined and not self._verdict and _dies_soon(self._pid)
         code = self.close()
         if self._verdict:
             return self._verdict
+        if died_unaided and code == -signal.SIGKILL:  # confined code can send no signal
+            return GraderFault("Something else on this machine killed a worker. Is memory short?")
         if code == OUT_OF_TIME_EXIT:
             return Ended(Stop.TIME)
         if code is not None and code < 0:
@@ -91,7 +100,7 @@ class Worker:
         exchange, cpu_at_start, wall_at_start, last_cpu, idle = -1, 0.0, 0.0, 0.0, 0.0
         while not self._closed.wait(_TICK):
             seconds = self._seconds
-            cpu, asleep = _progress(self._pid)
+            cpu, state = _progress(self._pid)
             if seconds is None or exchange != self._exchanges:
                 exchange, cpu_at_start, wall_at_start, idle = (
                     self._exchanges,
@@ -100,7 +109,7 @@ class Worker:
                     0,
                 )
                 continue
-            idle += _TICK if asleep and cpu - last_cpu < _TICK / 5 else 0
+            idle += _TICK if state in ("S", "Z") and cpu - last_cpu < _TICK / 5 else 0
             last_cpu = cpu
             if cpu - cpu_at_start > seconds or idle > IDLE_SECONDS:
                 self._kill(Ended(Stop.TIME))
@@ -125,13 +134,22 @@ class Host(Protocol):
     def close(self) -> None: ...
 
 
-def _progress(pid: int) -> tuple[float, bool]:
-    """A process's CPU seconds, and whether it is asleep."""
+def _progress(pid: int) -> tuple[float, str]:
+    """A process's CPU seconds, and its state: S is asleep, and Z has ended."""
     try:
-        fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK"), fields[0] in b"STZ"
+        fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].decode().split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK"), fields[0]
     except (OSError, IndexError):  # no /proc: count half of the wall time
-        return time.monotonic() / 2, False
+        return time.monotonic() / 2, "R"
+
+
+def _dies_soon(pid: int) -> bool:
+    """A dying process closes its pipes a moment before it ends."""
+    for _ in range(200):
+        if _progress(pid)[1] == "Z":
+            return True
+        time.sleep(0.005)
+    return False
 
 
 def _is_overfull(scratch: Path) -> bool:

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections.abc import Collection
 from dataclasses import asdict
+from functools import partial
 
 from ridgeline.checker.errors import GraderFault
 from ridgeline.checker.plain_host import WORKER_ENVIRONMENT, heavy_modules
@@ -59,7 +60,8 @@ class ConfinedHost:
         finally:
             os.close(their_requests)
             os.close(their_replies)
-        return Worker(pid, *pipes, lambda: self._ask(b"stop", []), self._scratch.path)
+        reap = partial(self._ask, b"stop", [])
+        return Worker(pid, *pipes, reap, self._scratch.path, confined=True)
 
     def _ask(self, message: bytes, pipes: list[int]) -> int:
         try:
