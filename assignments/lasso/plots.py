@@ -6,9 +6,7 @@ from itertools import cycle
 import matplotlib.pyplot as plt
 import numpy as np
 from numpy.typing import ArrayLike
-from plot_style import BLACK, BLUE, GREY, ORANGE, RED, SKY, panels
-
-DASHES = ("-", "--", ":")
+from plot_style import BLACK, BLUE, DASHES, GREY, ORANGE, RED, SKY, panels, weight_paths
 
 
 def shrinking(wished: np.ndarray, lasso: ArrayLike, ridge: np.ndarray) -> None:
@@ -57,8 +55,7 @@ def paths(penalties: np.ndarray, weights: Sequence[ArrayLike], names: Sequence[s
     """Draw each weight against the penalty, and the number that are not zero."""
     lines, counts = panels(2, width=4.8, height=4)
     table = np.array([np.ravel(fit) for fit in weights])
-    for path, name, dashes in zip(table.T, names, cycle(DASHES)):
-        lines.semilogx(penalties, path, dashes, label=name)
+    weight_paths(lines, penalties, weights, names)
     lines.set(title="Lasso paths", xlabel="penalty λ", ylabel="weight (mpg per sd)")
     lines.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     # At lambda_max itself, rounding can leave a weight of about 1e-16.

@@ -5,9 +5,8 @@ from itertools import cycle
 
 import matplotlib.pyplot as plt
 import numpy as np
-from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
-from plot_style import BLACK, GREY, panels
+from plot_style import BLACK, panels, weight_paths
 
 LINE_STYLES = ("-", "--", "-.", ":")
 
@@ -16,7 +15,8 @@ def paths(
     penalties: np.ndarray, weights: Sequence[ArrayLike], names: Sequence[str], unit: str
 ) -> None:
     """Draw each weight against the penalty."""
-    axes = _weight_lines(penalties, weights, names)
+    (axes,) = panels(width=7.5, height=4)
+    weight_paths(axes, penalties, weights, names)
     axes.set(title="Ridge paths", xlabel="penalty λ", ylabel=f"weight ({unit})")
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
     plt.show()
@@ -51,7 +51,8 @@ def descent(
     steps: Sequence[int], weights: Sequence[ArrayLike], exact: np.ndarray, names: Sequence[str]
 ) -> None:
     """Draw each weight during a descent, and mark the closed form at the end."""
-    axes = _weight_lines(steps, weights, names)
+    (axes,) = panels(width=7.5, height=4)
+    weight_paths(axes, steps, weights, names)
     axes.plot(np.full(len(exact), steps[-1]), exact, "x", color=BLACK, label="closed form")
     axes.set(
         title="Descent reaches the closed form", xlabel="steps taken", ylabel="weight (mpg per sd)"
@@ -82,12 +83,3 @@ def beliefs(
     axes.set(xlabel="weight (mpg per sd)", ylabel="density, scaled to peak at 1")
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
     plt.show()
-
-
-def _weight_lines(positions: ArrayLike, weights: Sequence[ArrayLike], names: Sequence[str]) -> Axes:
-    (axes,) = panels(width=7.5, height=4)
-    axes.axhline(0, color=GREY, linewidth=0.8)
-    by_predictor = np.column_stack([np.ravel(fit) for fit in weights])
-    for line, name, style in zip(by_predictor, names, cycle(("-", "--", ":"))):
-        axes.semilogx(positions, line, style, label=name)
-    return axes
