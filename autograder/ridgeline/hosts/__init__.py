@@ -1,0 +1,1 @@
+"""Runs a set inside another grader: nbgrader, otter or Gradescope."""

@@ -1,0 +1,86 @@
+"""Packs the engine and one set as a Gradescope autograder."""
+
+import json
+import sys
+from collections.abc import Sequence
+from importlib import metadata
+from pathlib import Path
+
+from ridgeline.checker.errors import UserError
+from ridgeline.checker.exam import Exam
+from ridgeline.checker.results import Result, Status
+from ridgeline.checker.storage import dump_exam
+from ridgeline.hosts.gradescope.run import VISIBILITY, results_json
+from ridgeline.hosts.grading import CASES
+from ridgeline.hosts.packing import write_private_zip
+
+WHEN = ("visible", "after_due_date", "after_published", "hidden")
+
+_HERE = Path(__file__).parent
+_PACKAGE = _HERE.parents[1]
+_ENGINE = (
+    "__init__.py",
+    "batch.py",
+    "files.py",
+    "checker/*.py",
+    "sandbox/*.py",
+    "hosts/__init__.py",
+    "hosts/grading.py",
+    "hosts/gradescope/__init__.py",
+    "hosts/gradescope/run.py",
+)
+_SCRIPTS = ("setup.sh", "run_autograder")
+_LIBRARIES = ("numpy", "pandas", "matplotlib", "ipython", "landlockpy", "seccompy")
+_LIBRARIES_IF_ALLOWED = {"scipy": "scipy", "sklearn": "scikit-learn", "statsmodels": "statsmodels"}
+
+
+def export_gradescope(exam: Exam, out: Path, choices: Sequence[str] = ()) -> Path:
+    unfinished = Result(Status.GRADER_FAULT, "The grader stopped before it had finished.")
+    texts = {
+        VISIBILITY: json.dumps(question_visibility(exam, choices), indent=1),
+        "unfinished.json": json.dumps(results_json(unfinished, {}), indent=1),
+        "python-version": f"{sys.version_info.major}.{sys.version_info.minor}\n",
+        "requirements.txt": "".join(f"{line}\n" for line in _requirements(exam)),
+        # Read as text, so that a Windows checkout's line ends do not reach bash.
+        **{name: (_HERE / name).read_text(encoding="utf-8") for name in _SCRIPTS},
+    }
+    files = {name: text.encode() for name, text in texts.items()} | {CASES: dump_exam(exam)}
+    for path in sorted(path for pattern in _ENGINE for path in _PACKAGE.glob(pattern)):
+        files[path.relative_to(_PACKAGE.parent).as_posix()] = path.read_bytes()
+    path = out / f"{exam.name}-gradescope.zip"
+    write_private_zip(path, files, executable=_SCRIPTS)
+    return path
+
+
+def question_visibility(exam: Exam, choices: Sequence[str]) -> dict[str, str]:
+    """Each choice is WHEN or WHICH=WHEN, and a later one overrides an earlier."""
+    # A reading question that was marked at once could be answered by handing in each option.
+    chosen = dict.fromkeys(exam.functions, "visible")
+    chosen |= dict.fromkeys(exam.readings, "after_published")
+    groups = {name: [name] for name in chosen}
+    groups |= {"functions": [*exam.functions], "readings": [*exam.readings], "all": [*chosen]}
+    for choice in choices:
+        which, _, when = choice.rpartition("=")
+        if when not in WHEN:
+            raise UserError(f"--visibility {choice}: choose one of {', '.join(WHEN)}.")
+        if (which or "all") not in groups:
+            raise UserError(
+                f"--visibility {choice}: {exam.name} has no automatic question {which!r}. "
+                f"Choose one of: {', '.join(groups)}."
+            )
+        chosen |= dict.fromkeys(groups[which or "all"], when)
+    return chosen
+
+
+def _requirements(exam: Exam) -> list[str]:
+    """The versions that `ridgeline grade` uses here, so that the marks are the same there."""
+    allowed = [name for module, name in _LIBRARIES_IF_ALLOWED.items() if module not in exam.barred]
+    lines = []
+    for name in (*_LIBRARIES, *allowed):
+        try:
+            lines.append(f"{name}=={metadata.version(name)}")
+        except metadata.PackageNotFoundError:
+            # The sandbox's libraries are installed only on Linux: take the range that we ask for.
+            wanted = (each.partition(";")[0] for each in metadata.requires("ridgeline") or ())
+            lines += [each for each in wanted if name in _LIBRARIES and each.startswith(name)]
+    return lines

@@ -1,0 +1,63 @@
+"""Grades the submission in Gradescope's container, and writes its results.json."""
+
+import json
+import sys
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ridgeline.batch import Grader
+from ridgeline.checker.display import question_text
+from ridgeline.checker.results import Outcome, Result, Status
+from ridgeline.checker.storage import load_exam
+from ridgeline.files import write_whole
+from ridgeline.hosts.grading import CASES, grade_folder, remarks
+from ridgeline.sandbox.choice import choose_host
+
+VISIBILITY = "visibility.json"
+
+
+def results_json(result: Result, visibility: Mapping[str, str]) -> dict[str, Any]:
+    """Gradescope has no way to withhold a score, so a missing one is a failed test of its own."""
+    tests = [
+        {
+            "name": name,
+            "score": question.points or 0.0,
+            "max_score": question.max_points,
+            "status": "passed" if question.outcome is Outcome.PASSED else "failed",
+            "output": question_text(name, question, points=False),
+            "visibility": visibility[name],
+        }
+        for name, question in result.questions.items()
+    ]
+    if result.status is not Status.GRADED:
+        notice = {"name": "NOT GRADED", "score": 0.0, "status": "failed", "visibility": "visible"}
+        tests.insert(0, notice | {"output": remarks(result)})
+    return {
+        "score": sum(question.points or 0.0 for question in result.questions.values()),
+        "output": remarks(result),
+        # The default would render a student's text as HTML.
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "stdout_visibility": "hidden",
+        "extra_data": {"ridgeline_status": result.status},
+        "tests": tests,
+    }
+
+
+def main(root: Path) -> None:
+    began = time.monotonic()
+    source, submission, results = root / "source", root / "submission", root / "results"
+    exam = load_exam((source / CASES).read_bytes())
+    # Chosen inside the grader, so that a refusal to run unconfined is reported as its fault.
+    with Grader(exam, lambda: choose_host(exam, [root, source, submission, results])()) as grader:
+        result, _ = grade_folder(grader, submission)
+    report = results_json(result, json.loads((source / VISIBILITY).read_bytes()))
+    report["execution_time"] = round(time.monotonic() - began)
+    write_whole(results / "results.json", json.dumps(report, indent=1).encode())
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,122 @@
+"""Takes Ridgeline's assignments over from `nbgrader autograde`, and leaves it all the others.
+
+It is an exporter, where a preprocessor might be expected, because nbgrader hands a preprocessor
+only those notebooks that it could parse.
+"""
+
+import glob
+import weakref
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbconvert.exporters import NotebookExporter
+from nbformat import NotebookNode, v4
+from nbgrader.api import Gradebook
+from nbgrader.converters import NbGraderException
+from nbgrader.preprocessors import AssignLatePenalties, CheckCellMetadata, SaveAutoGrades
+
+from ridgeline.batch import Grader
+from ridgeline.checker.errors import GraderFault, UserError
+from ridgeline.checker.exam import Exam
+from ridgeline.checker.results import Status
+from ridgeline.checker.storage import load_exam
+from ridgeline.hosts.grading import grade_folder
+from ridgeline.hosts.nbgrader.cells import graded_notebook
+from ridgeline.hosts.nbgrader.settings import Ridgeline, cases_file
+from ridgeline.sandbox.choice import choose_host
+
+_DEFAULT_EXCHANGE = "/usr/local/share/nbgrader/exchange"
+
+
+class Exporter(NotebookExporter):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        autograde: Any = self.parent
+        self._course = autograde.coursedir
+        self._graders: dict[str, Grader] = {}
+        settings = Ridgeline(parent=self)
+        for name in settings.sets:
+            if fnmatchcase(name, self._course.assignment_id):
+                self._graders[name] = self._grader(name, name not in settings.unconfined)
+                # nbgrader would pass over `hw (1).ipynb` or a script. The folder is what is graded.
+                submitted = self._course.submitted_directory
+                for folder in glob.glob(self._folder(submitted, self._course.student_id, name)):
+                    autograde.assignments[folder] = [str(Path(folder, f"{name}.ipynb"))]
+
+    def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
+        about = resources["nbgrader"]
+        name, student = about["assignment"], about["student"]
+        if name not in self._graders:
+            return super().from_filename(filename, resources, **options)
+        path = Path(filename)
+        resources["output_extension"] = ".ipynb"
+        if path.parent == Path(self._folder(self._course.autograded_directory, student, name)):
+            # This is nbgrader's second pass, in which it would execute what the first one wrote.
+            return path.read_text(encoding="utf-8"), resources
+        return nbformat.writes(self._grade(self._graders[name], path.parent, resources)), resources
+
+    def _folder(self, step: str, student: str, name: str) -> str:
+        return str(self._course.format_path(step, student, name))
+
+    def _grader(self, name: str, sandbox: bool) -> Grader:
+        course = self._course
+        root = Path(course.root)
+        cases = cases_file(root, name)
+        steps = ("source", "submitted", "autograded", "feedback", "solution")
+        private = [root / getattr(course, f"{step}_directory") for step in steps]
+        private.append(Path(self.config.Exchange.get("root", _DEFAULT_EXCHANGE)))
+        try:
+            exam = load_exam(cases.read_bytes(), str(cases))
+            grader = Grader(exam, choose_host(exam, [root, cases, *private], sandbox=sandbox))
+        except (UserError, OSError) as error:
+            self.log.error("%s\nThe options of `ridgeline export nbgrader %s` apply.", error, name)
+            raise NbGraderException(str(error)) from error
+        weakref.finalize(self, grader.close)
+        return grader
+
+    def _grade(self, grader: Grader, folder: Path, resources: Any) -> NotebookNode:
+        exam, student = grader.exam, resources["nbgrader"]["student"]
+        with Gradebook(self._course.db_url, self._course.course_id) as gradebook:
+            # Until there are scores, and for good if none come, it waits for a person.
+            for grade in gradebook.find_submission_notebook(exam.name, exam.name, student).grades:
+                grade.auto_score, grade.needs_manual_grade = None, True
+            gradebook.db.commit()
+            tagged = _released_cells(gradebook, exam)
+        result, submitted = grade_folder(grader, folder)
+        if result.status is Status.GRADER_FAULT:  # nbgrader lists it, and tries again next time
+            raise GraderFault(f"{student} was NOT GRADED. {result.reason}")
+        source = Path(self._folder(self._course.source_directory, ".", exam.name))
+        lesson = nbformat.read(source / f"{exam.name}.ipynb", 4)
+        notebook = graded_notebook(exam, result, submitted, tagged, lesson)
+        if result.status is Status.UNREADABLE:
+            self.log.error("%s was NOT GRADED. %s", student, result.reason)
+            return notebook
+        for step in (CheckCellMetadata, SaveAutoGrades, AssignLatePenalties):
+            step(parent=self).preprocess(notebook, resources)
+        return notebook
+
+
+def _released_cells(gradebook: Gradebook, exam: Exam) -> dict[str, NotebookNode]:
+    released = gradebook.find_notebook(exam.name, exam.name)
+    points = {cell.name: cell.max_score for cell in released.grade_cells}
+    if points != exam.automatic_points | {name: q.points for name, q in exam.written.items()}:
+        raise UserError(
+            f"The questions or points of {exam.name} differ from those in nbgrader's database. "
+            f"Export the set again, and run `nbgrader generate_assignment {exam.name} --force`."
+        )
+    answers = {cell.name for cell in released.solution_cells}
+    cells = {}
+    for cell in released.source_cells:
+        tag = {
+            "schema_version": 3,
+            "grade_id": cell.name,
+            "grade": cell.name in points,
+            "solution": cell.name in answers,
+            "locked": cell.locked,
+            "checksum": cell.checksum,
+        } | ({"points": points[cell.name]} if cell.name in points else {})
+        make = v4.new_code_cell if cell.cell_type == "code" else v4.new_markdown_cell
+        cells[cell.name] = make(cell.source, metadata={"nbgrader": tag})
+    return cells
