@@ -8,7 +8,7 @@ from suites._inputs import Range, centred, generators, matrices, standardized
 GUARD = 1e-8  # what a careful student adds to a denominator
 
 # By number of rows: deviations from the mean whose standard deviation is a whole number.
-_DEVIATIONS = {
+_DEVIATIONS: dict[int, list[tuple[int, ...]]] = {
     3: [(-1, 0, 1), (-2, 0, 2), (-3, 0, 3)],
     5: [(-1, -1, 0, 1, 1), (-2, -2, 0, 2, 2), (-3, -1, 1, 1, 2), (-2, -1, -1, 1, 3)],
 }

@@ -16,6 +16,7 @@ from suites._standardizing import designs, guard_effects, in_other_units, round_
 Answer = Callable[..., Any]
 
 MOST_RELATIVE = 2e-4  # inputs that need a wider allowance are left out
+LEAST_GAP = 1e-3  # between eigenvalues
 DATA = {
     "disp, hp and wt in mtcars": "mtcars_3",
     "the blood pressure data": "blood_pressure",
@@ -38,15 +39,17 @@ def near_sums(draw: st.DrawFn, terms: int, noise: float) -> np.ndarray:
 
 
 @st.composite
-def uncorrelated(draw: st.DrawFn) -> np.ndarray:
-    X = draw(matrices(columns=(3, 4)))
-    return np.linalg.qr(centred(X))[0] * 4 * (1 + np.arange(X.shape[1])) + X.mean(axis=0)
+def uncorrelated(draw: st.DrawFn, count: int) -> np.ndarray:
+    """Three columns, the last `count` of them uncorrelated with every other."""
+    X = draw(matrices(columns=(3, 3)))
+    X[:, -count:] += 8 * np.linalg.qr(centred(X))[0][:, -count:] - centred(X)[:, -count:]
+    return X
 
 
 TYPICAL = matrices(columns=(3, 5), spare_rows=(3, 10))
 DESIGNS = designs(columns=(3, 4)) | {
     "two columns": matrices(columns=(2, 2)),
-    "uncorrelated columns": uncorrelated(),
+    "a column uncorrelated with the others": uncorrelated(1),
     "a column that nearly repeats another": near_sums(terms=1, noise=0.03),
     "a column that is nearly the sum of three others": near_sums(terms=3, noise=0.1),
     "one more row than columns": matrices(columns=(3, 4), spare_rows=(1, 1)),
@@ -63,6 +66,13 @@ def relative_allowance(X: np.ndarray) -> float:
 
 def invertible(X: np.ndarray, *_: float) -> bool:
     return X.shape[1] >= 2 and well_conditioned(X) and relative_allowance(X) <= MOST_RELATIVE
+
+
+def decomposable(X: np.ndarray, *_: float) -> bool:
+    """For tied eigenvalues, `eig` gives eigenvectors that are not orthogonal."""
+    if not invertible(X):
+        return False
+    return bool(np.diff(np.linalg.eigvalsh(solution.correlation_matrix(X))).min() >= LEAST_GAP)
 
 
 def inverse_allowance(expected: Any, X: np.ndarray, *_: float) -> Any:
@@ -138,7 +148,7 @@ vif = question(
         known(f"R's vif on {name}", (r.X,), r.values["vif"])
         for name, r in (MEASURES | {"the Credit data": CREDIT}).items()
     ],
-    valid=invertible,
+    valid=decomposable,
     allowance=inverse_allowance,
     properties=[
         at_least_one,
@@ -167,9 +177,9 @@ def dropping_never_worsens(condition_number: Answer, X: np.ndarray) -> bool | No
 condition_number = question(
     solution.condition_number,
     points=2,
-    inputs=st.tuples(TYPICAL),
+    inputs=st.tuples(matrices(columns=(4, 6), spare_rows=(3, 8))),
     small=st.tuples(round_matrices(columns=(2, 2))),
-    edges=EDGES,
+    edges=EDGES | {"uncorrelated columns": st.tuples(uncorrelated(3))},
     known=[
         known(f"R on {name}", (r.X,), r.values["cond_standardized"]) for name, r in MEASURES.items()
     ],
@@ -216,7 +226,7 @@ coefficient_variances = question(
         known(f"R's inverse of ZᵀZ on {name}", (r.X, 1.0), np.diag(r.values["inverse_gram"]))
         for name, r in GRAMS.items()
     ],
-    valid=invertible,
+    valid=decomposable,
     allowance=inverse_allowance,
     properties=[
         no_better_than_uncorrelated,

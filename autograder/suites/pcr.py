@@ -195,7 +195,7 @@ pcr = question(
     solution.pcr,
     points=4,
     returns=("w", "b"),
-    inputs=with_some_k(with_response(TYPICAL)),
+    inputs=with_some_k(with_response(matrices(columns=(6, 7), spare_rows=(2, 6)))),
     small=with_some_k(with_response(round_matrices())),
     edges=fit_edges(with_some_k) | {"many columns": with_some_k(with_response(MANY_COLUMNS))},
     known=[

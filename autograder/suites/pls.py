@@ -32,9 +32,12 @@ from suites._numerics import RELATIVE, fit_allowance, varies
 from suites._standardizing import round_matrices
 
 # Floors that keep a guard on a norm or a denominator harmless.
-LEAST_COVARIANCE = 0.02
+LEAST_COVARIANCE = 0.02  # at any step of a fit
+LEAST_LENGTH = 0.2  # of the covariances, where the direction itself is graded
 LEAST_SQUARES = 0.1  # of a score
 LEAST_SHARE = 0.01  # of the first step's covariance, left at each later one
+
+MOST_CONDITION = 1e4  # of the powers of ZZᵀ times y, another basis for the scores
 
 ONE_COLUMN = matrices(columns=(1, 1))
 TYPICAL = matrices(columns=(2, 4), spare_rows=(2, 8))
@@ -98,7 +101,7 @@ pls_direction = question(
         ),
     },
     known=[direction_from_r("mtcars")],
-    valid=lambda X, y: varies(X) and varies(y) and covariance(X, y) >= LEAST_COVARIANCE,
+    valid=lambda X, y: varies(X) and varies(y) and covariance(X, y) >= LEAST_LENGTH,
     allowance=lambda *_: RELATIVE,
     properties=[unit_length, no_better_neighbour, follows_the_sign_of_y],
 )
@@ -149,13 +152,16 @@ def clear_components(X: np.ndarray, y: np.ndarray) -> int:
     """How many steps have enough covariance left for every method to agree on the direction."""
     if not (varies(X) and varies(y)):
         return 0
-    left, y = standardized(X), centred(y)
+    Z, y = standardized(X), centred(y)
+    left, powers = Z, [y]
     least = max(LEAST_COVARIANCE, LEAST_SHARE * covariance(left, y))
     for step in range(most_components(X)):
         if covariance(left, y) < least:
             return step
         score = left @ solution.pls_direction(left, y)
-        if score @ score < LEAST_SQUARES:
+        power = Z @ (Z.T @ powers[-1])
+        powers.append(power / np.linalg.norm(power))
+        if score @ score < LEAST_SQUARES or np.linalg.cond(powers[1:]) > MOST_CONDITION:
             return step
         left = solution.deflate(left, score)
     return most_components(X)
