@@ -1,0 +1,44 @@
+"""What an audit finds."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+MOST_SHARE = 0.5  # of the allowance or of a time limit, which a right answer may use
+
+
+@dataclass(frozen=True)
+class Complaint:
+    where: str  # a file, with its line if there is one
+    fault: str
+    remedy: str
+    evidence: str = field(default="", compare=False)  # differs from seed to seed
+
+
+@dataclass(frozen=True, order=True)
+class Share:
+    """How much of a limit one answer used."""
+
+    used: float = 0.0
+    by: str = ""
+
+
+@dataclass
+class Findings:
+    complaints: list[Complaint] = field(default_factory=list)
+    solutions: int = 0
+    mistakes: int = 0
+    mutants: Counter[str] = field(default_factory=Counter)  # by fate
+    allowance: Share = Share()
+    time: Share = Share()
+
+    def complain(self, where: object, fault: str, remedy: str, evidence: str = "") -> None:
+        self.complaints.append(Complaint(str(where), fault, remedy, evidence))
+
+    def include(self, other: "Findings") -> None:
+        """Add the findings of another seed."""
+        self.complaints = list(dict.fromkeys([*self.complaints, *other.complaints]))
+        self.solutions = max(self.solutions, other.solutions)
+        self.mistakes = max(self.mistakes, other.mistakes)
+        self.mutants += other.mutants
+        self.allowance = max(self.allowance, other.allowance)
+        self.time = max(self.time, other.time)

@@ -1,0 +1,75 @@
+"""Named mistakes must lose marks and be recognized, and a constant must earn nothing."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from ridgeline.audit.findings import Findings
+from ridgeline.authoring import Mistake
+from ridgeline.checker.calls import Reply, call_all
+from ridgeline.checker.clock import Clock
+from ridgeline.checker.exam import Exam, Function
+from ridgeline.checker.explain import explain
+from ridgeline.checker.judge import compare
+from ridgeline.checker.values import Outputs
+
+
+def check_mistake(mistake: Mistake, exam: Exam, clock: Clock, findings: Findings) -> None:
+    findings.mistakes += 1
+    function = exam.functions[mistake.of]
+    for audience, cases in ("public", function.public), ("hidden", function.graded_cases):
+        reply = call_all(
+            mistake.function,
+            [case.arguments for case in cases.cases],
+            largest=cases.largest_result,
+            limits=cases.call_limits(function.seconds),
+            seconds=function.seconds,
+            clock=clock,
+        )
+        result = explain(exam, compare(function, cases, reply))
+        if result.points == result.max_points:
+            fault = f"{mistake.name} loses no marks."
+            remedy = f"Give {mistake.of} an edge on which it shows. If it is right, remove it."
+        elif result.mistake != mistake.name:
+            fault = f"{mistake.name} is not recognized, so its hint would not be shown."
+            remedy = _remedy(mistake, function, reply)
+        else:
+            continue
+        seen = f"On the {audience} cases: {result.message or 'it passes them all.'}"
+        named = f" It was taken for {result.mistake}." if result.mistake else ""
+        findings.complain(mistake.declared_at, fault, remedy, f"{seen}{named}\n{reply.crash or ''}")
+        return
+
+
+def _remedy(mistake: Mistake, function: Function, reply: Reply) -> str:
+    if reply.stop:
+        return "Make it finish quickly, for instance by capping its loop."
+    if not np.isfinite(reply.outputs.numbers).any():
+        return "Its numbers are all that identifies it, so make it return some, or remove it."
+    return (
+        f"If another mistake of {mistake.of} gives the same outputs, merge the two. "
+        "Otherwise add small cases on which it gives a finite, wrong result of its own."
+    )
+
+
+def check_constants(function: Function, declared_at: str, exam: Exam, findings: Findings) -> None:
+    cases = function.graded_cases
+    for guess, outputs in _guesses(cases.expected):
+        if compare(function, cases, Reply(outputs)).credit(exam):
+            findings.complain(
+                declared_at,
+                f"{function.name} gives marks for always returning {guess}.",
+                "Vary `inputs` and `small`, so that no one result is right on most of them.",
+            )
+            return
+
+
+def _guesses(expected: Outputs) -> Iterator[tuple[str, Outputs]]:
+    results = Counter(
+        (form, expected.numbers[expected.span(case)].tobytes())
+        for case, form in enumerate(expected.forms)
+    )
+    yield "the same result", Outputs.join([results.most_common(1)[0][0]] * len(expected.forms))
+    for guess, value in ("zeros", 0.0), ("ones", 1.0):
+        yield guess, Outputs(expected.forms, np.full(len(expected.numbers), value))
