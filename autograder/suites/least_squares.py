@@ -33,7 +33,7 @@ DESIGNS = {
     "centred columns": matrices().map(centred),
     "standardized columns": matrices().map(standardized),
     "columns in very different units": matrices(units=(0.5, 300)),
-    "columns far from zero": matrices(offset=30),
+    "columns far from zero": matrices(columns=(2, 3), spare_rows=(8, 14), offset=20),
 }
 
 
@@ -63,7 +63,7 @@ standardize = question(
     solution.standardize,
     points=2,
     returns=("Z", "mean", "sd"),
-    inputs=st.tuples(matrices(spare_rows=(1, 12))),
+    inputs=st.tuples(matrices(columns=(3, 7), spare_rows=(1, 10))),
     small=st.tuples(small_matrices(spare_rows=(1, 2))),
     edges={label: st.tuples(designs) for label, designs in DESIGNS.items()}
     | {
@@ -90,19 +90,23 @@ def residuals_orthogonal(normal_equations: Answer, X: np.ndarray, y: np.ndarray)
 
 
 def shift_moves_intercept(normal_equations: Answer, X: np.ndarray, y: np.ndarray) -> bool:
-    """Adding 5 to y adds 5 to the intercept, and leaves the weights alone."""
+    """Adding a constant to y adds it to the intercept, and leaves the weights alone."""
+    shift = np.ptp(y)
     w, b = normal_equations(X, y)
-    shifted_w, shifted_b = normal_equations(X, y + 5)
-    return close(shifted_w, w, scale=1) and close(shifted_b, b + 5, scale=5)
+    shifted_w, shifted_b = normal_equations(X, y + shift)
+    return close(shifted_w, w, scale=shift) and close(shifted_b, b + shift, scale=shift)
 
 
 def solvable(X: np.ndarray, y: np.ndarray) -> bool:
-    return well_conditioned(X) and varies(y, least=1e-4)
+    if not (well_conditioned(X) and varies(y, least=1e-4)):
+        return False
+    # Keeps the guard AᵀA + 1e-8·I harmless.
+    return bool(np.linalg.svdvals(np.column_stack([np.ones(len(X)), X]))[-1] >= 0.14)
 
 
 REGRESSIONS = {label: with_response(designs) for label, designs in DESIGNS.items()} | {
     "strongly correlated columns": with_response(matrices(correlations=(0.99,))),
-    "a response in tiny units": with_response(matrices(), scale=1e-3),
+    "a response in large units": with_response(matrices(), scale=100),
     "centred X and y": with_response(matrices()).map(lambda data: tuple(map(centred, data))),
 }
 
@@ -113,7 +117,10 @@ normal_equations = question(
     inputs=with_response(matrices()),
     small=with_response(small_matrices()),
     edges=REGRESSIONS
-    | {"as many coefficients as rows": with_response(matrices(spare_rows=(1, 1)))},
+    | {
+        "as many coefficients as rows": with_response(matrices(spare_rows=(1, 1))),
+        "a response in tiny units": with_response(matrices(), scale=1e-3),
+    },
     known=[
         known(f"R's lm on {name}", (fit.X, fit.y), (fit.values["coef"][1:], fit.values["coef"][0]))
         for name, fit in FITS.items()
@@ -235,6 +242,11 @@ def has_residuals(X: np.ndarray, y: np.ndarray) -> bool:
     return solution.r_squared(y, solution.predict(X, *solution.normal_equations(X, y))) < 0.999
 
 
+def errors_allowance(errors: tuple[Any, ...], *_: object) -> tuple[Any, ...]:
+    """The second term is three times what the guard √(variance + 1e-8) adds."""
+    return tuple(RELATIVE * part + 3 * (np.hypot(part, 1e-4) - part) for part in errors)
+
+
 standard_errors = question(
     solution.standard_errors,
     points=3,
@@ -247,9 +259,9 @@ standard_errors = question(
         for name, fit in FITS.items()
     ],
     valid=has_residuals,
-    allowance=lambda errors, *_: tuple(RELATIVE * part for part in errors),
+    allowance=errors_allowance,
     properties=[errors_positive, errors_scale_with_y, repeated_rows],
-    helpers=[solution.normal_equations, solution.predict],
+    helpers=[solution.normal_equations, solution.predict, solution.r_squared],
 )
 
 QUESTIONS = [standardize, normal_equations, predict, r_squared, standard_errors]

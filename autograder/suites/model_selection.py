@@ -290,8 +290,8 @@ def ladders(draw: st.DrawFn, folds: Range = (3, 8)) -> tuple[np.ndarray]:
     Almost any wrong limit then picks a wrong model, and different limits pick different ones.
     """
     count, rng = draw(st.integers(*folds)), draw(generators)
-    too_high = [*np.exp(rng.uniform(0.05, 1.5, rng.integers(2, 6))), rng.uniform(1.01, 1.04)]
-    within = [rng.uniform(0.96, 0.99), *rng.uniform(0.1, 0.95, rng.integers(1, 5))]
+    too_high = [*np.exp(rng.uniform(0.05, 1.5, rng.integers(2, 6))), rng.uniform(1.005, 1.025)]
+    within = [rng.uniform(0.955, 0.985), *rng.uniform(0.1, 0.95, rng.integers(1, 5))]
     beyond_best = sorted(rng.uniform(0.1, 1.6, rng.integers(1, 4)))
     heights = [*sorted(too_high + within, reverse=True), 0, *beyond_best]
     return (errors_at(heights, count, rng),)
