@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from ridgeline.checker.errors import UserError
 from ridgeline.gradebook.store import Gradebook
-from ridgeline.gradebook.students import ID_KINDS, add_student, id_rows, name_key
+from ridgeline.gradebook.students import ID_KINDS, Student, add_student, id_rows, name_key
 from ridgeline.gradebook.submissions import all_submissions, set_team, teams
 
 if TYPE_CHECKING:
@@ -215,6 +215,16 @@ def _download_signs(person: _Person) -> Iterator[tuple[str, str]]:
 
 def _letters(name: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", name) if c.isalnum())
+
+
+def check_linkable(book: Gradebook, one: Student, other: Student) -> None:
+    query = "SELECT kind, value, set_name FROM ids WHERE student = ?"
+    ours, theirs = (book.db.execute(query, (each.id,)).fetchall() for each in (one, other))
+    if one.enrolled and other.enrolled and _differ(ours, theirs):
+        raise UserError(
+            f"{one.key} and {other.key} are two people on the roster, with different ids. "
+            "If they worked together, use `ridgeline group`."
+        )
 
 
 def link(book: Gradebook, student: int, other: int) -> None:

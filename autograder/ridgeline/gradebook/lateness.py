@@ -15,6 +15,7 @@ from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import Submission, sheet_times
 
 DAY = timedelta(days=1)
+_TIMED_PLATFORMS = ("moodle", "brightspace", "gradescope")  # they know the time, even if we do not
 
 
 class Lateness(msgspec.Struct, frozen=True):
@@ -54,7 +55,9 @@ def lateness(
 def _why_unknown(submission: Submission) -> str:
     if submission.origin.late:
         return "late, by an unknown number of days: give them with `ridgeline days-late`"
-    return "no time of submission yet: load Moodle's worksheet with `ridgeline roster`"
+    if submission.origin.platform == "moodle":
+        return "no time of submission yet: load Moodle's worksheet with `ridgeline roster`"
+    return "no readable time of submission: give the days late, or 0, with `ridgeline days-late`"
 
 
 def _slip_days_spent_before(
@@ -117,7 +120,7 @@ def _one(
         over = _between(due, submitted)
         if submitted.timestamp() - due.timestamp() > 60 * policy.late.grace_minutes:
             days = max(math.ceil(over / DAY), 1)
-    elif origin.late or (due and origin.platform == "moodle"):
+    elif origin.late or (due and origin.platform in _TIMED_PLATFORMS):
         days = None
     return Lateness(submitted, due, days)
 

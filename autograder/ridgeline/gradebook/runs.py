@@ -1,6 +1,7 @@
 """Graded files and what grading found. A run belongs to its files, not to a student."""
 
 import hashlib
+import json
 from collections.abc import Mapping
 
 import msgspec
@@ -61,6 +62,13 @@ def load_files(book: Gradebook, work: str) -> dict[str, bytes]:
     return dict(book.db.execute(query, (work,)))
 
 
+def problem_of(book: Gradebook, work: str) -> str:
+    """The `problem` that `work_digest` was given, for work with no files."""
+    if work == work_digest({}):
+        return ""
+    return load_summary(book, book.value("SELECT min(id) FROM runs WHERE work = ?", work)).reason
+
+
 def find_run(book: Gradebook, work: str, exam: str) -> int | None:
     """An earlier run of these files on this exam. A grader fault is always tried again."""
     query = "SELECT min(id) FROM runs WHERE work = ? AND exam = ? AND status != ?"
@@ -85,8 +93,6 @@ def _encode(value: object) -> bytes:
     try:
         return msgspec.json.encode(value)
     except UnicodeEncodeError:  # a student's text may hold half of a surrogate pair
-        import json
-
         return json.dumps(msgspec.to_builtins(value), ensure_ascii=False).encode(errors="replace")
 
 

@@ -63,6 +63,14 @@ class Standing(msgspec.Struct):
         """Whether to export it. An excusal is final too, and has no total."""
         return self.status in (State.GRADED, State.EXCUSED) and not self.pending
 
+    @property
+    def unmarked(self) -> list[str]:
+        return [name for name, each in self.questions.items() if each.points is None]
+
+    @property
+    def unmarked_note(self) -> str:
+        return f"not marked yet: {', '.join(self.unmarked)}"
+
 
 def standings(
     book: Gradebook,
@@ -193,7 +201,7 @@ def _add_up(standing: Standing, decisions: InForce, percent_of: str) -> None:
     base = standing.max_points if percent_of == "maximum" else standing.earned
     standing.penalty = round(min(base * standing.late.percent / 100, standing.earned), _DIGITS)
     standing.total = round(standing.earned - standing.penalty, _DIGITS)
-    if unmarked := [name for name, each in questions.items() if each.points is None]:
-        standing.pending.append(f"not marked yet: {', '.join(unmarked)}")
+    if standing.unmarked:
+        standing.pending.append(standing.unmarked_note)
     if standing.late.unknown:
         standing.pending.append(standing.late.unknown)

@@ -81,6 +81,12 @@ def add_submission(
         )
 
 
+def correct_origin(book: Gradebook, submission: int, origin: Origin) -> None:
+    """The same files came again, at another time or under other names."""
+    query = "UPDATE submissions SET origin = ? WHERE id = ?"
+    book.db.execute(query, (msgspec.json.encode(origin), submission))
+
+
 def count_run(
     book: Gradebook, submission: int, run: int, exam: str, prior_run: int | None = None
 ) -> None:

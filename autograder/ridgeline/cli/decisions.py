@@ -1,0 +1,127 @@
+"""`override`, `extend`, `excuse` and `days-late`: what staff decide for one student."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ridgeline.checker.errors import UserError
+from ridgeline.cli.app import CourseOption, SetArgument, app
+from ridgeline.cli.grade import AuthorOption, author_or_login, say
+from ridgeline.cli.students import StudentArgument
+
+ClearOption = Annotated[bool, typer.Option("--clear", help="Take it back. The history keeps it.")]
+ReasonOption = Annotated[str, typer.Option("--reason", help="For the history. Only staff see it.")]
+GroupOption = Annotated[bool, typer.Option("--group", help="For the student's whole group.")]
+
+
+def _decide(
+    course: Path,
+    name: str,
+    student: str,
+    kind: str,
+    value: float | str | None,
+    reason: str,
+    author: str | None,
+    group: bool,
+    question: str = "",
+) -> None:
+    from ridgeline.course import Course
+    from ridgeline.gradebook.deciding import decide
+    from ridgeline.gradebook.decisions import Decision, Kind
+    from ridgeline.gradebook.sets import graded_sets
+    from ridgeline.gradebook.standing import standings
+    from ridgeline.gradebook.store import open_gradebook
+    from ridgeline.gradebook.students import Directory
+    from ridgeline.reports.explanation import late_sentences, who
+    from ridgeline.reports.outputs import refresh_outputs
+    from ridgeline.reports.student_report import headline
+
+    with open_gradebook(Course.find(course)) as book:
+        with book.transaction():
+            found = Directory(book, name).find(student)
+            by = author_or_login(author)
+            decision = Decision(found.id, Kind(kind), question, value, "", reason, by)
+            affected = decide(book, name, decision, whole_group=group)
+        if name not in graded_sets(book):
+            say([f"Saved for {found.key}. It applies once {name} is graded."])
+            return
+        refresh_outputs(book, name, affected)
+        for each in standings(book, name, only=affected):
+            say([f"{who(each)}, {headline(name, each)}", *late_sentences(each)])
+            if each.team and not group:
+                say(["This is for one member. --group makes it for the whole group."])
+
+
+def _one_of(clear: bool, wanted: str, *values: float | str | None) -> float | str | None:
+    given = [value for value in values if value is not None]
+    if len(given) + clear != 1:
+        raise UserError(f"Give {wanted} or --clear, and only one of them.")
+    return None if clear else given[0]
+
+
+@app.command()
+def override(
+    name: SetArgument,
+    student: StudentArgument,
+    reason: Annotated[str, typer.Option("--reason", help="Why. The student sees it.")],
+    points: Annotated[float | None, typer.Argument(metavar="[POINTS]")] = None,
+    question: Annotated[
+        str, typer.Option(help="The question. With none, POINTS is the total, after any penalty.")
+    ] = "",
+    clear: ClearOption = False,
+    group: GroupOption = False,
+    author: AuthorOption = None,
+    course: CourseOption = Path(),
+) -> None:
+    """Set one question's points, or the total, by hand. It survives regrades."""
+    value = _one_of(clear, "POINTS", points)
+    _decide(course, name, student, "override", value, reason, author, group, question)
+
+
+@app.command()
+def extend(
+    name: SetArgument,
+    student: StudentArgument,
+    days: Annotated[float | None, typer.Option(help="Days after the set's due date.")] = None,
+    until: Annotated[
+        str | None, typer.Option(metavar="DATE", help="Such as '2031-03-07 17:00'.")
+    ] = None,
+    reason: ReasonOption = "",
+    clear: ClearOption = False,
+    group: GroupOption = False,
+    author: AuthorOption = None,
+    course: CourseOption = Path(),
+) -> None:
+    """Give a student a later due date."""
+    value = _one_of(clear, "--days, --until", days, until)
+    _decide(course, name, student, "extension", value, reason, author, group)
+
+
+@app.command()
+def excuse(
+    name: SetArgument,
+    student: StudentArgument,
+    reason: ReasonOption = "",
+    clear: ClearOption = False,
+    group: GroupOption = False,
+    author: AuthorOption = None,
+    course: CourseOption = Path(),
+) -> None:
+    """Excuse a student from a set."""
+    _decide(course, name, student, "excusal", None if clear else 1.0, reason, author, group)
+
+
+@app.command()
+def days_late(
+    name: SetArgument,
+    student: StudentArgument,
+    days: Annotated[int | None, typer.Argument(metavar="[DAYS]")] = None,
+    reason: ReasonOption = "",
+    clear: ClearOption = False,
+    group: GroupOption = False,
+    author: AuthorOption = None,
+    course: CourseOption = Path(),
+) -> None:
+    """Say how many days after the set's due date the work came, where the platform does not."""
+    _decide(course, name, student, "days late", _one_of(clear, "DAYS", days), reason, author, group)

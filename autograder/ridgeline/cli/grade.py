@@ -1,0 +1,141 @@
+"""`grade`, `regrade` and `feedback`."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ridgeline.checker.text import printable
+from ridgeline.cli.app import CourseOption, JobsOption, NoSandboxOption, SetArgument, app
+
+if TYPE_CHECKING:
+    from ridgeline.runner.judging import Options
+
+AuthorOption = Annotated[
+    str | None, typer.Option("--author", help="Who decided. The default is your login.")
+]
+INTERRUPTED = 130
+
+
+def say(lines: Iterable[str]) -> None:
+    encoding = sys.stdout.encoding
+    for line in lines:
+        print(printable(line).encode(encoding, "backslashreplace").decode(encoding))
+
+
+def author_or_login(author: str | None) -> str:
+    import getpass
+
+    from ridgeline.checker.errors import UserError
+
+    try:
+        return author or getpass.getuser()
+    except (KeyError, OSError) as error:
+        raise UserError("This account has no login name. Give yours with --author.") from error
+
+
+class _Progress:
+    """A count on one line of a terminal, or a line now and then in a log. It needs no thread."""
+
+    def __init__(self) -> None:
+        self._live = sys.stderr.isatty()
+        self._shown = time.monotonic()
+
+    def __call__(self, done: int, count: int) -> None:
+        if done == count or time.monotonic() - self._shown > (0.1 if self._live else 5):
+            self._shown = time.monotonic()
+            end = "\r" if self._live and done < count else "\n"
+            print(f"Grading: {done:,} of {count:,}", end=end, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def _judging(jobs: int | None, no_sandbox: bool) -> Iterator["Options"]:
+    try:
+        from ridgeline.runner.judging import Options
+
+        yield Options(not no_sandbox, jobs, _Progress())
+    except KeyboardInterrupt:
+        print("\nStopped. The same command goes on from here.", file=sys.stderr)
+        raise typer.Exit(INTERRUPTED) from None
+
+
+@app.command()
+def grade(
+    name: SetArgument,
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="A file, a folder or a zip.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where grades and feedback go.")],
+    course: CourseOption = Path(),
+    jobs: JobsOption = None,
+    no_sandbox: NoSandboxOption = False,
+) -> None:
+    """Grade a class, from a platform's download or a folder of notebooks."""
+    with _judging(jobs, no_sandbox) as options:
+        from ridgeline.course import Course
+        from ridgeline.runner.grading import grade_download
+        from ridgeline.runner.summary import graded_lines
+
+        graded = grade_download(Course.find(course).problem_set(name), path, out, options)
+    say(graded_lines(graded, name, out))
+    raise typer.Exit(int(graded.faulted))
+
+
+@app.command()
+def regrade(
+    name: SetArgument,
+    apply: Annotated[bool, typer.Option("--apply", help="Change the grades.")] = False,
+    never_lower: Annotated[
+        bool, typer.Option("--never-lower", help="Whoever would lose keeps their grade.")
+    ] = False,
+    author: AuthorOption = None,
+    course: CourseOption = Path(),
+    jobs: JobsOption = None,
+    no_sandbox: NoSandboxOption = False,
+) -> None:
+    """Show who would gain or lose on a mended suite, and apply that."""
+    with _judging(jobs, no_sandbox) as options:
+        from ridgeline.course import Course
+        from ridgeline.runner import regrading
+        from ridgeline.runner.summary import regraded_lines
+
+        problem_set = Course.find(course).problem_set(name)
+        by = author_or_login(author) if apply else ""
+        done = regrading.regrade(
+            problem_set, options, apply=apply, never_lower=never_lower, author=by
+        )
+    say(regraded_lines(done, name, apply, " --never-lower" * never_lower))
+    raise typer.Exit(int(bool(done.faults)))
+
+
+@app.command()
+def feedback(
+    name: SetArgument,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write the whole class's files here.")
+    ] = None,
+    course: CourseOption = Path(),
+) -> None:
+    """Write grades and feedback from the gradebook, as after moving a deadline."""
+    from ridgeline.course import Course
+    from ridgeline.gradebook.standing import standings
+    from ridgeline.gradebook.store import open_gradebook
+    from ridgeline.reports import outputs
+
+    with open_gradebook(Course.find(course)) as book:
+        everyone = standings(book, name)
+        if out:
+            outputs.prepare_folder(out)
+            rows = [
+                (each.student.key, each.student.id, outputs.ANY_SUBMISSION)
+                for each in everyone
+                if "team" not in each.student.ids and (each.submission or each.final)
+            ]
+            with book.transaction():
+                outputs.assign_folder(book, name, out, rows)
+        folders = outputs.refresh_outputs(book, name)
+    say(f"Grades and feedback in {folder} are up to date." for folder in folders)
+    if not folders:
+        say([f"No folder holds files for {name} any more. Name one with --out."])

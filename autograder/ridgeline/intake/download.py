@@ -1,0 +1,202 @@
+"""Finds the students in a download, and the attempt that counts for each."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+
+from ridgeline.checker.errors import UserError
+from ridgeline.intake import names, plain, records
+from ridgeline.intake.attempts import Attempt, Items, by_top_name, inside, is_folder
+from ridgeline.intake.sources import Archive, BadSource, Entry, Folder, OneFile, Source, is_closed
+from ridgeline.intake.unpacking import MOST_STUDENT_BYTES, may_hold_work, read_files
+
+MOST_DOWNLOAD_BYTES = 50 * 2**30  # of notebooks, scripts and zips, unpacked
+OUR_FILES = ("grades.csv", "results.jsonl", "feedback")
+_OTHER_ARCHIVES = (".tar", ".gz", ".tgz", ".bz2", ".xz", ".7z", ".rar")
+
+
+@dataclass(frozen=True)
+class Context:
+    """What helps to read a download."""
+
+    set_name: str
+    handouts: Collection[str] = ()  # paths of the files that students were given
+    logins: Collection[str] = ()  # on the roster, in lower case
+    out: Path | None = None  # where our own files go
+
+
+@dataclass(frozen=True)
+class Files:
+    """Reads attempts, in any process."""
+
+    path: Path
+    source: Source
+
+    def read(self, attempt: Attempt) -> dict[str, bytes]:
+        try:
+            return read_files(self.source, attempt.files)
+        except BadSource as error:
+            raise _refusal(self.path, error) from error
+
+
+@dataclass
+class Download:
+    files: Files
+    attempts: list[Attempt] = field(default_factory=list)  # one for each student, by label
+    strays: list[str] = field(default_factory=list)  # files that are no student's
+    notes: list[str] = field(default_factory=list)
+
+
+def read_download(path: Path, context: Context) -> Download:
+    source = _source(path)
+    try:
+        entries = source.entries()
+        if isinstance(source, Archive) and any(e.path == "__zip_filename__" for e in entries):
+            source.close()
+            source = OneFile(path)  # one student's, from otter
+            entries = source.entries()
+        read = (e.size for e in entries if may_hold_work(e.path) and e.size <= MOST_STUDENT_BYTES)
+        if sum(read) > MOST_DOWNLOAD_BYTES:
+            raise BadSource(f"holds over {MOST_DOWNLOAD_BYTES // 2**30} GB of work, unpacked")
+        download = Download(Files(path, source))
+        _find_attempts(download, _without_outputs(download, entries, context.out), context)
+    except BadSource as error:
+        raise _refusal(path, error) from error
+    finally:
+        if isinstance(source, Archive):
+            source.close()
+    if not download.attempts:
+        raise UserError(
+            f"{path} holds no submissions for {context.set_name}. Give the platform's download, "
+            "or a folder or zip that holds <student>.ipynb, <student>.py or <student>/."
+        )
+    return download
+
+
+def _refusal(path: Path, error: BadSource) -> UserError:
+    return UserError(
+        f"{path} {error}. No grade was changed. Download it again, or give a folder that holds "
+        "only the submissions."
+    )
+
+
+def _source(path: Path) -> Source:
+    if path.is_dir():
+        return Folder(path.resolve())
+    if not path.is_file():
+        raise UserError(f"There is no file or folder {path}. Check the path to the submissions.")
+    if path.suffix.lower() in _OTHER_ARCHIVES:
+        raise UserError(f"{path} is not a zip. Unpack it, and give the folder.")
+    return Archive(path) if path.suffix.lower() == ".zip" else OneFile(path)
+
+
+def _without_outputs(download: Download, entries: list[Entry], out: Path | None) -> list[Entry]:
+    """Leave out the folder that we write in, and those that earlier commands wrote in."""
+    paths = {each.parts for each in entries}
+    earlier = {p[:-1] for p in paths if p[-1] == OUR_FILES[0]}
+    earlier = {p for p in earlier if all((*p, name) in paths for name in OUR_FILES)}
+    working = {e.parts[:n] for e in entries if may_hold_work(e.path) for n in range(len(e.parts))}
+    ours = (earlier - working) | {(*p, name) for p in earlier for name in OUR_FILES}
+    root = download.files.path.resolve()
+    if out and out.resolve().is_relative_to(root):
+        own = out.resolve().relative_to(root).parts
+        ours |= {own} if own else {(name,) for name in OUR_FILES}
+        if own and own in working:
+            download.notes.append(f"{out} is where the grades go, so nothing in it was graded.")
+    if not ours:
+        return entries
+    kept = [e for e in entries if ours.isdisjoint(e.parts[:n] for n in range(len(e.parts) + 1))]
+    # A folder that only leads to one of ours is no student either.
+    leading = {p[:n] for p in ours for n in range(len(p))}
+    return [each for each in kept if each.parts not in leading]
+
+
+def _find_attempts(download: Download, entries: list[Entry], context: Context) -> None:
+    source, root = download.files.source, download.files.path.resolve().name
+    items = by_top_name(entries)
+    while True:
+        found = _take_platforms(items, source, context)
+        wrapper = None if found else _wrapper(items, source, context)
+        if wrapper is None:
+            break
+        download.notes.append(f"The submissions were taken from the folder {wrapper}.")
+        entries, root = inside(items.pop(wrapper)), wrapper
+        download.strays += items
+        items = by_top_name(entries)
+    found = found or records.take_nbgrader(items, source, context.set_name, root, download.notes)
+    found += plain.take_plain(items, context.handouts)
+    known = ("__MACOSX", "__pycache__", ".ipynb_checkpoints", ".git")
+    download.strays = sorted(top for top in (*download.strays, *items) if top not in known)
+    download.attempts = _one_each(found, download.notes)
+
+
+def _take_platforms(items: Items, source: Source, context: Context) -> list[Attempt]:
+    """Each reader takes its own items out of `items`. Canvas's names are the least distinct."""
+    return [
+        *records.take_gradescope(items, source),
+        *names.take_moodle(items),
+        *names.take_blackboard(items, source, context.logins),
+        *names.take_brightspace(items),
+        *names.take_canvas(items),
+    ]
+
+
+def _wrapper(items: Items, source: Source, context: Context) -> str | None:
+    """The folder that holds the whole class, if there is one."""
+    if "submitted" in items and items.keys() & {"source", "release", "nbgrader_config.py"}:
+        return "submitted"
+    tops = [top for top, entries in items.items() if not plain.is_staff_item(top, entries)]
+    if len(tops) != 1 or not is_folder(items[tops[0]]):
+        return None
+    children = by_top_name(inside(items[tops[0]]))
+    if not any(not is_closed(top) for top in children):
+        return None
+    handed_in = {top: each for top, each in children.items() if top not in context.handouts}
+    least = 2 if isinstance(source, Archive) else 3  # zipping a folder wraps it
+    if plain.holds_a_class(tops[0], handed_in, context.set_name, least):
+        return tops[0]
+    return tops[0] if _take_platforms(children, source, context) else None
+
+
+def _one_each(attempts: list[Attempt], notes: list[str]) -> list[Attempt]:
+    by_student = defaultdict(list)
+    for each in attempts:
+        who = each.label if each.platform == "plain" or not each.ids else repr(each.ids)
+        by_student[each.platform, who].append(each)
+    chosen = sorted((_latest(own, notes) for own in by_student.values()), key=_by_label)
+    uses: Counter[str] = Counter()
+    for each in chosen:
+        uses[each.label] += 1
+        if uses[each.label] > 1:
+            each.label = f"{each.label} ({each.platform} {uses[each.label]})"
+    return chosen
+
+
+def _by_label(attempt: Attempt) -> tuple[str, bool, str]:
+    return attempt.label, attempt.platform == "plain", repr(attempt.ids)
+
+
+def _latest(parts: list[Attempt], notes: list[str]) -> Attempt:
+    """The latest attempt with a notebook, script or zip. Files of one time are one attempt."""
+    times = {each.submitted for each in parts}
+    if len(times) > 1 and None not in times:
+        working = [each for each in parts if any(may_hold_work(path) for path, _ in each.files)]
+        time = max(working or parts, key=_time).submitted
+        if time != max(parts, key=_time).submitted:
+            notes.append(f"{parts[0].label}: the last attempt has no notebook, so {time} counts.")
+        parts = [each for each in parts if each.submitted == time]
+    first = min(parts, key=lambda each: each.label)
+    return replace(
+        first,
+        ids={kind: value for each in parts for kind, value in each.ids.items()},
+        submitted=None if None in times else first.submitted,
+        late=any(each.late for each in parts),
+        order=max(each.order for each in parts),
+        files=[file for each in parts for file in each.files],
+    )
+
+
+def _time(attempt: Attempt) -> datetime:
+    return attempt.submitted or datetime.min

@@ -1,0 +1,77 @@
+"""Downloads with no platform: `<student>.ipynb`, `<student>.py`, `<student>.zip`, `<student>/…`."""
+
+import re
+from collections.abc import Collection
+
+from ridgeline.intake.attempts import Attempt, Items, is_folder, named_files
+from ridgeline.intake.sources import Entry, Kind, is_closed
+from ridgeline.intake.unpacking import WORK_ENDING, may_hold_work
+
+_OTHER_ENDING = re.compile(r"(?:\.tar)?\.[A-Za-z0-9]{1,5}\Z")
+# What staff keep beside the submissions. Any other file is taken for a student's.
+_STAFF_FILE = re.compile(
+    r"(?:\..*|readme.*|license|index\.html|.*\.(?:csv|tsv|xlsx?|jsonl?|ya?ml|toml|log|txt|md)"
+    r"|gradebook\.sqlite.*)",
+    re.IGNORECASE | re.DOTALL,
+)
+_CLASS_WORDS = {"submissions", "submitted", "download", "downloads", "export", "students"}
+_SET_WORDS = set("hw homework assignment ps pset problem set lab class section batch".split())
+_WORK_WORDS = _SET_WORDS | set(
+    """answer answers attempt backup check code copy data draft final first fixed helper helpers
+    last latest lesson main my new notebook notebooks of old one original plot plots real redo
+    revised scratch second solution solutions src submission test tests third try two untitled
+    updated utils v version work""".split()
+)
+
+
+def student_name(top: str, entries: list[Entry]) -> str:
+    ending = None if is_folder(entries) else WORK_ENDING.search(top) or _OTHER_ENDING.search(top)
+    return top[: ending.start()] or top if ending else top
+
+
+def is_staff_item(top: str, entries: list[Entry]) -> bool:
+    if is_folder(entries):
+        return is_closed(top)
+    return not may_hold_work(top) and _STAFF_FILE.fullmatch(top) is not None
+
+
+def take_plain(items: Items, handouts: Collection[str]) -> list[Attempt]:
+    """`handouts` are the paths of the set's own helpers and data, which are nobody's work."""
+    attempts = []
+    for top, entries in list(items.items()):
+        paths = {each.path for each in entries if each.kind is not Kind.FOLDER}
+        if is_staff_item(top, entries) or (paths and paths.issubset(handouts)):
+            continue
+        label = student_name(top, items.pop(top))
+        cloned = any(each.parts[1:] == (".git",) for each in entries)
+        ids = {"student": label, "repository": label} if cloned else {}
+        attempts.append(Attempt("plain", label, ids=ids, files=named_files(entries, top)))
+    return attempts
+
+
+def holds_a_class(folder: str, children: Items, set_name: str, least: int) -> bool:
+    """Whether a lone folder wraps the class, or is one student's. Only names can tell.
+
+    It takes `least` children that are named like people, not like work, or a telling name.
+    """
+    own, topic = _words(folder), _words(set_name)
+    if own & _CLASS_WORDS or (own and own <= _SET_WORDS | topic):
+        return True
+    names = {
+        student_name(top, entries): top.lower().endswith(".py")
+        for top, entries in children.items()
+        if not is_closed(top) and any(may_hold_work(each.path) for each in entries)
+    }
+    if list(names.values()).count(False) == 1 and len(names) < 8:
+        return False  # a notebook and its helpers
+    people = {
+        re.sub(r"(?i)(?: ?\(\d+\)|[-_ ]+copy ?\d*|[-_ ]+v\d+)+\Z", "", name)
+        for name in names
+        if len(name) > 1
+        and (re.fullmatch(r"\d{3,}", name) or not _words(name) <= _WORK_WORDS | topic | own)
+    }
+    return len(people) >= least or (len(people) > 1 and bool(own & (_SET_WORDS | topic)))
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", name.lower()))

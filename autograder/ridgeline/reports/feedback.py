@@ -1,0 +1,120 @@
+"""One student's feedback, as a page that stands alone. It holds nothing meant for staff."""
+
+from dataclasses import replace
+from html import escape
+
+from ridgeline.checker.display import STYLE, question_html
+from ridgeline.checker.results import QuestionResult
+from ridgeline.checker.text import printable
+from ridgeline.gradebook.runs import load_result
+from ridgeline.gradebook.sets import GradedSet
+from ridgeline.gradebook.standing import QuestionStanding, Standing, State
+from ridgeline.gradebook.store import Gradebook
+from ridgeline.reports.explanation import late_sentences, override_sentence, written_verdict
+
+PAGE_START = """<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="generator" content="Ridgeline">"""
+
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
+# All under one class, since some platforms show the page inside another.
+_STYLE = """
+:root{color-scheme:light dark}
+.feedback{font:16px/1.5 system-ui,sans-serif;max-width:50em;margin:2em auto;padding:0 1em;
+ overflow-wrap:anywhere}
+.feedback h1{font-size:1.5em;margin:0}
+.feedback h2{font-size:1.1em;margin:1.6em 0 .4em}
+.feedback header p{margin:.2em 0}
+.feedback header .grade{font-size:2em;font-weight:600}
+.feedback .quiet{opacity:.75}
+.feedback .said{white-space:pre-wrap}
+.feedback summary{cursor:pointer}
+.feedback .aside{margin:-.5em 0 .5em;padding:.3em .9em;border-left:4px solid #888;
+ background:#88888814}
+.feedback .aside pre{margin:.4em 0;overflow-x:auto;font-size:.9em}
+"""
+_NO_SCORE = {
+    State.UNREADABLE: "This is not a zero. Ask the course staff how to hand it in again.",
+    State.GRADER_FAULT: "This is our fault, not yours. The course staff will grade it again.",
+}
+
+
+def feedback_page(book: Gradebook, graded: GradedSet, standing: Standing) -> str:
+    result = load_result(book, standing.submission.run) if standing.submission else None
+    who = standing.student.name or standing.student.key
+    body = [
+        f"<header>{_tag('h1', graded.title)}{_tag('p', who, 'quiet')}{_head(standing)}</header>"
+    ]
+    if standing.status is State.GRADED:
+        body += [_tag("p", note) for note in (result.notes if result else ())]
+        prompts = {each.name: each.prompt for each in graded.questions}
+        results = result.questions if result else {}
+        code = [
+            _automatic(name, each, results.get(name))
+            for name, each in standing.questions.items()
+            if not each.written
+        ]
+        written = [
+            _written(name, each, prompts[name])
+            for name, each in standing.questions.items()
+            if each.written
+        ]
+        body += ["<h2>Code and readings</h2>", *code]
+        body += ["<h2>Written answers</h2>", *written] if written else []
+    return (
+        f'{PAGE_START}\n<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"{_tag('title', f'{graded.title}: feedback for {who}')}\n<style>{_STYLE}{STYLE}</style>\n"
+        '</head><body><main class="feedback">\n' + "\n".join(body) + "\n</main></body></html>\n"
+    )
+
+
+def _tag(kind: str, text: str, css: str = "") -> str:
+    opening = f'{kind} class="{css}"' if css else kind
+    return f"<{opening}>{escape(printable(text))}</{kind}>" if text else ""
+
+
+def _head(standing: Standing) -> str:
+    if standing.status is State.EXCUSED:  # the reason is private
+        return _tag("p", "Excused", "grade") + _tag("p", "This set does not count for you.")
+    if standing.total is None:
+        lines = [standing.reason, _NO_SCORE.get(standing.status, "")]
+        return _tag("p", "No score yet", "grade") + "".join(_tag("p", line) for line in lines)
+    lines = late_sentences(standing)
+    if standing.override:
+        lines.append(override_sentence(standing.override, "the total"))
+    elif unmarked := sum(standing.questions[name].max_points for name in standing.unmarked):
+        lines.append(f"Written answers worth {unmarked:g} more are still to be marked.")
+    if standing.team:
+        lines.append("This is your group's submission.")
+    grade = f"{standing.total:g} / {standing.max_points:g}{'' if standing.final else ' so far'}"
+    return _tag("p", grade, "grade") + "".join(_tag("p", line) for line in lines)
+
+
+def _automatic(name: str, question: QuestionStanding, result: QuestionResult | None) -> str:
+    if result is None:
+        return _by_person(name, question, "marked by staff" if question.override else "not marked")
+    block = question_html(name, replace(result, points=question.points))
+    aside = _override(question)
+    if result.code:
+        code = _tag("pre", result.code)
+        aside += f"<details><summary>The code that was graded</summary>{code}</details>"
+    return f'{block}<div class="aside">{aside}</div>' if aside else block
+
+
+def _written(name: str, question: QuestionStanding, prompt: str) -> str:
+    comment = _tag("p", question.mark.comment if question.mark else "", "said")
+    return _by_person(
+        name, question, written_verdict(question), _tag("p", prompt, "quiet") + comment
+    )
+
+
+def _by_person(name: str, question: QuestionStanding, verdict: str, more: str = "") -> str:
+    points, most = question.points, question.max_points
+    look = "passed" if points == most else "wrong" if question.mark else "unattempted"
+    score = _tag("span", f"{'–' if points is None else f'{points:g}'} / {most:g}", "rl-points")
+    head = f"<p>{score}{_tag('b', name)}: {verdict}</p>"
+    return f'<div class="rl rl-{look}">{head}{more}{_override(question)}</div>'
+
+
+def _override(question: QuestionStanding) -> str:
+    return _tag("p", override_sentence(question.override, "this")) if question.override else ""

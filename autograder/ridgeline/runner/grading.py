@@ -1,0 +1,55 @@
+"""`ridgeline grade`, as a function."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ridgeline.course import ProblemSet
+from ridgeline.exams import load_exam
+from ridgeline.gradebook.joining import join_to_roster
+from ridgeline.gradebook.policy import read_policy
+from ridgeline.gradebook.sets import save_set
+from ridgeline.gradebook.standing import Standing, State, standings
+from ridgeline.gradebook.store import open_gradebook
+from ridgeline.intake.download import Context, Download, read_download
+from ridgeline.reports import outputs
+from ridgeline.runner.judging import Judge, Options, judge_all
+from ridgeline.runner.recording import Recorded, record
+
+
+@dataclass(frozen=True)
+class Graded:
+    download: Download
+    recorded: Recorded
+    rows: list[tuple[str, Standing]]  # this download's students, by label
+    everyone: list[Standing]
+    fresh: int  # how many were graded just now; the rest were on record
+    removed_pages: int  # of students who are not in this download
+
+    @property
+    def faulted(self) -> bool:
+        faults = (each for _, each in self.rows if each.status is State.GRADER_FAULT)
+        return bool(self.recorded.faults or any(faults))
+
+
+def grade_download(problem_set: ProblemSet, path: Path, out: Path, options: Options) -> Graded:
+    course, name = problem_set.course, problem_set.name
+    read_policy(course)  # a mistake in it should show before the work, not after
+    with open_gradebook(course) as book:
+        logins = {value for (value,) in book.db.execute("SELECT value FROM ids WHERE kind='login'")}
+    handouts = {"check.py", *problem_set.public_files()}
+    download = read_download(path, Context(name, handouts, logins, out))
+    exam = load_exam(problem_set)
+    outputs.prepare_folder(out)
+    task = Judge(course, download.files).attempt
+    judged = judge_all(task, download.attempts, exam, [course.root, path, out], options)
+
+    with open_gradebook(course) as book:
+        with book.transaction():
+            save_set(book, exam)
+            recorded = record(book, exam, download.attempts, judged)
+            removed = outputs.assign_folder(book, name, out, recorded.rows)
+            join_to_roster(book)
+        rows = outputs.write_folder(book, name, out)
+        outputs.refresh_other_sets(book, name, [each.student.id for _, each in rows])
+        everyone = standings(book, name)
+    return Graded(download, recorded, rows, everyone, sum(each.fresh for each in judged), removed)
