@@ -1,8 +1,12 @@
 """What a problem set's author calls. `docs/authoring.md` is the guide."""
 
 import inspect
+import keyword
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
+from types import FunctionType
 from typing import Any, TypeVar
 
 from hypothesis.strategies import SearchStrategy
@@ -10,6 +14,8 @@ from hypothesis.strategies import SearchStrategy
 from ridgeline.checker.claims import close
 from ridgeline.checker.errors import UserError
 from ridgeline.checker.exam import Reading, Written
+from ridgeline.checker.text import clipped
+from ridgeline.freeze.sources import location
 
 __all__ = ["choice", "close", "known", "mistake", "number", "question", "written"]
 
@@ -96,28 +102,45 @@ def question(
     either_sign: the parts whose columns are right with either sign.
     seconds: the CPU time for all the cases together.
     """
-    _require(inspect.isfunction(solution), f"Pass the solution's function, not {solution!r}.")
-    _require(bool(solution.__doc__), f"Give {solution.__name__} a docstring: it is the contract.")
+    _require_solution(solution)
+    _require(
+        bool(solution.__doc__),
+        f"give {solution.__name__} a docstring, at {location(solution)}. It is the contract.",
+    )
     _require_points(points)
     for strategy in (inputs,) if small is None else (inputs, small):
         _require(
             isinstance(strategy, SearchStrategy),
-            f"Inputs must be a Hypothesis strategy, such as st.tuples(...), not {strategy!r}.",
+            f"give a Hypothesis strategy, such as st.tuples(...), not {_shown(strategy)}. "
+            "One made with @st.composite must be called.",
         )
+    _require(
+        isinstance(edges or {}, Mapping),
+        f"make edges a dict from each label to its case, not {_shown(edges)}.",
+    )
     for label, edge in (edges or {}).items():
         _require(
             isinstance(edge, SearchStrategy | tuple),
-            f"Make the edge {label!r} a tuple of arguments or a strategy, not {edge!r}.",
+            f"make the edge {label!r} a tuple of arguments or a strategy, not {_shown(edge)}.",
         )
-    for each in (*properties, *helpers):
-        _require(inspect.isfunction(each), f"Properties and helpers are functions, not {each!r}.")
+    _require_list("known", known, Known, "results made with known(...)")
+    _require_list("returns", returns, str, 'names, such as ("w", "b")')
+    _require_list("either_sign", either_sign, str, "names from returns")
+    _require_list("properties", properties, FunctionType, "functions")
+    _require_list("helpers", helpers, FunctionType, "functions from solution.py")
+    for name, function in ("valid", valid), ("allowance", allowance):
+        _require(
+            function is None or callable(function),
+            f"make {name} a function, such as a lambda, not {_shown(function)}.",
+        )
     for claim in properties:
-        _require(bool(claim.__doc__), f"Give {claim.__name__} a docstring for students to read.")
-    _require(
-        not isinstance(returns, str), f'Make returns a tuple like ("w", "b"), not {returns!r}.'
-    )
-    _require(set(either_sign) <= set(returns), f"Name {either_sign!r} in returns too.")
-    _require(draws >= 4 and seconds > 0, "Ask for at least 4 draws, and more than 0 seconds.")
+        _require(
+            bool(claim.__doc__),
+            f"give {claim.__name__} a docstring for students to read, at {location(claim)}.",
+        )
+    _require(set(either_sign) <= set(returns), f"name {either_sign!r} in returns too.")
+    _require(isinstance(draws, int) and draws >= 4, f"ask for 4 draws or more, not {draws!r}.")
+    _require(_is_number(seconds) and seconds > 0, f"give seconds above 0, not {seconds!r}.")
     return Question(
         solution=solution,
         points=float(points),
@@ -139,17 +162,21 @@ def question(
 
 def known(source: str, arguments: Arguments, result: Any) -> Known:
     """A result from outside the course. Students read `source`, such as "R's lm on mtcars"."""
-    _require(isinstance(arguments, tuple), f"Make the arguments of {source!r} a tuple.")
+    _require(isinstance(arguments, tuple), f"make the arguments of {source!r} a tuple.")
     return Known(source, arguments, result)
 
 
 def mistake(of: Function, hint: str) -> Callable[[AnyFunction], AnyFunction]:
     """Mark a function in `mistakes.py` as a wrong version of `of`. Its name names the mistake."""
-    _require(inspect.isfunction(of), f"Pass the solution's function, not {of!r}.")
-    _require(bool(hint.strip()), "Write a hint that prompts the student's next thought.")
+    _require_solution(of)
+    _require_text("a hint that prompts the student's next thought", hint)
     declared_at = _author_line()
 
     def mark(function: AnyFunction) -> AnyFunction:
+        _require(
+            "mistake" not in vars(function),
+            f"{function.__name__} is already a mistake. Write one function for each.",
+        )
         vars(function)["mistake"] = Mistake(function, of.__name__, hint, declared_at)
         return function
 
@@ -160,7 +187,12 @@ def number(name: str, *, points: float, prompt: str, answer: float, within: floa
     """Ask for a number in the variable `name`. List these in `QUESTIONS` in `answers.py`."""
     _require_name(name)
     _require_points(points)
-    _require(within >= 0, f"within is the error allowed, so it cannot be {within}.")
+    _require_text("a prompt", prompt)
+    _require(_is_number(answer), f"make the answer one finite number, not {_shown(answer)}.")
+    _require(
+        _is_number(within) and within >= 0,
+        f"make within the error allowed, which is 0 or more, not {_shown(within)}.",
+    )
     return Reading(name, float(points), prompt, (), float(answer), float(within))
 
 
@@ -170,26 +202,65 @@ def choice(
     """Ask for one of `options`, as a string in the variable `name`."""
     _require_name(name)
     _require_points(points)
-    _require(answer in options, f"Make the answer {answer!r} one of the options {options!r}.")
+    _require_text("a prompt", prompt)
+    _require_list("options", options, str, "strings")
+    _require(
+        len({option.casefold() for option in options}) == len(options) > 1,
+        f"give two or more options that differ in more than letter case, not {options!r}.",
+    )
+    _require(answer in options, f"make the answer {answer!r} one of the options {options!r}.")
     return Reading(name, float(points), prompt, tuple(options), answer, 0.0)
 
 
 def written(name: str, *, prompt: str, rubric: Mapping[str, float], model_answer: str) -> Written:
     """Ask for prose, which a person marks. `rubric` maps each item's comment to its points."""
     _require_name(name)
+    _require_text("a prompt", prompt)
+    _require_text("a model answer", model_answer)
+    _require(
+        isinstance(rubric, Mapping) and all(map(_is_number, rubric.values())),
+        f"make the rubric a dict from each comment to its points, not {_shown(rubric)}.",
+    )
     points = float(sum(rubric.values()))
     _require_points(points)
     return Written(name, points, prompt, dict(rubric), model_answer)
 
 
-def _require_name(name: str) -> None:
-    _require(name.isidentifier(), f"Make the question's name a Python name, not {name!r}.")
-
-
-def _require_points(points: float) -> None:
+def _require_solution(function: Any) -> None:
     _require(
-        isinstance(points, int | float) and points > 0, f"Give points above 0, not {points!r}."
+        inspect.isfunction(function),
+        f"pass a function of solution.py, such as solution.predict, not {_shown(function)}.",
     )
+
+
+def _require_name(name: Any) -> None:
+    _require(
+        isinstance(name, str) and name.isidentifier() and not keyword.iskeyword(name),
+        f"make the question's name a Python name, such as answer_best_fit, not {_shown(name)}.",
+    )
+
+
+def _require_points(points: Any) -> None:
+    _require(_is_number(points) and points > 0, f"give points above 0, not {_shown(points)}.")
+
+
+def _require_text(what: str, text: Any) -> None:
+    _require(isinstance(text, str) and bool(text.strip()), f"write {what}, not {_shown(text)}.")
+
+
+def _require_list(name: str, items: Any, kind: type, what: str) -> None:
+    _require(
+        isinstance(items, list | tuple) and all(isinstance(item, kind) for item in items),
+        f"make {name} a list of {what}, not {_shown(items)}.",
+    )
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Real) and math.isfinite(value)
+
+
+def _shown(value: Any) -> str:
+    return clipped(" ".join(repr(value).split()), 60)
 
 
 def _require(condition: bool, remedy: str) -> None:

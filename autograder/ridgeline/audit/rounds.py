@@ -1,11 +1,10 @@
 """Audits each set on each seed, with a fresh process for every such round."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import islice
-
-import numpy as np
 
 from ridgeline.audit.findings import Findings
 from ridgeline.audit.mutants import check_mutants
@@ -40,7 +39,7 @@ def audit(
 def _round(problem_set: ProblemSet, number: int) -> Findings:
     findings = Findings()
     try:
-        with np.errstate(all="ignore"):
+        with warnings.catch_warnings(action="ignore"):
             _check(problem_set, number, findings)
     except UserError as error:  # it names its own place and remedy
         findings.complain("", str(error), "")
@@ -55,7 +54,7 @@ def _check(problem_set: ProblemSet, number: int, findings: Findings) -> None:
         exam = load_exam(problem_set)
     else:
         seed = f"{course_seed(problem_set)} audit {number}"
-        exam = with_surroundings(freeze(problem_set, seed), problem_set)
+        exam = with_surroundings(freeze(problem_set, seed, clock), problem_set)
 
     suite = load_suite(problem_set)
     with Grader(exam, trusting_host(exam, [problem_set.course.root])) as grader:

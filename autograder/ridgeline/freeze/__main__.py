@@ -4,6 +4,7 @@ import io
 import sys
 from pathlib import Path
 
+from ridgeline.checker.clock import Clock
 from ridgeline.checker.errors import UserError
 from ridgeline.checker.storage import dump_exam
 from ridgeline.course import Course, ProblemSet
@@ -15,8 +16,10 @@ if __name__ == "__main__":
     assert isinstance(sys.stderr, io.TextIOWrapper)
     sys.stderr.reconfigure(encoding="utf-8")
     problem_set = ProblemSet(Course(Path(sys.argv[1])), sys.argv[2])
+    clock = Clock()
+    clock.watch()
     try:
         stamp = source_stamp(problem_set)
-        write_whole(problem_set.cases_file, dump_exam(freeze(problem_set), stamp))
+        write_whole(problem_set.cases_file, dump_exam(freeze(problem_set, clock=clock), stamp))
     except (UserError, OSError) as error:
         sys.exit(str(error))

@@ -1,8 +1,10 @@
 """Draws a question's inputs from its Hypothesis strategies."""
 
 import contextlib
+import inspect
 import tempfile
 from collections.abc import Hashable, Iterator
+from functools import cache
 from typing import Any
 
 import hypothesis
@@ -10,7 +12,7 @@ import numpy as np
 from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import Unsatisfiable
 
-from ridgeline.authoring import Arguments, Inputs, Question
+from ridgeline.authoring import Arguments, Function, Inputs, Question
 from ridgeline.checker.errors import UserError
 from ridgeline.checker.exam import Case, Kind
 
@@ -36,12 +38,27 @@ def identity(arguments: Arguments) -> Hashable:
     return tuple((a.shape, a.tobytes()) if isinstance(a, np.ndarray) else a for a in arguments)
 
 
+@cache
+def misfit(function: Function, count: int) -> str:
+    """Why `function` cannot take `count` arguments; empty when it can."""
+    try:
+        inspect.signature(function).bind(*range(count))
+    except TypeError as error:
+        return str(error)
+    return ""
+
+
 def plain_arguments(question: Question, arguments: Any) -> Arguments:
     """Arguments as students get them: arrays, and Python's own numbers."""
     if not isinstance(arguments, tuple):
         raise UserError(
             f"{question.declared_at}: an input must be a tuple of arguments, even of one, not "
             f"{type(arguments).__name__}. Use st.tuples(...), or return (X,)."
+        )
+    if problem := misfit(question.solution, len(arguments)):
+        raise UserError(
+            f"{question.declared_at}: a call gives {question.name} {len(arguments)} argument(s), "
+            f"which does not fit its signature ({problem}). Give one for each parameter."
         )
     plain = []
     for argument in arguments:
@@ -50,7 +67,10 @@ def plain_arguments(question: Question, arguments: Any) -> Arguments:
         elif not isinstance(argument, int | float | str | None):
             argument = np.array(argument, order="C")
             if argument.dtype.kind not in "bif":
-                raise UserError(f"{question.declared_at}: make each argument numbers or a string.")
+                raise UserError(
+                    f"{question.declared_at}: an argument is {argument!r:.60}. "
+                    "Make each one a number, an array of real numbers, a string or None."
+                )
         plain.append(argument)
     return tuple(plain)
 
@@ -118,6 +138,7 @@ def _draw(
         phases=[hypothesis.Phase.generate],
         database=None,
         deadline=None,
+        report_multiple_bugs=False,
         derandomize=False,  # Hypothesis turns this on by itself in CI
         suppress_health_check=list(hypothesis.HealthCheck),
     )

@@ -1,7 +1,9 @@
 """Freezes a set: its cases, their right outputs, and the outputs of each named mistake."""
 
+import contextlib
 import hashlib
 import inspect
+import warnings
 from collections.abc import Hashable
 from dataclasses import replace
 from pathlib import Path
@@ -9,14 +11,15 @@ from typing import Any
 
 import numpy as np
 
-from ridgeline.authoring import Mistake, Question
+from ridgeline.authoring import Arguments, Mistake, Question
 from ridgeline.checker.calls import call_all
+from ridgeline.checker.clock import Clock
 from ridgeline.checker.errors import UserError
 from ridgeline.checker.exam import Case, Cases, Exam, Function, Kind
 from ridgeline.checker.storage import dump_exam
-from ridgeline.checker.values import Outputs, flatten, outline, shapes
+from ridgeline.checker.values import Outputs, describe, flatten, outline, shapes
 from ridgeline.course import ProblemSet
-from ridgeline.freeze.drawing import draw_cases, identity, no_hypothesis_folder
+from ridgeline.freeze.drawing import draw_cases, identity, misfit, no_hypothesis_folder
 from ridgeline.freeze.loading import Suite, course_code, load_suite
 from ridgeline.freeze.recording import MOST_NUMBERS, Reference, record_properties
 from ridgeline.freeze.sources import location, standalone, stub
@@ -33,15 +36,19 @@ def course_seed(problem_set: ProblemSet) -> str:
     return path.read_text(encoding="utf-8").strip()
 
 
-def freeze(problem_set: ProblemSet, seed: str | None = None) -> Exam:
-    """The exam for `seed`, or for the course's own. `exams.with_surroundings` completes it."""
+def freeze(problem_set: ProblemSet, seed: str | None = None, clock: Clock | None = None) -> Exam:
+    """The exam for `seed`, or for the course's own. `exams.with_surroundings` completes it.
+
+    A `clock` that is watching stops a solution or a mistake that never ends.
+    """
     suite = load_suite(problem_set)
     seed = seed or course_seed(problem_set)
     functions = {}
-    with no_hypothesis_folder(), np.errstate(all="ignore"):
+    # Mistakes are meant to go wrong, and their warnings would bury a real message.
+    with no_hypothesis_folder(), warnings.catch_warnings(action="ignore"):
         for name, question in suite.questions.items():
             with course_code(problem_set.course, question.declared_at):
-                functions[name] = _freeze_question(suite, question, seed)
+                functions[name] = _freeze_question(suite, Reference(question, clock), seed)
     exam = Exam(
         name=problem_set.name,
         title="",
@@ -58,8 +65,8 @@ def freeze(problem_set: ProblemSet, seed: str | None = None) -> Exam:
     return replace(exam, digest=digest, written=suite.written)
 
 
-def _freeze_question(suite: Suite, question: Question, seed: str) -> Function:
-    reference = Reference(question)
+def _freeze_question(suite: Suite, reference: Reference, seed: str) -> Function:
+    question = reference.question
     mistakes = [each for each in suite.mistakes if each.of == question.name]
     taken: set[Hashable] = set()
     frozen = {}
@@ -97,10 +104,28 @@ def _freeze_cases(reference: Reference, cases: list[Case], mistakes: list[Mistak
     allowance = np.concatenate([_allowance(reference, case) for case in cases])
     _check_known(question, cases, expected, allowance)
     inputs = [case.arguments if case.size <= _LARGEST_FOR_MISTAKES else None for case in cases]
-    wrong = {each.name: call_all(each.function, inputs, largest=2000).outputs for each in mistakes}
-    # Single precision is enough to recognize a mistake, and halves the file.
-    wrong = {name: Outputs(o.forms, o.numbers.astype(np.float32)) for name, o in wrong.items()}
+    wrong = {each.name: _wrong_outputs(each, inputs, reference) for each in mistakes}
     return Cases(cases, expected, allowance.astype(np.float32), wrong, properties)
+
+
+def _wrong_outputs(
+    mistake: Mistake, inputs: list[Arguments | None], reference: Reference
+) -> Outputs:
+    for count in {len(arguments) for arguments in inputs if arguments is not None}:
+        if problem := misfit(mistake.function, count):
+            raise UserError(
+                f"{mistake.declared_at}: {mistake.name} cannot be called ({problem}). "
+                f"Give it the parameters of {mistake.of}."
+            )
+    seconds, clock = reference.question.seconds, reference.clock
+    reply = call_all(mistake.function, inputs, largest=2000, seconds=seconds, clock=clock)
+    if reply.stop:
+        raise UserError(
+            f"{mistake.declared_at}: {mistake.name} ran out of {reply.stop}. "
+            "Make it finish quickly, for instance by capping its loop."
+        )
+    # Single precision is enough to recognize a mistake, and halves the file.
+    return Outputs(reply.outputs.forms, reply.outputs.numbers.astype(np.float32))
 
 
 def _allowance(reference: Reference, case: Case) -> np.ndarray:
@@ -116,8 +141,15 @@ def _allowance(reference: Reference, case: Case) -> np.ndarray:
         allowed = question.allowance(result, *case.arguments)
     if not isinstance(allowed, tuple):
         allowed = (allowed,) * len(parts)
-    return np.concatenate(
-        [np.broadcast_to(a, np.shape(part)).ravel() for a, part in zip(allowed, parts, strict=True)]
+    with contextlib.suppress(ValueError, TypeError):
+        pairs = zip(allowed, parts, strict=True)
+        spread = np.concatenate([np.broadcast_to(a, np.shape(part)).ravel() for a, part in pairs])
+        if np.isfinite(spread).all() and (spread >= 0).all():
+            return spread
+    raise UserError(
+        f"{question.declared_at}: `allowance` gave {allowed!r:.100}, where the result is "
+        f"{describe(reference.flat(case.arguments)[0])}. Give a finite error of 0 or more: one "
+        "number, an array of the result's shape, or a tuple with one of those for each part."
     )
 
 
@@ -155,13 +187,13 @@ def _helper_source(suite: Suite, question: Question) -> str:
 
 
 def _property_source(suite: Suite, problem_set: ProblemSet) -> str:
-    source, included = standalone(c for q in suite.questions.values() for c in q.properties)
-    for function in included:
-        if Path(function.__code__.co_filename).is_relative_to(
-            problem_set.course.root / "reference"
-        ):
-            raise UserError(
-                f"{problem_set.suite}: a property uses {function.__name__} from the reference, "
-                "and students get the properties' code. State the claim without it."
-            )
-    return source
+    claims = [claim for question in suite.questions.values() for claim in question.properties]
+    private = problem_set.course.root / "reference"
+    for claim in dict.fromkeys(claims):
+        for used in standalone([claim])[1]:
+            if Path(used.__code__.co_filename).is_relative_to(private):
+                raise UserError(
+                    f"{location(claim)}: {claim.__name__} uses {used.__name__} from the reference, "
+                    "and students get the properties' code. State the claim without it."
+                )
+    return standalone(claims)[0]

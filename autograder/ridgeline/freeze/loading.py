@@ -1,10 +1,10 @@
 """Imports a set's private files, and turns an author's slip into a message."""
 
+import ast
 import contextlib
 import importlib
 import sys
 import traceback
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
@@ -13,6 +13,7 @@ from types import ModuleType
 from typing import Any
 
 from ridgeline.authoring import Mistake, Question
+from ridgeline.checker.clock import TimeUp
 from ridgeline.checker.errors import UserError
 from ridgeline.checker.exam import Reading, Written
 from ridgeline.course import Course, ProblemSet
@@ -40,7 +41,7 @@ def course_code(course: Course, doing: str = "") -> Iterator[None]:
         yield
     except UserError:
         raise
-    except Exception as error:
+    except (Exception, TimeUp) as error:
         places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
         if isinstance(error, SyntaxError) and error.filename:
             places.append((error.filename, error.lineno))
@@ -50,9 +51,14 @@ def course_code(course: Course, doing: str = "") -> Iterator[None]:
         if not where:
             raise
         also = f" (for the question at {doing})" if own and doing else ""
-        raise UserError(
-            f"{where}: {type(error).__name__}: {error}{also}. Mend that line and try again."
-        ) from error
+        raise UserError(f"{where}{also}: {_account(error)}") from error
+
+
+def _account(error: BaseException) -> str:
+    if isinstance(error, TimeUp):
+        return "it ran out of time. Make the loop end, or raise the question's `seconds`."
+    text = error.msg if isinstance(error, SyntaxError) else str(error)
+    return f"{type(error).__name__}: {text.rstrip('.')}. Mend that line and try again."
 
 
 def load_suite(problem_set: ProblemSet) -> Suite:
@@ -70,13 +76,12 @@ def load_suite(problem_set: ProblemSet) -> Suite:
     others = []
     if "answers" in optional:
         others = _listed(optional["answers"], (Reading, Written), "number, choice or written(...)")
-    marked = vars(optional["mistakes"]).values() if "mistakes" in optional else ()
-    for name, count in Counter(each.name for each in (*questions, *others)).items():
-        if count > 1:
-            raise UserError(f"{problem_set.suite}: two questions are called {name}. Keep one.")
+    _check_listing(problem_set, suite, questions, others)
+    if "mistakes" in optional:
+        _check_distinct_names(problem_set.reference / "mistakes.py")
     loaded = Suite(
         questions={each.name: each for each in questions},
-        mistakes=[m for f in marked if isinstance(m := getattr(f, "mistake", None), Mistake)],
+        mistakes=_mistakes(optional["mistakes"]) if "mistakes" in optional else [],
         readings={each.name: each for each in others if isinstance(each, Reading)},
         written={each.name: each for each in others if isinstance(each, Written)},
     )
@@ -109,8 +114,66 @@ def _importing_from(course: Course) -> Iterator[None]:
 def _listed(module: ModuleType, kinds: tuple[type, ...], maker: str) -> list[Any]:
     listed = getattr(module, "QUESTIONS", None)
     if not isinstance(listed, list | tuple) or not all(isinstance(q, kinds) for q in listed):
-        raise UserError(f"{module.__file__}: define QUESTIONS, a list made with {maker}.")
+        where = _line_of(Path(str(module.__file__)), "QUESTIONS")
+        raise UserError(f"{where}: make QUESTIONS a list of questions, each made with {maker}.")
     return list(listed)
+
+
+def _mistakes(module: ModuleType) -> list[Mistake]:
+    marks = (getattr(value, "mistake", None) for value in vars(module).values())
+    return [mark for mark in marks if isinstance(mark, Mistake)]
+
+
+def _line_of(path: Path, name: str) -> str:
+    """Where `name` is last assigned or quoted in a file."""
+    lines = [
+        node.lineno
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if (isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Store))
+        or (isinstance(node, ast.Constant) and node.value == name)
+    ]
+    return f"{path}, line {max(lines)}" if lines else str(path)
+
+
+def _check_listing(
+    problem_set: ProblemSet, suite: ModuleType, questions: list[Question], others: list[Any]
+) -> None:
+    """Nothing that the author declared may be lost without a word."""
+    for each in vars(suite).values():
+        if isinstance(each, Question) and not any(each is listed for listed in questions):
+            raise UserError(f"{each.declared_at}: add this question to QUESTIONS, or remove it.")
+    if not questions:
+        raise UserError(f"{_line_of(problem_set.suite, 'QUESTIONS')}: list at least one question.")
+    for mistake in _mistakes(suite):
+        home = problem_set.reference / "mistakes.py"
+        raise UserError(f"{mistake.declared_at}: move this mistake to {home}.")
+    for question in questions:
+        if Path(question.solution.__code__.co_filename) != problem_set.solution:
+            raise UserError(
+                f"{question.declared_at}: define {question.name} in {problem_set.solution}, "
+                "with no decorator, and pass that function."
+            )
+    seen = set()
+    for each in (*questions, *others):
+        if each.name in seen:
+            answers = problem_set.reference / "answers.py"
+            where = each.declared_at if isinstance(each, Question) else _line_of(answers, each.name)
+            raise UserError(f"{where}: two questions are called {each.name}. Rename or remove one.")
+        seen.add(each.name)
+    _check_distinct_names(problem_set.solution)
+
+
+def _check_distinct_names(path: Path) -> None:
+    """A second `def` would silently take the place of the first."""
+    lines: dict[str, int] = {}
+    for node in ast.parse(path.read_bytes()).body:
+        if isinstance(node, ast.FunctionDef):
+            first = lines.setdefault(node.name, node.lineno)
+            if first != node.lineno:
+                raise UserError(
+                    f"{path}, line {node.lineno}: {node.name} is also defined on line {first}. "
+                    "Rename or remove one of them."
+                )
 
 
 def _check_links(suite: Suite) -> None:

@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 
 from ridgeline.authoring import Arguments, Question
+from ridgeline.checker.clock import Clock
 from ridgeline.checker.errors import UserError
 from ridgeline.checker.exam import Case, Kind, Property
 from ridgeline.checker.values import flatten, rebuild
-from ridgeline.freeze.drawing import identity, is_valid, plain_arguments
+from ridgeline.freeze.drawing import identity, is_valid, misfit, plain_arguments
 from ridgeline.freeze.sources import location
 
 MOST_NUMBERS = 10**6
@@ -24,15 +25,19 @@ _LARGEST_TRIED = 400  # numbers in the input
 class Reference:
     """The solution's results, each worked out once."""
 
-    def __init__(self, question: Question) -> None:
-        self.question = question
+    def __init__(self, question: Question, clock: Clock | None = None) -> None:
+        self.question, self.clock = question, clock or Clock()
         self._results: dict[Hashable, tuple[str, bytes]] = {}
 
     def flat(self, arguments: Arguments) -> tuple[str, bytes]:
         key = identity(arguments)
         if key not in self._results:
             copies = tuple(a.copy() if isinstance(a, np.ndarray) else a for a in arguments)
-            form, data = flatten(self.question.solution(*copies), MOST_NUMBERS)
+            self.clock.allow(self.question.seconds)
+            try:
+                form, data = flatten(self.question.solution(*copies), MOST_NUMBERS)
+            finally:
+                self.clock.stop()
             where = f"{location(self.question.solution)}: {self.question.name}"
             if identity(copies) != key:
                 raise UserError(f"{where} changes an argument. Work on a copy.")
@@ -69,12 +74,22 @@ def apply_property(
             raise _Unusable
         return reference(*calls[-1])
 
+    if problem := misfit(claim, 1 + len(arguments)):
+        raise UserError(
+            f"{location(claim)}: {claim.__name__} cannot be called ({problem}). Make it take the "
+            f"function under test, and then the arguments of {reference.question.name}."
+        )
     try:
         verdict = claim(
             recorded, *(a.copy() if isinstance(a, np.ndarray) else a for a in arguments)
         )
     except _Unusable:
         return None, []
+    if not isinstance(verdict, bool | np.bool_ | None):
+        raise UserError(
+            f"{location(claim)}: {claim.__name__} returned {verdict!r:.60}. "
+            "Return True, False or None, for instance with close(...) or np.all(...)."
+        )
     return (None if verdict is None else bool(verdict)), calls
 
 
@@ -110,7 +125,8 @@ def record_properties(reference: Reference, cases: list[Case]) -> list[Property]
         if not trials:
             raise UserError(
                 f"{location(claim)}: {claim.__name__} applies to none of {question.name}'s cases. "
-                "Add an edge that it applies to, or make sure that `valid` accepts its calls."
+                "Make it return its verdict, add an edge that it applies to, or make sure that "
+                "`valid` accepts its calls."
             )
         properties.append(Property(claim.__name__, text, trials))
     return properties

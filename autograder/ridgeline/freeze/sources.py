@@ -1,6 +1,7 @@
 """Takes pieces of source out of a course: stubs, and functions that stand alone."""
 
 import ast
+import builtins
 import inspect
 import sys
 import textwrap
@@ -32,6 +33,13 @@ def _definition(function: Function) -> tuple[str, ast.FunctionDef]:
 def stub(function: Function) -> str:
     """The signature and the docstring, and nothing else: not even a comment."""
     source, node = _definition(function)
+    signature_parts = [node.args, *filter(None, [node.returns])]
+    for used in (each for part in signature_parts for each in ast.walk(part)):
+        if isinstance(used, ast.Name) and used.id != "np" and used.id not in vars(builtins):
+            raise UserError(
+                f"{location(function)}: this line becomes the stub, and a student's notebook has "
+                f"no {used.id}. Write the types and defaults out, with built-in names and np."
+            )
     docstring = ast.get_source_segment(source, node.body[0])
     node.body = [ast.Pass()]
     signature = ast.unparse(node).partition("\n")[0]
@@ -49,7 +57,7 @@ def standalone(functions: Iterable[Function]) -> tuple[str, list[Function]]:
         if name in values or (value is close and name == "close"):
             return
         values[name] = value
-        package = getattr(value, "__name__" if inspect.ismodule(value) else "__module__", "")
+        package = getattr(value, "__name__" if inspect.ismodule(value) else "__module__", "") or ""
         library = package.partition(".")[0] in {"numpy", *sys.stdlib_module_names}
         if inspect.ismodule(value) and library:
             pieces[name] = f"import {value.__name__} as {name}\n"

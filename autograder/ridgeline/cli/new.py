@@ -1,0 +1,20 @@
+"""`new`."""
+
+from pathlib import Path
+
+from ridgeline.cli.app import CourseOption, SetArgument, app
+
+
+@app.command()
+def new(name: SetArgument, course: CourseOption = Path()) -> None:
+    """Start a problem set, with one working question of each kind to replace."""
+    from ridgeline.course import Course
+    from ridgeline.scaffold import create_set
+
+    found = Course.find(course)
+    paths = create_set(found, name)
+    print(f"Made the set {name}:")
+    for path in paths:
+        print(f"  {path.relative_to(found.root)}")
+    print("A function takes three edits, in the first three: its solution, question, placeholder.")
+    print(f"Next: ridgeline audit {name}")
