@@ -36,12 +36,14 @@ TYPICAL = matrices(columns=(4, 6), spare_rows=(2, 8))
 MANY_COLUMNS = matrices(columns=(8, 8), spare_rows=(3, 6))
 
 
-def clear_components(X: np.ndarray) -> int:
+def clear_components(
+    X: np.ndarray, most_ratio: float = MOST_RATIO, least_variance: float = LEAST_VARIANCE
+) -> int:
     """How many leading components every method agrees on."""
     if X.shape[1] < 2 or not varies(X):
         return 0
     variances = np.append(np.linalg.svdvals(standardized(X)) ** 2 / (len(X) - 1), 0)
-    clear = (variances[1:] <= MOST_RATIO * variances[:-1]) & (variances[:-1] >= LEAST_VARIANCE)
+    clear = (variances[1:] <= most_ratio * variances[:-1]) & (variances[:-1] >= least_variance)
     return min(int(np.cumprod(clear).sum()), most_components(X))
 
 
@@ -155,8 +157,8 @@ EIGENVALUES = {
 
 
 def has_all_components(X: np.ndarray) -> bool:
-    """An answer may call pca(X, p), so that call must be within pca's contract."""
-    return most_components(X) == X.shape[1] >= 2 and varies(X)
+    """An answer may call pca(X, p), but uses only the variances, which need smaller gaps."""
+    return clear_components(X, most_ratio=0.95, least_variance=1e-4) == X.shape[1]
 
 
 explained_variance = question(
