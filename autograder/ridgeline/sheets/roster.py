@@ -49,11 +49,14 @@ class RosterEntry:
 class Sheet:
     table: Table
     platform: str
-    students: list[tuple[Row, RosterEntry]]  # without times, which only `read_roster` reads
+    students: list[tuple[Row, RosterEntry]]  # without times, which `timed_entries` adds
 
 
 def read_roster(path: Path) -> list[RosterEntry]:
-    sheet = read_sheet(path)
+    return timed_entries(read_sheet(path))
+
+
+def timed_entries(sheet: Sheet) -> list[RosterEntry]:
     table = sheet.table
     column = table.column(*_SUBMITTED)
     if sheet.platform == "moodle" and len(times := moodle_times(table.header)) == 2:

@@ -1,0 +1,124 @@
+"""From the gradebook and a platform's own sheet to the files that a TA uploads."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from ridgeline.checker.errors import UserError
+from ridgeline.exports.columns import GradeColumn, choose_column
+from ridgeline.exports.feedback_zip import feedback_zip
+from ridgeline.exports.filling import Filling, fill
+from ridgeline.exports.grades import release, standings_to_export
+from ridgeline.files import write_whole
+from ridgeline.gradebook.joining import enrol
+from ridgeline.gradebook.policy import read_policy
+from ridgeline.gradebook.sets import graded_set
+from ridgeline.gradebook.standing import Standing
+from ridgeline.gradebook.store import Gradebook
+from ridgeline.reports.feedback import feedback_page
+from ridgeline.reports.outputs import refresh_outputs
+from ridgeline.sheets.roster import Sheet, read_sheet, timed_entries
+
+WHERE_FROM = {
+    "canvas": "Grades > Export",
+    "moodle": "the assignment's Download grading worksheet",
+    "blackboard": "Grade Center > Work Offline > Download",
+    "brightspace": "Grades > Enter Grades > Export",
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    platform: str
+    set_name: str
+    sheet: Path
+    folder: Path
+    column: str | None
+    written: bool
+
+    def output(self, ending: str) -> Path:
+        return self.folder / f"{self.set_name}-{self.platform}-{ending}"
+
+
+@dataclass
+class Upload:
+    column: GradeColumn
+    filling: Filling
+    grades: Path | None = None  # None when no grade is final
+    feedback: Path | None = None
+    without_feedback: tuple[Standing, ...] = ()
+
+
+def prepare_upload(
+    book: Gradebook, request: Request, should_scale: Callable[[float, GradeColumn], bool]
+) -> Upload:
+    """`should_scale` is asked only when the set's maximum is not the column's."""
+    name, policy = request.set_name, read_policy(book.course)
+    graded, sheet = graded_set(book, name), _platform_sheet(request)
+    column = choose_column(sheet, book.course.problem_set(name), request.column)
+    written = request.written and policy.counts_written(name)
+    maximum = sum(each.points for each in graded.questions if written or not each.written)
+    differs = column.maximum is not None and abs(column.maximum - maximum) > 0.005
+    scale = should_scale(maximum, column) if differs else True
+    # A time that cannot be read matters only where there is a deadline.
+    entries = timed_entries(sheet) if policy.due(name) else [entry for _, entry in sheet.students]
+    grades = request.output(f"grades{request.sheet.suffix}")
+    if grades.exists() and grades.samefile(request.sheet):
+        raise UserError(f"{grades} is an earlier export. Give the sheet that you downloaded.")
+
+    with book.transaction():  # so that a wrong sheet puts nobody on the roster
+        owners = enrol(book, entries, name)
+        everyone = standings_to_export(book, name, request.written)
+        filling = fill(sheet, column, owners, everyone, scale=scale)
+        _check_fit(request, column, filling, [everyone[each] for each in owners])
+        refresh_outputs(book, name)  # the sheet may have brought names, groups and times
+        upload = Upload(column, filling)
+        if not filling.exported:
+            return upload
+        archive = None
+        if request.platform != "blackboard":
+            archive, without = feedback_zip(
+                request.platform, filling.exported, partial(feedback_page, book, graded)
+            )
+            upload.without_feedback = tuple(without)
+        write_whole(grades, sheet.table.filled(column.index, filling.cells))
+        upload.grades = grades
+        if archive:
+            upload.feedback = request.output("feedback.zip")
+            write_whole(upload.feedback, archive)
+        else:
+            request.output("feedback.zip").unlink(missing_ok=True)  # it would tell of old grades
+        release(book, (each for _, each in filling.exported))
+    return upload
+
+
+def _platform_sheet(request: Request) -> Sheet:
+    sheet, platform = read_sheet(request.sheet), request.platform
+    if sheet.platform in WHERE_FROM.keys() - {platform}:
+        raise UserError(
+            f"{request.sheet} is from {sheet.platform.title()}. "
+            f"Use `ridgeline export {sheet.platform}`, or give {platform.title()}'s sheet."
+        )
+    if sheet.platform != platform:
+        raise UserError(
+            f"{request.sheet} lacks the columns of {platform.title()}'s own sheet. "
+            f"Download that from {WHERE_FROM[platform]}, with the assignment's column in it."
+        )
+    return sheet
+
+
+def _check_fit(
+    request: Request, column: GradeColumn, filling: Filling, listed: list[Standing]
+) -> None:
+    if not filling.exported and not any(each.submission for each in listed):
+        raise UserError(
+            f"Nobody in {request.sheet} matches a submission to {request.set_name}. Check that it "
+            "is the sheet of this course and assignment. If the download is anonymous or has other "
+            "ids, load the sheet with `ridgeline roster` and join them with `ridgeline link`."
+        )
+    if column.is_guess and len(filling.changed) > filling.confirmed:
+        raise UserError(
+            f"The column {column.title!r} already holds other grades, and its title does not name "
+            f'{request.set_name}. If it is the right one, add --column "{column.title}".'
+        )
