@@ -249,6 +249,18 @@ def test_nothing_from_the_run_with_a_correct_helper_is_shown(grade):
     assert "towards zero" not in repr(result)
 
 
+def test_a_slow_answer_is_stopped_once_it_can_earn_nothing(grade):
+    slow = predict(
+        "import time", "end = time.process_time() + 0.02", "while time.process_time() < end: pass"
+    )
+    wrong, right = (
+        grade([slow + f"    return X @ w + {b}"]).questions["predict"] for b in ("-b", "b")
+    )
+    tried = int(re.search(r"(\d+) cases tried", wrong.message)[1])
+    assert 25 <= tried < len(exam_of("least_squares").functions["predict"].hidden.cases)
+    assert (wrong.points, right.outcome) == (0, "passed")
+
+
 def test_reading_questions(grade):
     reading = next(each for each in exam_of("least_squares").readings.values() if not each.options)
     name, answer = reading.name, reading.answer

@@ -13,6 +13,8 @@ from .clock import Clock, TimeUp
 from .crashes import CELL_PREFIX, Crash
 from .values import NOT_RUN, RAISED, Outputs, flatten
 
+_REPORT_SECONDS = 0.15
+
 
 class Stop(StrEnum):
     """Why the remaining cases were not run."""
@@ -30,6 +32,7 @@ class Reply:
     crash_case: int | None = None
     stop: Stop | None = None
     time_used: float = 0.0  # the largest share that was used of any time limit
+    interim: bool = False  # a slow function's results so far
 
     @classmethod
     def without_outputs(cls, count: int, crash: Crash, stop: Stop) -> "Reply":
@@ -59,7 +62,17 @@ class Reply:
             crash_case=crash_case,
             stop=None if header["stop"] is None else Stop(header["stop"]),
             time_used=float(header["time_used"]),
+            interim=bool(header["interim"]),
         )
+
+    def up_to(self, count: int) -> "Reply":
+        """As if only the first `count` cases had been run."""
+        forms = self.outputs.forms[:count] + [NOT_RUN] * (len(self.outputs.forms) - count)
+        outputs = Outputs(forms, self.outputs.numbers[: self.outputs.starts[count]])
+        changed = {case: which for case, which in self.changed.items() if case < count}
+        if self.crash_case is not None and self.crash_case < count:
+            return Reply(outputs, changed, self.crash, self.crash_case)
+        return Reply(outputs, changed)
 
 
 def call_all(
@@ -71,18 +84,20 @@ def call_all(
     seconds: float = math.inf,
     clock: Clock | None = None,
     files: tuple[str, ...] = (CELL_PREFIX,),
+    report: Callable[[Reply], None] | None = None,
 ) -> Reply:
     """Call `function` on a fresh copy of each input that is not None.
 
     `largest` caps the numbers in one result. `limits` holds each call's CPU seconds, and `seconds`
     those of all the calls; they need a running `clock`. `files` are the student's (see `Crash.of`).
+    `report` gets the results so far, now and then, when the function is slow.
     """
     clock = clock or Clock()
     results = [(NOT_RUN, b"")] * len(inputs)
     changed: dict[int, int] = {}
     crash, crash_case, stop = None, None, None
     time_used = 0.0
-    began = now = time.process_time()
+    began = now = reported = time.process_time()
 
     for case, arguments in enumerate(inputs):
         if arguments is None:
@@ -113,6 +128,9 @@ def call_all(
                 changed.setdefault(case, which)
         before, now = now, time.process_time()
         time_used = max(time_used, (now - before) / limit, (now - began) / seconds)
+        if report and now - reported > _REPORT_SECONDS:
+            reported = now
+            report(Reply(Outputs.join(results), changed, crash, crash_case, interim=True))
 
     return Reply(Outputs.join(results), changed, crash, crash_case, stop, time_used)
 

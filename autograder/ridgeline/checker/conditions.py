@@ -78,7 +78,7 @@ _FOR_NUMBERS: list[tuple[str, str, str, Test]] = [
 def condition_pattern(comparison: Comparison) -> Diagnosis | None:
     """The widest condition under which the answer is right, if it is seldom right otherwise."""
     right = comparison.right
-    if comparison.reply.stop or right.sum() < _LEAST_CASES:
+    if not comparison.ran.all() or right.sum() < _LEAST_CASES:
         return None
     for diagnosis, met in _conditions(comparison.function, comparison.cases):
         if right[met].all() and np.mean(~right[~met]) >= _NEARLY_ALL:

@@ -36,6 +36,7 @@ def _agreement(comparison: Comparison, name: str) -> float:
     function, actual = comparison.function, comparison.reply.outputs
     mistake = comparison.cases.mistakes[name]
     shows, telling, raised = _profile(function, comparison.cases, name)
+    telling = telling & comparison.ran
     contested = (shows | ~comparison.right) & telling
     if (shows & ~comparison.right & telling).sum() < max(_AGREEMENT * contested.sum(), 1):
         return 0.0

@@ -8,7 +8,7 @@ from .exam import Function
 from .judge import Comparison
 from .results import Example
 from .text import clipped
-from .values import NOT_RUN, describe, split
+from .values import describe, split
 
 _MOST_PASTED = 450  # numbers: all of mtcars fits
 _MOST_SHOWN = 24
@@ -16,8 +16,7 @@ _MOST_SHOWN = 24
 
 def first_example(comparison: Comparison) -> Example | None:
     """The smallest case that ran and failed."""
-    forms, changed = comparison.reply.outputs.forms, comparison.reply.changed
-    failing = [case for case in comparison.wrong if forms[case] != NOT_RUN] or sorted(changed)
+    failing = comparison.wrong or sorted(comparison.reply.changed)
     if comparison.reply.stop and comparison.reply.crash_case is not None:
         failing = [comparison.reply.crash_case]
     return _example(comparison, failing[0]) if failing else None

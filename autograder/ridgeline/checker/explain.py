@@ -111,11 +111,13 @@ def _message(comparison: Comparison, outcome: Outcome) -> str:
             Stop.MEMORY: "It ran out of memory. Does a list or an array grow without end?",
             Stop.DEATH: "It ended the Python process instead of returning.",
         }[reply.stop]
+    if not comparison.wrong and not reply.changed:
+        return "It gave no result for some cases."
     if not comparison.wrong:
         return f"The values are right, but it changes its argument {_changed(comparison)}."
     verb = "stops with an error" if outcome is Outcome.CRASHED else "is wrong"
-    count = len(comparison.wrong)
-    message = f"It {verb} on {'all' if count == len(cases) else f'{count} of'} {len(cases)} cases."
+    count, tried = len(comparison.wrong), comparison.ran.sum()
+    message = f"It {verb} on {'all' if count == tried else f'{count} of'} {tried} cases tried."
     if all(cases[case].kind is Kind.EDGE for case in comparison.wrong):
         labels = list(dict.fromkeys(cases[case].label for case in comparison.wrong))
         message += f" These are edge cases: {'; '.join(labels[:3])}."
@@ -127,7 +129,7 @@ def refusal(library: str) -> str:
 
 
 def _diagnose(comparison: Comparison, suspicion: Diagnosis | None) -> Diagnosis | None:
-    if comparison.reply.stop:
+    if comparison.reply.stop or not (comparison.wrong or comparison.reply.changed):
         return None
     if not comparison.wrong:
         hint = (

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from .answers import Answers
-from .calls import Stop
+from .calls import Reply, Stop
 from .crashes import Crash
 from .errors import GraderFault
 from .exam import Exam, Function, Reading
@@ -55,26 +55,28 @@ class _Grading:
         self._failed: dict[str, Comparison] = {}
 
     def questions(self) -> dict[str, QuestionResult]:
-        functions = self._exam.functions
-        for name, function in functions.items():
-            self._results[name] = self._grade_function(function)
-        if any(function.hidden for function in functions.values()):
+        waiting = []
+        for function in sorted(self._exam.functions.values(), key=lambda each: len(each.helpers)):
+            if self._failed_helpers(function):
+                waiting.append(function)
+            else:
+                self._results[function.name] = self._grade_function(function)
+        for function in waiting:
+            self._results[function.name] = self._grade_despite_helpers(function)
+        if any(function.hidden for function in self._exam.functions.values()):
             self._session.restart()  # this worker has seen hidden inputs, and could repeat them
         for comparison in self._failed.values():
             self._illustrate(comparison)
-        self._session.restart()
-        for name in sorted(self._failed, key=lambda name: len(functions[name].helpers)):
-            self._forgive_helpers(functions[name])
         for name, reading in self._exam.readings.items():
             self._results[name] = self._grade_reading(reading)
-        return self._results
+        return {name: self._results[name] for name in self._exam.automatic_points}
 
     def _grade_function(self, function: Function) -> QuestionResult:
         step = self._setup.defined.get(function.name)
         if step is None:
             return self._missing(function.name, function.points)
         cases = function.graded_cases
-        reply = self._session.call(function, cases)
+        reply = _call(self._session, function)
         cause = reply.crash and self._answers.cause(reply.crash.missing, self._setup.failures)
         if reply.crash and cause:
             reply = replace(reply, crash=replace(reply.crash, barred=cause[0].barred))
@@ -143,10 +145,15 @@ class _Grading:
             self._describe_crash(result, crash)
 
     def _public_failure(self, function: Function) -> Comparison | None:
+        def first_failure(reply: Reply) -> int | None:
+            return next(
+                (case + 1 for case in compare(function, function.public, reply).wrong), None
+            )
+
         count = len(function.public.cases)
         for only in range(min(_FIRST_PUBLIC_CASES, count)), range(_FIRST_PUBLIC_CASES, count):
             if only:
-                reply = self._session.call(function, function.public, only)
+                reply = self._session.call(function, function.public, only, first_failure)
                 comparison = compare(function, function.public, reply)
                 wrong_hidden = self._failed[function.name].wrong
                 if not comparison.right[only].all() or (reply.changed and not wrong_hidden):
@@ -169,34 +176,56 @@ class _Grading:
                 f"{crash.missing}, or mend the line that sets it?"
             )
 
-    def _forgive_helpers(self, function: Function) -> None:
-        """One mistake costs once: try again with a correct version of each helper that failed."""
-        result = self._results[function.name]
-        failed = [h for h in function.helpers if self._results[h].outcome is not Outcome.PASSED]
-        used = self._answers.selector.reachable(function.name) if failed else set()
-        result.failed_helpers = [helper for helper in failed if helper in used]
-        if not result.failed_helpers:
-            return
-        names = " and ".join(result.failed_helpers)
-        if not function.hidden:  # a student's copy has no correct helper to offer
-            result.notes.insert(0, f"It calls {names}, which fails too: mend the helper first.")
-            return
-        helpers = {name: self._exam.functions[name].source for name in result.failed_helpers}
+    def _failed_helpers(self, function: Function) -> list[str]:
+        """The declared helpers that this answer calls, and that have not passed."""
+        passed = {name for name, each in self._results.items() if each.outcome is Outcome.PASSED}
+        failed = [helper for helper in function.helpers if helper not in passed]
+        if not failed or function.name not in self._setup.defined:
+            return []
+        used = self._answers.selector.reachable(function.name)
+        return [helper for helper in failed if helper in used]
+
+    def _grade_despite_helpers(self, function: Function) -> QuestionResult:
+        """One mistake costs once: the mark is the better of that with the student's helpers and
+        that with correct ones. The second is tried first, as a wrong helper can be very slow."""
+        failed = self._failed_helpers(function)
+        names = " and ".join(failed)
+        if not failed or not function.hidden:  # a student's copy has no correct helper to offer
+            result = self._grade_function(function)
+            if failed and result.outcome is not Outcome.PASSED:
+                result.failed_helpers = failed
+                result.notes.insert(0, f"It calls {names}, which fails too: mend the helper first.")
+            return result
+
+        self._session.restart()
+        helpers = {name: self._exam.functions[name].source for name in failed}
         with Session(self._host, replace(self._session.program, helpers=helpers)) as session:
-            comparison = compare(function, function.hidden, session.call(function, function.hidden))
-        points = function.points * comparison.credit(self._exam)
-        if comparison.passed:
+            helped = compare(function, function.hidden, _call(session, function))
+        points = function.points * helped.credit(self._exam)
+        if helped.passed:
+            result = explain(self._exam, helped)
+            result.notes += self._answers.redefinitions(
+                function.name, self._setup.defined[function.name]
+            )
             note = f"It is right once {names} is right, so that mistake costs you nothing here."
-            self._results[function.name] = QuestionResult(
-                points, points, Outcome.PASSED, notes=[note], failed_helpers=result.failed_helpers
-            )
-        elif points > (result.points or 0.0):
-            result.points = points
-            result.notes.insert(
-                0, f"Its points were counted with a correct {names} in place of yours."
-            )
         else:
-            result.notes.insert(0, f"It fails with a correct {names} too, so both need mending.")
+            result = self._grade_function(function)
+            if result.points is None or result.outcome is Outcome.PASSED:
+                return result
+            note = f"It fails with a correct {names} too, so both need mending."
+            result.points = max(result.points, points)
+        result.failed_helpers = failed
+        result.notes.insert(0, note)
+        return result
+
+
+def _call(session: Session, function: Function) -> Reply:
+    cases = function.graded_cases
+    return session.call(
+        function,
+        cases,
+        enough=lambda reply: compare(function, cases, reply).cases_until_nothing_is_earned(),
+    )
 
 
 def _account(crash: Crash, trace: list[Place]) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from .calls import Reply, Stop
 from .exam import Cases, Exam, Function
-from .values import Outputs, outline, split
+from .values import NOT_RUN, Outputs, outline, split
 
 MOST_DECIMALS = 8
 _ROUNDING_WITNESSES = 12
@@ -54,8 +54,18 @@ class Comparison:
         return bool(self.right.all()) and not self.reply.changed and not self.reply.stop
 
     @cached_property
+    def ran(self) -> np.ndarray:
+        return np.array([form != NOT_RUN for form in self.reply.outputs.forms])
+
+    @cached_property
     def wrong(self) -> list[int]:
-        return np.flatnonzero(~self.right).tolist()
+        return [] if self.right.all() else np.flatnonzero(~self.right & self.ran).tolist()
+
+    def cases_until_nothing_is_earned(self) -> int | None:
+        """How many cases it took to show that the rest cannot matter, if they have."""
+        drawn = self.cases.drawn
+        lost = 2 * np.cumsum(drawn & self.ran & ~self.right) >= drawn.sum()
+        return int(lost.argmax()) + 1 if lost.any() else None
 
     @property
     def allowance_used(self) -> float:

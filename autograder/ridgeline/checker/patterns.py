@@ -224,9 +224,10 @@ def _constant_offset(misses: list[Miss]) -> Diagnosis | None:
 def part_pattern(comparison: Comparison) -> Diagnosis | None:
     """The last resort: at least say which part of the result to look at."""
     returns = comparison.function.returns
-    if not returns or not comparison.fits.all():
+    if not returns or not comparison.fits[comparison.ran].all():
         return None
-    wrong = np.unique(comparison.cases.expected.part_of[~comparison.close])
+    expected = comparison.cases.expected
+    wrong = np.unique(expected.part_of[~comparison.close & comparison.ran[expected.case_of]])
     if len(wrong) != 1:
         return None
     name = returns[wrong[0]]

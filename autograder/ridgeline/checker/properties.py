@@ -17,7 +17,9 @@ def check_properties(exam: Exam, comparison: Comparison) -> list[PropertyResult]
     """Each property's verdict. One that the outputs give no way to try is left out."""
     results = []
     for each in comparison.cases.properties:
-        held = not comparison.wrong or _holds(exam.property_functions[each.name], each, comparison)
+        held = bool(comparison.right.all()) or _holds(
+            exam.property_functions[each.name], each, comparison
+        )
         if held is not None:
             results.append(PropertyResult(each.claim, held))
     return results

@@ -1,5 +1,6 @@
 """Keeps one student's program running, in as many workers as its accidents require."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -83,9 +84,28 @@ class Session:
             self._setup = self._start()
         return self._setup
 
-    def call(self, function: Function, cases: Cases, only: range | None = None) -> Reply:
-        """Run the student's `function` on its cases, or on `only` some of them."""
+    def call(
+        self,
+        function: Function,
+        cases: Cases,
+        only: range | None = None,
+        enough: Callable[[Reply], int | None] = lambda _: None,
+    ) -> Reply:
+        """Run the student's `function` on its cases, or on `only` some of them.
+
+        For a slow function, `enough` may name a number of cases past which there is no need to go.
+        """
         count = len(cases.cases)
+
+        def parse(header: Any, data: bytes) -> Reply | None:
+            reply = Reply.parse(header, data, count)
+            if not reply.interim:
+                return reply
+            if (needed := enough(reply)) is None:
+                return None
+            self.restart()
+            return reply.up_to(needed)
+
         if self._worker is None:
             setup = self._start()
             self._setup = self._setup or setup
@@ -95,7 +115,7 @@ class Session:
             reply = self._worker.ask(
                 _request(function, cases, only or range(count)),
                 function.seconds + _MARGIN_SECONDS,
-                lambda header, data: Reply.parse(header, data, count),
+                parse,
             )
         except Ended as ended:
             reply = Reply.without_outputs(count, end_as_crash(ended), ended.stop)
@@ -113,7 +133,7 @@ class Session:
             program = self.program
             self._worker = worker = self._host.start(program.libraries)
             try:
-                worker.ask(wire.pack_request(program), _START_SECONDS, lambda *_: None)
+                worker.ask(wire.pack_request(program), _START_SECONDS, lambda *_: True)
             except Ended as ended:
                 self.restart()
                 raise GraderFault(f"A worker did not start ({ended}).") from None

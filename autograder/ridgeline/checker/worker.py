@@ -9,7 +9,7 @@ from typing import IO, NoReturn
 import numpy as np
 
 from . import standins, wire
-from .calls import call_all
+from .calls import Reply, call_all
 from .clock import Clock
 from .namespace import Namespace
 from .program import Program
@@ -37,10 +37,13 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
 
         wire.send_reply(replies, namespace.build())
         functions = dict(namespace.names)
+
+        def send(reply: Reply) -> None:
+            wire.send_reply(replies, reply.header(), reply.outputs.numbers.tobytes())
+
         while True:
             name, options = wire.receive_request(requests)
-            reply = call_all(functions[name], clock=clock, **options)
-            wire.send_reply(replies, reply.header(), reply.outputs.numbers.tobytes())
+            send(call_all(functions[name], clock=clock, report=send, **options))
     finally:
         leave(1)  # skips the student's threads and exit handlers
 

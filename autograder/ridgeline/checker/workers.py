@@ -17,6 +17,7 @@ from .errors import GraderFault
 IDLE_SECONDS = 10.0  # asleep or blocked, which no load on the machine can cause
 MOST_SCRATCH_BYTES = 64 * 2**20
 MOST_SCRATCH_FILES = 1000
+_MOST_REPLIES = 10_000  # to one request
 _WALL_FACTOR = 30
 _TICK = 0.1
 
@@ -56,13 +57,21 @@ class Worker:
         self._closed = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
-    def ask(self, request: bytes, seconds: float, parse: Callable[[Any, bytes], Parsed]) -> Parsed:
-        """Send a request (or nothing), and parse the reply. Closes the worker if none comes."""
+    def ask(
+        self, request: bytes, seconds: float, parse: Callable[[Any, bytes], Parsed | None]
+    ) -> Parsed:
+        """Send a request (or nothing), and read replies until `parse` makes something of one.
+
+        Closes the worker if that does not happen.
+        """
         self._exchanges += 1
         self._seconds = seconds
         try:
             wire.send_request(self._requests, request)
-            return parse(*wire.receive_reply(self._replies))
+            for _ in range(_MOST_REPLIES):
+                if (parsed := parse(*wire.receive_reply(self._replies))) is not None:
+                    return parsed
+            raise ValueError("too many replies")
         except (EOFError, OSError):
             raise self._cause_of_end() from None
         except GARBLED:
