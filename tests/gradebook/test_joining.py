@@ -1,0 +1,113 @@
+import pytest
+
+from ridgeline.checker.errors import UserError
+
+WORKSHEET = (
+    "Identifier,Full name,Email address,Group,Grade,Last modified (submission),"
+    "Last modified (grade)\n"
+)
+both_orders = pytest.mark.parametrize("roster_first", [True, False])
+
+
+def play(desk, roster_first, roster, paths, *options):
+    """Who on the roster has which file, and which files have nobody."""
+    steps = [lambda: desk.roster(roster, *options), lambda: desk.grade(dict.fromkeys(paths, b""))]
+    said = [step() for step in (steps if roster_first else steps[::-1])][-1]
+    return owners(desk), said
+
+
+def owners(desk, name="least_squares"):
+    return {
+        each.student.ids.get("email") if each.student.enrolled else f"? {key}": each.submission
+        and each.submission.origin.names[0]
+        for key, each in desk.standings(name).items()
+    }
+
+
+@both_orders
+def test_files_named_after_any_id_join_the_roster(desk, roster_first):
+    roster = """name,id,email,github
+Sample One,007,one@example.edu,
+Sample Two,008,two@example.edu,
+Sample Three,009,three@example.edu,s-three
+Sample Four,010,four@example.edu,
+"""
+    paths = ["007.py", "TWO.py", "hw-1-s-three/a.py", "hw-1-s-three/.git/HEAD", "10.py"]
+    found, said = play(desk, roster_first, roster, paths)
+    assert found == {
+        "one@example.edu": "007.py",
+        "two@example.edu": "TWO.py",
+        "three@example.edu": "hw-1-s-three/a.py",
+        "four@example.edu": None,
+        "? 10": "10.py",
+    }
+    assert "no submission (1):\n  010 (Sample Four)" in said
+    assert "two records (1):\n  10\n" in said
+
+
+@both_orders
+def test_namesakes_are_never_merged_or_guessed(desk, roster_first):
+    roster = """name,email
+Sample One,a@example.edu
+Sample One,b@example.edu
+"Two, Sample",c@example.edu
+Sample Three,d@example.edu
+"""
+    names = ["Sample One", "Sample Two", "Sample Three", "Sample Three"]
+    paths = [f"{n}-8 - {name} - Mar 4, 2031 926 PM/hw.py" for n, name in enumerate(names, 1)]
+    assert play(desk, roster_first, roster, paths)[0] == {
+        "a@example.edu": None,
+        "b@example.edu": None,
+        "c@example.edu": paths[1],
+        "d@example.edu": None,
+        "? Sample One_1": paths[0],
+        "? Sample Three_3": paths[2],
+        "? Sample Three_4": paths[3],
+    }
+    with pytest.raises(UserError, match="could be"):
+        desk.run("show 'sample one'")
+    with pytest.raises(UserError, match="two people"):
+        desk.run("link a@example.edu b@example.edu")
+    desk.run("link b@example.edu 'Sample One_1'")
+    desk.grade({paths[0].replace("-8", "-9"): b""}, "ridge")
+    assert owners(desk)["b@example.edu"] == paths[0]
+    assert owners(desk, "ridge")["b@example.edu"]
+
+
+def test_moodle_numbers_hold_for_one_set(desk):
+    def sheet(first, second):
+        return WORKSHEET + "".join(
+            f"Participant {n},Sample One,{who}@example.edu,,,-,-\n"
+            for n, who in ((first, "a"), (second, "b"))
+        )
+
+    path = "Sample One_1_assignsubmission_file/hw.py"
+    with pytest.raises(UserError, match="--set"):
+        desk.roster(sheet(1, 2))
+    for name, numbers in (("least_squares", (1, 2)), ("ridge", (2, 1))):
+        desk.grade({path: b""}, name)
+        desk.roster(sheet(*numbers), "--set", name)
+    assert owners(desk) == {"a@example.edu": path, "b@example.edu": None}
+    assert owners(desk, "ridge") == {"a@example.edu": None, "b@example.edu": path}
+
+
+@both_orders
+def test_a_moodle_groups_number_is_not_a_participants(desk, roster_first):
+    roster = WORKSHEET + "".join(
+        f"Participant {n},Sample {n},{n}@example.edu,{group},,-,-\n"
+        for n, group in ((1, "Blue"), (2, "Red team"), (3, "Red team"))
+    )
+    path = "Red team_1_assignsubmission_file/hw.py"
+    found, said = play(desk, roster_first, roster, [path], "--set", "least_squares")
+    assert [found[f"{n}@example.edu"] for n in (1, 2, 3)] == [None, path, path]
+    assert "Not on the roster" not in said
+
+
+def test_a_groups_latest_submission_counts_for_all(desk):
+    desk.roster("canvas id,email\n41,a@example.edu\n42,b@example.edu\n43,c@example.edu\n")
+    desk.grade({"red_41_7_hw.py": b""})
+    desk.run("group least_squares 41 42 43")
+    desk.grade({"red_42_8_hw.py": b""})
+    assert list(owners(desk).values()) == ["red_42_8_hw.py"] * 3
+    desk.run("override least_squares 43 5 --group --reason 'Marked on paper'")
+    assert [each.total for each in desk.standings().values()] == [5, 5, 5]

@@ -1,0 +1,120 @@
+import pytest
+
+from ridgeline import batch
+from ridgeline.checker.errors import UserError
+from ridgeline.gradebook.marks import Mark, add_marks
+from ridgeline.gradebook.store import open_gradebook
+from ridgeline.gradebook.submissions import mark_released
+from ridgeline.reports.outputs import refresh_outputs
+from support import exam_of, notebook, read_results, solved
+
+
+def with_credit(desk, share):
+    return desk.full - desk.predict * (1 - share)
+
+
+def test_preview_then_apply_and_an_override_survives(desk):
+    desk.grade({"ann.ipynb": desk.partial, "bob.ipynb": desk.partial, "cy.zip": b"PK"})
+    desk.run("override least_squares bob 0.1 --question predict --reason 'On appeal' --author ta")
+    before, page = desk.totals(), desk.page("ann")
+    assert before["bob"] == pytest.approx(with_credit(desk, 0) + 0.1)
+    desk.credit(0.5)
+
+    preview = desk.run("regrade least_squares")
+    assert f"would lose (1):\n  ann: {before['ann']:g} → {with_credit(desk, 0.5):g}" in preview
+    assert (desk.totals(), desk.page("ann")) == (before, page)
+    assert desk.standings()["ann"].total == before["ann"]
+
+    desk.run("regrade least_squares --apply")
+    assert desk.totals() == before | {"ann": with_credit(desk, 0.5)}
+    assert f">{with_credit(desk, 0.5):g} / " in desk.page("ann")
+    assert "damaged" in read_results(desk.out)["cy"]["reason"]
+    assert "On appeal" in desk.page("bob")
+    desk.run("override least_squares bob --question predict --clear --reason Withdrawn")
+    assert desk.totals()["bob"] == with_credit(desk, 0.5)
+    assert "override of predict: 0.1, by ta (On appeal)" in desk.run("show bob")
+
+
+def test_exported_grades_wait_for_regrade_and_never_lower_holds(desk, monkeypatch):
+    files = {"ann.ipynb": desk.partial}
+    desk.grade(files)
+    before = desk.totals()
+    with open_gradebook(desk.course) as book:
+        mark_released(book, [desk.standings()["ann"].submission.id])
+    desk.credit(0.25)
+    with monkeypatch.context() as patch:
+        patch.setattr(batch, "grade", lambda *_: 1 / 0)
+        desk.run("regrade least_squares --apply", code=1)
+    assert "would become" in desk.grade(files)
+    assert desk.totals() == before and desk.standings()["ann"].stale
+
+    desk.run("regrade least_squares --never-lower --apply")
+    assert "suite has changed" not in desk.grade(files)
+    assert desk.totals() == before and not desk.standings()["ann"].stale
+    desk.credit(0.875)
+    desk.run("regrade least_squares --never-lower --apply")
+    assert desk.totals() == {"ann": with_credit(desk, 0.875)}
+
+
+def test_before_any_export_grade_follows_the_suite_and_says_so(desk):
+    desk.grade({"ann.ipynb": desk.partial, "bob.ipynb": desk.partial})
+    desk.credit(0.25)
+    said = desk.grade({"ann.ipynb": desk.partial})
+    assert f"ann: {with_credit(desk, 0.75):g} → {with_credit(desk, 0.25):g}" in said
+    assert "1 other grade in the gradebook came from an earlier suite" in said
+    assert desk.totals() == {"ann": with_credit(desk, 0.25)}
+    assert desk.standings()["bob"].total == with_credit(desk, 0.75)
+    desk.run("regrade least_squares --never-lower --apply")
+    assert desk.totals() == {"ann": with_credit(desk, 0.75)}
+
+
+def test_marks_follow_the_answer_and_overrides_the_submission(desk):
+    first, *others = exam_of("least_squares").written
+
+    def handed_in(text, *code):
+        answers = {first: text} | dict.fromkeys(others, "")
+        prose = [
+            {"cell_type": "markdown", "source": f"Your answer to `{name}`:\n{answer}"}
+            for name, answer in answers.items()
+        ]
+        return {"ann.ipynb": notebook(*solved(), *code, *prose)}
+
+    desk.grade(handed_in("They curve."))
+    ann = desk.standings()["ann"]
+    assert ann.unmarked == [first] and not ann.final
+    assert first not in read_results(desk.out)["ann"]["questions"]
+    with open_gradebook(desk.course) as book:
+        digest = ann.questions[first].answer.digest
+        add_marks(book, "least_squares", [Mark(ann.student.id, first, 1, "<Yes>", "ta", digest)])
+        refresh_outputs(book, "least_squares", [ann.student.id])
+    assert read_results(desk.out)["ann"]["questions"][first]["points"] == 1
+    assert "&lt;Yes&gt;" in desk.page("ann")
+
+    desk.grade(handed_in("They curve.", "x = 1"))
+    assert desk.standings()["ann"].final and desk.totals() == {"ann": desk.full + 1}
+    desk.run("override least_squares ann 0 --question predict --reason Copied")
+    desk.grade(handed_in("They fan out."))
+    ann = desk.standings()["ann"]
+    assert ann.questions[first].outdated_mark.comment == "<Yes>"
+    assert ann.total == desk.full - desk.predict and len(ann.pending) == 2
+
+    desk.settings("written = false")
+    desk.run("override least_squares ann --question predict --clear --reason Redone")
+    ann = desk.standings()["ann"]
+    assert (ann.final, ann.total, ann.max_points) == (True, desk.full, desk.full)
+
+
+def test_overrides_are_checked_and_can_score_unreadable_work(desk):
+    desk.grade({"ann.pdf": b""})
+    for arguments, cause in {
+        "ann 999 --reason x": "cannot be 999",
+        "ann nan --reason x": "cannot be nan",
+        "ann 1 --question guess --reason x": "no question 'guess'",
+        "ann 1 --reason ' '": "needs a reason",
+        "ann --clear --reason x": "no such override",
+        "an 1 --reason x": "Do you mean 'ann'",
+    }.items():
+        with pytest.raises(UserError, match=cause):
+            desk.run(f"override least_squares {arguments}")
+    desk.run("override least_squares ann 9 --reason 'Marked on paper'")
+    assert desk.totals() == {"ann": 9} and desk.standings()["ann"].final
