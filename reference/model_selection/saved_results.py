@@ -72,13 +72,16 @@ def _scaled_before_the_split(X: np.ndarray, y: np.ndarray) -> pd.DataFrame:
 
 
 def _best_subset(X: np.ndarray, y: np.ndarray, size: int) -> tuple[np.ndarray, float]:
-    def fit_on(columns: tuple[int, ...]) -> tuple[np.ndarray, float]:
-        w = np.zeros(X.shape[1])
-        w[list(columns)], b = normal_equations(X[:, columns], y)
-        return w, b
-
-    fits = map(fit_on, combinations(range(X.shape[1]), size))
-    return max(fits, key=lambda fit: r_squared(y, predict(X, *fit)))
+    # Every subset's normal equations are a part of the whole set's, so all are solved at once.
+    subsets = np.array(list(combinations(range(X.shape[1]), size)))
+    Z = standardize(X)[0]
+    grams = (Z.T @ Z)[subsets[:, :, None], subsets[:, None, :]]
+    moments = (Z.T @ y)[subsets, None]
+    explained = np.sum(moments * np.linalg.solve(grams, moments), axis=(1, 2))
+    best = subsets[explained.argmax()]
+    w = np.zeros(X.shape[1])
+    w[best], b = normal_equations(X[:, best], y)
+    return w, b
 
 
 def _lasso(X: np.ndarray, y: np.ndarray, lam: float) -> tuple[np.ndarray, float]:
