@@ -16,7 +16,7 @@ from ridgeline.course import ProblemSet
 
 # A mutant is stopped when it has used this much CPU time, plus a multiple of the reference's.
 _SMALLEST_CASE_SECONDS = 0.5
-_ALL_CASES_SECONDS = 3.0
+_ALL_CASES_SECONDS = 2.0
 _LISTED_SECONDS = 0.1
 _SLOWDOWN = 10
 

@@ -76,7 +76,14 @@ def plain_arguments(question: Question, arguments: Any) -> Arguments:
 
 
 def is_valid(question: Question, arguments: Arguments) -> bool:
-    return question.valid is None or bool(question.valid(*arguments))
+    if question.valid is None:
+        return True
+    if problem := misfit(question.valid, len(arguments)):
+        raise UserError(
+            f"{question.declared_at}: `valid` cannot be called ({problem}). "
+            f"Make it take the arguments of {question.name}."
+        )
+    return bool(question.valid(*arguments))
 
 
 def draw_cases(question: Question, seed: str, taken: set[Hashable]) -> list[Case]:

@@ -137,6 +137,11 @@ def _allowance(reference: Reference, case: Case) -> np.ndarray:
         allowed = tuple(
             RELATIVE_ALLOWANCE * np.abs(p).max(initial=0) + ABSOLUTE_ALLOWANCE for p in parts
         )
+    elif problem := misfit(question.allowance, 1 + len(case.arguments)):
+        raise UserError(
+            f"{question.declared_at}: `allowance` cannot be called ({problem}). "
+            f"Make it take the expected result, and then the arguments of {question.name}."
+        )
     else:
         allowed = question.allowance(result, *case.arguments)
     if not isinstance(allowed, tuple):

@@ -14,6 +14,8 @@ from ridgeline.checker.usage import Usage
 
 Function = Callable[..., Any]
 
+_WIDEST = 100  # columns; more run off the side of a notebook's cell
+
 
 def location(function: Function) -> str:
     return f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}"
@@ -41,9 +43,15 @@ def stub(function: Function) -> str:
                 f"no {used.id}. Write the types and defaults out, with built-in names and np."
             )
     docstring = ast.get_source_segment(source, node.body[0])
-    node.body = [ast.Pass()]
-    signature = ast.unparse(node).partition("\n")[0]
-    return f"{signature}\n    {docstring}\n    raise NotImplementedError\n"
+    return f"{_signature(node)}\n    {docstring}\n    raise NotImplementedError\n"
+
+
+def _signature(node: ast.FunctionDef) -> str:
+    start, parameters = f"def {node.name}(", ast.unparse(node.args)
+    end = f") -> {ast.unparse(node.returns)}:" if node.returns else "):"
+    if len(start + parameters + end) <= _WIDEST:
+        return start + parameters + end
+    return f"{start}\n    {parameters}\n{end}"
 
 
 def standalone(functions: Iterable[Function]) -> tuple[str, list[Function]]:

@@ -1,0 +1,97 @@
+"""`ridgeline new`, `audit` and `release`, as an author runs them."""
+
+import os
+import shutil
+import subprocess
+from functools import partial
+
+import pytest
+
+from new_sets import LESSON, MISTAKES, SOLUTION, SUITE, edit, new_set
+from ridgeline.audit.processes import run_apart
+from ridgeline.audit.record import audit_stamp, audit_state, record_pass
+from ridgeline.checker.errors import GraderFault
+from ridgeline.course import Course
+from ridgeline.scaffold import create_set
+from ridgeline.starter import create_course
+from support import ridgeline
+
+
+def test_a_new_set_passes_as_it_stands_and_releases(tmp_path):
+    create_course(tmp_path, only=[])
+    assert ridgeline("new", "demo", cwd=tmp_path).returncode == 0
+    done = ridgeline("audit", cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (0, ""), done.stdout
+    assert "2 right solutions and 2 named mistakes, on 3 seeds" in done.stdout
+    assert "most of the allowance used: 0.0%" in done.stdout
+    assert "9 mutants: 9 caught" in done.stdout
+    assert audit_state(Course(tmp_path).problem_set("demo")) == "yes"
+
+    git = partial(subprocess.check_output, cwd=tmp_path, text=True)
+    git(["git", "init", "-q"])
+    assert "audit" not in git(["git", "status", "--short", "--untracked-files"])
+
+    done = ridgeline("release", "demo", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+
+
+def test_a_failure_is_reported_once_clears_the_record_and_stops_no_other_set(tmp_path):
+    demo = new_set(tmp_path)
+    create_set(demo.course, "broken")
+    edit(demo, "reference/broken/solution.py", "y - y_hat", "y -")
+    bare = demo.course.problem_set(create_set(demo.course, "bare")[0].parent.name)
+    (bare.reference / "mistakes.py").unlink()
+    shutil.rmtree(bare.reference / "alternatives")
+
+    edit(demo, MISTAKES, "np.mean((y - y_hat) ** 2)", "np.mean((y - y_hat) ** 2) ** 0.5")
+    edit(demo, "reference/demo/alternatives/loops.py", "** 0.5", "** 0.4")
+    edit(demo, SOLUTION, "    return float", "    errors = errors.copy()\n    return float")
+    edit(demo, LESSON, "question: why_one", "question: why_two")
+    record_pass(demo, audit_stamp(demo))
+
+    done = ridgeline("audit", "--seeds", "2", cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (1, "")
+    for expected in (
+        "demo: FAILED, with 4 complaints",
+        "  reference/demo/alternatives/loops.py: its root_mean_squared_error loses marks",
+        "  reference/demo/mistakes.py, line 9: no_root loses no marks",
+        "  reference/demo/solution.py, line 15: no case notices",
+        "there is no question 'why_two_miss_matters'",
+        "  reference/broken/solution.py, line 14: SyntaxError",
+        "bare: passed\n  1 right solution and 0 named mistakes, on 2 seeds",
+        "The audit failed for demo, broken.",
+    ):
+        assert done.stdout.count(expected) == 1, done.stdout
+    assert audit_state(demo) == "no"
+    assert audit_state(bare) == "no"  # too few seeds to count
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        SOLUTION,
+        SUITE,
+        LESSON,
+        MISTAKES,
+        "assignments/demo/set.toml",
+        "reference/demo/alternatives/new.py",
+        "reference/demo/equivalent_mutants.toml",
+        "autograder/seed.txt",
+        "autograder/cases/demo.cases",
+    ],
+)
+def test_a_pass_lapses_when_a_file_changes(name, tmp_path):
+    demo = new_set(tmp_path)
+    demo.cases_file.parent.mkdir()
+    record_pass(demo, audit_stamp(demo))
+    assert audit_state(demo) == "yes"
+    edit(demo, name, "", "# changed\n")
+    assert audit_state(demo) == "changed since"
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_round_that_dies_is_a_fault_and_not_a_pass():
+    answers = run_apart([os.getpid, os.getpid, partial(os._exit, 1)], jobs=1)
+    assert len({next(answers), next(answers), os.getpid()}) == 3
+    with pytest.raises(GraderFault, match="ended early"):
+        next(answers)

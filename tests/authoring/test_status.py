@@ -1,0 +1,62 @@
+import re
+import subprocess
+import sys
+from datetime import date
+
+from new_sets import edit, new_set
+from ridgeline.audit.record import audit_stamp, record_pass
+from ridgeline.exams import load_exam
+from ridgeline.gradebook.marks import Mark, add_marks
+from ridgeline.gradebook.standing import standings
+from ridgeline.gradebook.store import gradebook_path, open_gradebook
+from ridgeline.release.notebook import build_notebook
+from ridgeline.release.record import Release, record
+from ridgeline.scaffold import create_set
+from ridgeline.status import status_table
+from support import notebook, ridgeline
+
+WRITTEN = "why_one_miss_matters"
+
+
+def rows(table):
+    return [re.split(r"  +", line) for line in table.splitlines()]
+
+
+def test_status_before_anything_is_done_creates_no_gradebook(tmp_path):
+    course = new_set(tmp_path).course
+    assert rows(status_table(course)) == [
+        ["Set", "Audited", "Released", "Due", "Graded", "Left to mark"],
+        ["demo", "no", "no", "-", "-", "-"],
+    ]
+    assert not gradebook_path(course).exists()
+
+
+def test_status_follows_a_set_through_the_term(tmp_path):
+    demo = new_set(tmp_path / "course")
+    course, exam = demo.course, load_exam(demo)
+    create_set(course, "later")
+    record_pass(demo, audit_stamp(demo))
+    record(demo, Release(2, date(2031, 2, 20), "", {}))
+    edit(demo, "ridgeline.toml", "", 'timezone = "Europe/Paris"\n[sets.demo]\ndue = 2031-03-04\n')
+    solved, blank = (notebook(*build_notebook(demo, exam, s).cells) for s in (True, False))
+    (tmp_path / "in").mkdir()
+    for number, work in enumerate([solved, solved, blank, b"{"], 1):
+        (tmp_path / "in" / f"sample_0{number}.ipynb").write_bytes(work)
+    done = ridgeline("grade", "demo", tmp_path / "in", "--out", tmp_path / "out", cwd=course.root)
+    assert done.returncode == 0, done.stderr
+
+    start = ["demo", "yes", "2031-02-20 (release 2)", "2031-03-04 23:59 CET"]
+    assert rows(status_table(course))[1:] == [
+        [*start, "3 of 4 (1 unreadable)", "2"],
+        ["later", "no", "no", "-", "-", "-"],
+    ]
+    with open_gradebook(course) as book:
+        first = standings(book, "demo")[0]
+        answer = first.questions[WRITTEN].answer.digest
+        add_marks(book, "demo", [Mark(first.student.id, WRITTEN, 1, "", "ta", answer)])
+
+    command = [sys.executable, "-X", "importtime", "-m", "ridgeline", "status"]
+    done = subprocess.run(command, cwd=course.root, capture_output=True, text=True, check=True)
+    assert rows(done.stdout)[1][-1] == "1"
+    assert "ridgeline.status" in done.stderr
+    assert "numpy" not in done.stderr
