@@ -28,13 +28,16 @@ FITS = {
     "the blood pressure data": from_r("ols/blood_pressure"),
     "the Credit data": from_r("ols/credit"),
 }
-DESIGNS = {
-    "one column": matrices(columns=(1, 1)),
-    "centred columns": matrices().map(centred),
-    "standardized columns": matrices().map(standardized),
-    "columns in very different units": matrices(units=(0.5, 300)),
-    "columns far from zero": matrices(columns=(2, 3), spare_rows=(8, 14), offset=20),
-}
+
+
+def special_designs(**size: Any) -> dict[str, st.SearchStrategy[np.ndarray]]:
+    return {
+        "one column": matrices(**size).map(lambda X: X[:, :1]),
+        "centred columns": matrices(**size).map(centred),
+        "standardized columns": matrices(**size).map(standardized),
+        "columns in very different units": matrices(**size, units=(0.5, 300)),
+        "columns far from zero": matrices(columns=(2, 2), spare_rows=(6, 9), offset=20),
+    }
 
 
 def mean_zero_sd_one(standardize: Answer, X: np.ndarray) -> bool:
@@ -63,12 +66,17 @@ standardize = question(
     solution.standardize,
     points=2,
     returns=("Z", "mean", "sd"),
-    inputs=st.tuples(matrices(columns=(3, 7), spare_rows=(1, 10))),
+    draws=36,
+    # Few rows, because each mistake's whole Z is stored for each case.
+    inputs=st.tuples(matrices(columns=(2, 5), spare_rows=(1, 2))),
     small=st.tuples(small_matrices(spare_rows=(1, 2))),
-    edges={label: st.tuples(designs) for label, designs in DESIGNS.items()}
+    edges={
+        label: st.tuples(designs)
+        for label, designs in special_designs(columns=(2, 3), spare_rows=(1, 3)).items()
+    }
     | {
-        "a square X": st.tuples(matrices(columns=(3, 5), spare_rows=(0, 0))),
-        "more columns than rows": st.tuples(matrices(columns=(6, 8), spare_rows=(-4, -2))),
+        "a square X": st.tuples(matrices(columns=(3, 4), spare_rows=(0, 0))),
+        "more columns than rows": st.tuples(matrices(columns=(5, 6), spare_rows=(-3, -2))),
         "mtcars": (FITS["mtcars"].X,),
     },
     valid=varies,
@@ -104,7 +112,7 @@ def solvable(X: np.ndarray, y: np.ndarray) -> bool:
     return bool(np.linalg.svdvals(np.column_stack([np.ones(len(X)), X]))[-1] >= 0.14)
 
 
-REGRESSIONS = {label: with_response(designs) for label, designs in DESIGNS.items()} | {
+REGRESSIONS = {label: with_response(designs) for label, designs in special_designs().items()} | {
     "strongly correlated columns": with_response(matrices(correlations=(0.99,))),
     "a response in large units": with_response(matrices(), scale=100),
     "centred X and y": with_response(matrices()).map(lambda data: tuple(map(centred, data))),
@@ -153,10 +161,11 @@ def doubling_doubles(predict: Answer, X: np.ndarray, w: np.ndarray, b: float) ->
 predict = question(
     solution.predict,
     points=1,
-    inputs=models(matrices()),
+    draws=36,
+    inputs=models(matrices(columns=(2, 5), spare_rows=(1, 6))),
     small=models(small_matrices(spare_rows=(1, 2))),
     edges={
-        "one column": models(DESIGNS["one column"]),
+        "one column": models(matrices(columns=(1, 1))),
         "one row": models(matrices().map(lambda X: X[:1])),
         "a square X": models(matrices(spare_rows=(0, 0))),
         "more columns than rows": models(matrices(columns=(5, 7), spare_rows=(-3, -1))),
@@ -251,6 +260,7 @@ standard_errors = question(
     solution.standard_errors,
     points=3,
     returns=("se_w", "se_b"),
+    draws=36,
     inputs=with_response(matrices()),
     small=with_response(small_matrices()),
     edges=REGRESSIONS | {"one degree of freedom": with_response(matrices(spare_rows=(2, 2)))},

@@ -234,7 +234,7 @@ def huge_penalty(
 CREDIT = from_r("cv/pcr/credit/10fold")
 CARS = from_r("ols/mtcars_3")
 # Neither 2 nor 3 divides these numbers of rows, so the folds are uneven.
-UNEVEN = st.one_of(rows_by_columns(n, p) for n in (7, 11, 13, 17) for p in (2, 3, 4) if n > 3 * p)
+UNEVEN = st.one_of([rows_by_columns(n, p) for n in (7, 11, 13, 17) for p in (2, 3, 4) if n > 3 * p])
 
 ridge_cv = question(
     solution.ridge_cv,

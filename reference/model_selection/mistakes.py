@@ -369,6 +369,11 @@ def scaled_before_the_split(X: Array, y: Array, lams: Array, k: int) -> Array:
     return _cv(_scaled(X, X), y, lams, k, scale=lambda *parts: parts)
 
 
+@mistake(solution.ridge_cv, f"Your sd uses all rows, and divides by n. {_TRAINING_STATISTICS}")
+def scaled_before_the_split_dividing_by_n(X: Array, y: Array, lams: Array, k: int) -> Array:
+    return _cv(_scaled(X, X, ddof=0), y, lams, k, scale=lambda *parts: parts)
+
+
 @mistake(solution.ridge_cv, f"You scale and centre on all the rows. {_TRAINING_STATISTICS}")
 def scaled_before_the_split_and_not_recentred(X: Array, y: Array, lams: Array, k: int) -> Array:
     def fit(Z: Array, y: Array, lams: Array) -> Pair:
