@@ -20,8 +20,11 @@ def source_stamp(problem_set: ProblemSet) -> str:
     """A digest of all that the cases are made from."""
     shared = sorted(problem_set.suite.parent.glob("_*.py"))
     own = [problem_set.reference / f"{name}.py" for name in ("solution", "mistakes", "answers")]
-    data = [problem_set.course.datasets / name for name in problem_set.settings.datasets]
-    return digest_files([problem_set.course.seed_file, problem_set.suite, *shared, *own, *data])
+    code = [problem_set.suite, *shared, *own]
+    # Only the data that the code names, so that a new set's data redraws no other set.
+    text = b"".join(path.read_bytes() for path in code if path.is_file())
+    data = [p for p in sorted(problem_set.course.datasets.glob("*")) if p.stem.encode() in text]
+    return digest_files([problem_set.course.seed_file, *code, *data])
 
 
 def is_frozen(problem_set: ProblemSet) -> bool:

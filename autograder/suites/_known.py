@@ -28,7 +28,7 @@ def entries() -> dict[str, Any]:
 @cache
 def _table(dataset: str) -> pd.DataFrame:
     files = [DATASETS / f"{name}.csv" for name in dataset.split("+")]
-    table = pd.concat([pd.read_csv(file, float_precision="round_trip") for file in files], axis=1)
+    table = pd.concat([pd.read_csv(file) for file in files], axis=1)
     if dataset == "credit":
         table = pd.get_dummies(table, prefix_sep="").rename(columns=lambda c: c.replace(" ", ""))
     return table

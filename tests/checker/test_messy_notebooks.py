@@ -28,7 +28,7 @@ RIGHT_PREDICTS = {
     "slow demo": f"import time\n{PREDICT}\ntime.sleep(1000)",
     "%%time": f"%%time\n{PREDICT}",
     "%%capture": f"\n%%capture out\n{PREDICT}",
-    "%time": "def predict(X, w, b):\n    %time fitted = X @ w + b\n    !echo done\n    return fitted",
+    "%time": "def predict(X, w, b):\n    %time fit = X @ w + b\n    !echo done\n    return fit",
     "indented cell": indented(PREDICT),
     "if": f"if 1 < 2:\n    {LAPTOP}\n{indented(PREDICT)}\nelse:\n{indented(WRONG)}",
     "if main": f"{PREDICT}\nif __name__ == '__main__':\n    while True: pass",
@@ -62,7 +62,7 @@ RIGHT_PREDICTS = {
     "    if not seen: plt.plot(w); plt.show(); plt.savefig('w.png'); seen.append(1)\n"
     "    return X @ w + b",
     "threads": "from concurrent.futures import ThreadPoolExecutor\ndef predict(X, w, b):\n"
-    "    with ThreadPoolExecutor(2) as pool:\n        return list(pool.map(lambda x: x @ w + b, X))",
+    "    with ThreadPoolExecutor(2) as pool:\n        return pool.map(lambda x: x @ w + b, X)",
     "dataclass": "from dataclasses import dataclass\n@dataclass\nclass Model:\n    w: np.ndarray\n"
     "    b: float\ndef predict(X, w, b):\n    m = Model(w, b)\n    return X @ m.w + m.b",
     "bundled data": "import pandas as pd\nROWS = len(pd.read_csv('data/mtcars.csv'))\n"

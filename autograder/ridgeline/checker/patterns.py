@@ -1,5 +1,6 @@
 """Diagnoses for what no list foresees, read from how the outputs differ from the right ones."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import permutations
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from .diagnosis import Diagnosis
 from .judge import MOST_DECIMALS, Comparison
-from .values import NONE, describe, outline, shapes, split
+from .values import COMPLEX, NONE, RAISED, describe, outline, shapes, split
 
 _MOST_CASES = 24
 _LEAST_CASES = 3
@@ -40,6 +41,16 @@ def form_pattern(comparison: Comparison) -> Diagnosis | None:
     if all(actual.forms[case] == NONE for case in wrong):
         hint = "It gave back None. Does every path through it reach a `return` with a value?"
         return Diagnosis("missing_return", hint)
+    forms = Counter(actual.forms[case] for case in wrong if actual.forms[case] != RAISED)
+    if 2 * forms[COMPLEX] > len(wrong):
+        hint = "It holds complex numbers. Which step takes a root or eigenvalues, and of what?"
+        return Diagnosis("complex_result", hint)
+    if 2 * sum(count for form, count in forms.items() if form[0] == "!") > len(wrong):
+        hint = (
+            "What it returns is not the numbers or arrays that the docstring lists. "
+            "Print it: is something extra, missing, or nested one level too deep?"
+        )
+        return Diagnosis("wrong_kind_of_result", hint)
     valued = _spread([case for case in wrong if shapes(actual.forms[case])])
     if len(valued) < _LEAST_CASES:
         return None
@@ -115,6 +126,18 @@ def value_pattern(comparison: Comparison) -> Diagnosis | None:
     for decimals in range(MOST_DECIMALS + 1):
         if all(_is_rounded(got, right, decimals) for got, right, _ in misses):
             return _ROUNDED
+    if all(_same(got, right) for got, right, _ in misses):  # or any relation below would fit
+        hint = (
+            "Your values are close, but not close enough. Does a loop stop too soon, "
+            "or does a small constant creep in?"
+        )
+        return Diagnosis("not_accurate_enough", hint)
+    expected = comparison.cases.expected
+    pairs = [
+        (comparison.numbers[s], expected.numbers[s]) for s in map(expected.span, _spread(cases))
+    ]
+    if all(_same(np.sort(a), np.sort(b)) and not _same(a, b) for a, b in pairs):
+        return _REORDERED
     for diagnosis, holds in _RELATIONS:
         if all(holds(*miss) for miss in misses):
             return diagnosis
@@ -144,6 +167,9 @@ def _scaled(factor: Callable[[int], float], powers: tuple[float, ...]) -> Callab
 _ROUNDED = Diagnosis(
     "rounded", "Your result is rounded. Round when you print, not when you return."
 )
+_REORDERED = Diagnosis(
+    "wrong_order", "The right values are there, in another order. Which comes first?"
+)
 _RELATIONS: list[tuple[Diagnosis, Callable[..., bool]]] = [
     (
         Diagnosis(
@@ -154,12 +180,6 @@ _RELATIONS: list[tuple[Diagnosis, Callable[..., bool]]] = [
     (
         Diagnosis("sign_lost", "Negative values come out positive. Where does the sign get lost?"),
         lambda got, right, _: _same(got, abs(right)),
-    ),
-    (
-        Diagnosis(
-            "wrong_order", "The right values are there, in another order. Which comes first?"
-        ),
-        lambda got, right, _: _same(np.sort(got, axis=None), np.sort(right, axis=None)),
     ),
     (
         Diagnosis(

@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 
 NONE = "!None"
+COMPLEX = "!complex numbers"
 RAISED = "!an error"
 NOT_RUN = "!nothing: it was not run"
 
@@ -89,7 +90,7 @@ def _real(array: np.ndarray) -> np.ndarray:
         raise _NoNumbers("an array with too many axes")
     # `eig` can leave rounding noise in the imaginary part.
     if array.dtype.kind == "c" and (abs(array.imag) > 1e-9 * abs(array).max(initial=0)).any():
-        raise _NoNumbers("complex numbers")
+        raise _NoNumbers(COMPLEX[1:])
     return array.real.astype(float)
 
 
