@@ -30,6 +30,7 @@ from exports.platforms import (
     Person,
     work,
 )
+from ridgeline.exports.upload import LARGE_CLASS
 
 canvas, moodle, blackboard, brightspace = Canvas(), Moodle(), Blackboard(), Brightspace()
 GRADES = {ONE: f"{AUTOMATIC:g}", NAMESAKE: f"{ONE_WRONG:g}", TWO: f"{ONE_WRONG:g}"}
@@ -216,3 +217,11 @@ def test_a_long_list_goes_to_a_file(desk):
     absent = [Person(number, "Sample", f"Absent{number}") for number in range(10, 40)]
     assert "and 15 more" in ta.export(canvas, sheet(canvas, people=[ONE, *absent]))
     assert (ta.folder / f"{SET}-canvas-notes.txt").read_text().count("Absent") == 30
+
+
+def test_a_large_class_has_its_folder_brought_up_to_date_too(desk):
+    ta = desk(canvas, CLASS)
+    absent = [Person(10 + number, "Sample", f"Absent{number}") for number in range(LARGE_CLASS)]
+    ta.export(canvas, sheet(canvas, people=[TWO, *absent]))
+    [page] = (ta.folder / "graded" / "feedback").glob("*_4003.html")
+    assert "Twö, Sample" in page.read_text(encoding="utf-8")

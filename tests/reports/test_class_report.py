@@ -70,7 +70,7 @@ def test_the_report_of_a_graded_class(tmp_path):
     assert not page.select("script, link, [src], [href], #injected")
     assert "Not counted: 1 unreadable." in texts("p")
     [mistake] = texts("#mistakes tbody tr")
-    assert mistake.startswith("2 (40%) Sd divides by n in standardize")
+    assert mistake.startswith("2 (40%) sd_divides_by_n in standardize")
     assert sum(int(each.split()[-1]) for each in texts("#scores title")) == 5
     rates = dict(zip(texts("#questions td:first-child"), texts("#questions td:nth-child(3)")))
     assert (rates["standardize"], rates["r_squared"], rates["predict"]) == ("60%", "40%", "100%")

@@ -47,7 +47,7 @@ def test_times(text):
 
 
 def test_a_time_keeps_its_offset():
-    assert read_time("2031-03-04T16:26:00-05:00") == datetime(2031, 3, 4, 21, 26, tzinfo=UTC)
+    assert read_time("2031-03-04T15:56:07.5-05:30") == datetime(2031, 3, 4, 21, 26, 7, tzinfo=UTC)
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,15 @@
 """From the gradebook and a platform's own sheet to the files that a TA uploads."""
 
-from collections.abc import Callable
+import multiprocessing
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from ridgeline.checker.errors import UserError
+from ridgeline.course import Course
 from ridgeline.exports.columns import GradeColumn, choose_column
 from ridgeline.exports.feedback_zip import feedback_zip
 from ridgeline.exports.filling import Filling, fill
@@ -15,11 +19,12 @@ from ridgeline.gradebook.joining import enrol
 from ridgeline.gradebook.policy import read_policy
 from ridgeline.gradebook.sets import graded_set
 from ridgeline.gradebook.standing import Standing
-from ridgeline.gradebook.store import Gradebook
+from ridgeline.gradebook.store import Gradebook, open_gradebook
 from ridgeline.reports.feedback import feedback_page
 from ridgeline.reports.outputs import refresh_outputs
 from ridgeline.sheets.roster import Sheet, read_sheet, timed_entries
 
+LARGE_CLASS = 1000  # from here on, a second process saves more than it takes to start
 WHERE_FROM = {
     "canvas": "Grades > Export",
     "moodle": "the assignment's Download grading worksheet",
@@ -72,25 +77,43 @@ def prepare_upload(
         everyone = standings_to_export(book, name, request.written)
         filling = fill(sheet, column, owners, everyone, scale=scale)
         _check_fit(request, column, filling, [everyone[each] for each in owners])
-        refresh_outputs(book, name)  # the sheet may have brought names, groups and times
-        upload = Upload(column, filling)
-        if not filling.exported:
-            return upload
-        archive = None
-        if request.platform != "blackboard":
-            archive, without = feedback_zip(
-                request.platform, filling.exported, partial(feedback_page, book, graded)
-            )
-            upload.without_feedback = tuple(without)
-        write_whole(grades, sheet.table.filled(column.index, filling.cells))
-        upload.grades = grades
-        if archive:
-            upload.feedback = request.output("feedback.zip")
-            write_whole(upload.feedback, archive)
-        else:
-            request.output("feedback.zip").unlink(missing_ok=True)  # it would tell of old grades
         release(book, (each for _, each in filling.exported))
+    upload = Upload(column, filling)
+    with _refreshing_outputs(book, name, len(everyone)):
+        if filling.exported:
+            write_whole(grades, sheet.table.filled(column.index, filling.cells))
+            upload.grades = grades
+            _write_feedback(request, upload, partial(feedback_page, book, graded))
     return upload
+
+
+def _write_feedback(request: Request, upload: Upload, page: Callable[[Standing], str]) -> None:
+    path = request.output("feedback.zip")
+    path.unlink(missing_ok=True)  # it would tell of old grades
+    if request.platform != "blackboard":
+        archive, without = feedback_zip(request.platform, upload.filling.exported, page)
+        upload.without_feedback = tuple(without)
+        if archive:
+            write_whole(path, archive)
+            upload.feedback = path
+
+
+@contextmanager
+def _refreshing_outputs(book: Gradebook, set_name: str, size: int) -> Iterator[None]:
+    """The sheet may have brought names, groups and times, which the graded folder must show."""
+    if size < LARGE_CLASS:
+        yield
+        refresh_outputs(book, set_name)
+        return
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        refreshed = pool.submit(_refresh_apart, book.course, set_name)
+        yield
+        refreshed.result()
+
+
+def _refresh_apart(course: Course, set_name: str) -> None:
+    with open_gradebook(course) as book:
+        refresh_outputs(book, set_name)
 
 
 def _platform_sheet(request: Request) -> Sheet:

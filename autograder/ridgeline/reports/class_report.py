@@ -1,5 +1,6 @@
 """The class report: one page, with no script and nothing to fetch."""
 
+import re
 import statistics
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -58,7 +59,11 @@ def class_report(title: str, papers: Sequence[figures.Paper], omitted: Mapping[s
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"number": show_number, "percent": _percent}
+    environment.filters |= {
+        "number": show_number,
+        "percent": _percent,
+        "without_docstring": _without_docstring,
+    }
     return environment.get_template("class_report.html").render(
         title=title,
         size=len(papers),
@@ -72,6 +77,11 @@ def class_report(title: str, papers: Sequence[figures.Paper], omitted: Mapping[s
         unnamed=unnamed,
         least_for_discrimination=figures.LEAST_FOR_DISCRIMINATION,
     )
+
+
+def _without_docstring(code: str) -> str:
+    """It is the stub's, and pushes the student's own lines out of sight."""
+    return re.sub(r'(?s)\A(def [^"]*?:\n) +""".*?"""\n', r"\1", code)
 
 
 def _percent(share: float) -> str:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from datetime import datetime
+from functools import lru_cache
 
 from dateutil import parser
 
@@ -63,6 +64,15 @@ _LANGUAGES = _Languages()
 def read_time(text: str) -> datetime:
     """A date with its time of day, naive unless it gives an offset. Nothing is guessed:
     ValueError says what is missing or ambiguous."""
+    # The parser is slow, and a class hands in during a few hundred different hours at most.
+    if clock := re.search(r"(?<=\d):([0-5]\d)(?::([0-5]\d)(?:\.\d+)?)?", text):
+        hour = _parse_time(f"{text[: clock.start()]}:00{text[clock.end() :]}")
+        return hour.replace(minute=int(clock[1]), second=int(clock[2] or 0))
+    return _parse_time(text)
+
+
+@lru_cache(maxsize=4096)
+def _parse_time(text: str) -> datetime:
     plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     plain = re.sub(r"^[^\d\s,]+,? (?=\d{1,2}\.? (de )?[^\W\d])", "", plain.strip())  # the weekday
     year_first = re.match(r"\d{4}", plain) is not None
