@@ -89,6 +89,20 @@ def test_canvas_lateness_is_never_invented(desk):
     assert not desk.standings()["one_41"].final
 
 
+def test_moodles_time_comes_from_a_worksheet_as_new_as_the_files(desk):
+    def worksheet(day):
+        header = "Identifier,Full name,Grade,Last modified (submission),Last modified (grade)"
+        row = f'Participant 7,Sample One,,"{day} March 2031, 9:26 PM",-'
+        desk.roster(f"{header}\n{row}\n", "--set", "least_squares")
+
+    rules(desk)
+    for day, share in ((4, 1), (5, 0.9)):
+        desk.grade({f"Sample One_7_assignsubmission_file/{day}.ipynb": desk.right})
+        assert "worksheet" in desk.standings()["Sample One_7"].pending[0]
+        worksheet(day)
+        assert shares(desk) == {"Sample One_7": share}
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import msgspec
 
@@ -75,18 +76,34 @@ def find_run(book: Gradebook, work: str, exam: str) -> int | None:
     return book.value(query, work, exam, Status.GRADER_FAULT.value)
 
 
-def save_run(
-    book: Gradebook, work: str, exam: str, result: Result, answers: Mapping[str, Answer]
-) -> int:
+class NewRun(NamedTuple):
+    """A run, ready to be saved."""
+
+    work: str
+    exam: str
+    status: str
+    summary: bytes
+    result: bytes
+
+
+def new_run(work: str, exam: str, result: Result, answers: Mapping[str, Answer]) -> NewRun:
     scores = {
         name: Score(q.points, q.max_points, q.outcome, q.mistake, q.fingerprint)
         for name, q in result.questions.items()
     }
-    summary = _encode(Summary(result.status, result.reason, scores, dict(answers)))
-    return book.value(
-        "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING id",
-        *(work, exam, result.status.value, now(), summary, _encode(result)),
-    )
+    summary = Summary(result.status, result.reason, scores, dict(answers))
+    return NewRun(work, exam, result.status.value, _encode(summary), _encode(result))
+
+
+def save_run(book: Gradebook, run: NewRun) -> int:
+    """Gives its id, or that of the same run if another command was quicker."""
+    with book.transaction():
+        return find_run(book, run.work, run.exam) or book.value(
+            "INSERT INTO runs (work, exam, status, summary, result, at) "
+            "VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+            *run,
+            now(),
+        )
 
 
 def _encode(value: object) -> bytes:

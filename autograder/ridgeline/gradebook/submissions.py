@@ -116,6 +116,11 @@ def set_team(book: Gradebook, set_name: str, members: Collection[int], team: str
         book.db.executemany("INSERT INTO teams VALUES (?, ?, ?)", [(*row, team) for row in rows])
 
 
+def forget_sheet_time(book: Gradebook, set_name: str, student: int) -> None:
+    query = "DELETE FROM sheet_times WHERE set_name = ? AND student = ?"
+    book.db.execute(query, (set_name, student))
+
+
 def sheet_times(book: Gradebook, set_name: str) -> dict[int, datetime]:
     """Times of submission that a platform's sheet gave, where its download has none."""
     query = "SELECT student, submitted FROM sheet_times WHERE set_name = ?"

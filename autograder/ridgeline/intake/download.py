@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 from ridgeline.checker.errors import UserError
@@ -199,4 +199,6 @@ def _latest(parts: list[Attempt], notes: list[str]) -> Attempt:
 
 
 def _time(attempt: Attempt) -> datetime:
-    return attempt.submitted or datetime.min
+    """One platform's stamps share a zone, where they do not give their own."""
+    moment = attempt.submitted or datetime.min
+    return moment.replace(tzinfo=moment.tzinfo or UTC)

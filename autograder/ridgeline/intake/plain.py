@@ -14,13 +14,13 @@ _STAFF_FILE = re.compile(
     r"|gradebook\.sqlite.*)",
     re.IGNORECASE | re.DOTALL,
 )
-_CLASS_WORDS = {"submissions", "submitted", "download", "downloads", "export", "students"}
+_CLASS_WORDS = set("submissions submitted download downloads export students uploads".split())
 _SET_WORDS = set("hw homework assignment ps pset problem set lab class section batch".split())
 _WORK_WORDS = _SET_WORDS | set(
     """answer answers attempt backup check code copy data draft final first fixed helper helpers
     last latest lesson main my new notebook notebooks of old one original plot plots real redo
     revised scratch second solution solutions src submission test tests third try two untitled
-    updated utils v version work""".split()
+    updated utils v version work right wrong good bad correct broken other another""".split()
 )
 
 

@@ -1,7 +1,10 @@
 """One student's feedback, as a page that stands alone. It holds nothing meant for staff."""
 
 from dataclasses import replace
+from functools import lru_cache
 from html import escape
+
+import msgspec
 
 from ridgeline.checker.display import STYLE, question_html
 from ridgeline.checker.results import QuestionResult
@@ -93,12 +96,19 @@ def _head(standing: Standing) -> str:
 def _automatic(name: str, question: QuestionStanding, result: QuestionResult | None) -> str:
     if result is None:
         return _by_person(name, question, "marked by staff" if question.override else "not marked")
-    block = question_html(name, replace(result, points=question.points))
+    block = _block(name, msgspec.json.encode(result), question.points)
     aside = _override(question)
     if result.code:
         code = _tag("pre", result.code)
         aside += f"<details><summary>The code that was graded</summary>{code}</details>"
     return f'{block}<div class="aside">{aside}</div>' if aside else block
+
+
+@lru_cache(256)
+def _block(name: str, result: bytes, points: float | None) -> str:
+    """Most of a class has the same few results, and rendering is most of a page's cost."""
+    decoded = msgspec.json.decode(result, type=QuestionResult)
+    return question_html(name, replace(decoded, points=points))
 
 
 def _written(name: str, question: QuestionStanding, prompt: str) -> str:

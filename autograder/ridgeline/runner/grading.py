@@ -41,7 +41,7 @@ def grade_download(problem_set: ProblemSet, path: Path, out: Path, options: Opti
     exam = load_exam(problem_set)
     outputs.prepare_folder(out)
     task = Judge(course, download.files).attempt
-    judged = judge_all(task, download.attempts, exam, [course.root, path, out], options)
+    judged = judge_all(course, task, download.attempts, exam, [path, out], options)
 
     with open_gradebook(course) as book:
         with book.transaction():

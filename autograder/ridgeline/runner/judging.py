@@ -1,7 +1,7 @@
-"""What each judge's process does: read one student's files, grade them unless a run is on
-record, and save the run at once, so that an interrupted command loses nothing."""
+"""Reads and grades submissions in the judges' processes, and saves each run as it finishes."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +16,7 @@ from ridgeline.checker.text import clipped
 from ridgeline.checker.written import find_written
 from ridgeline.course import Course
 from ridgeline.gradebook import runs
-from ridgeline.gradebook.store import Gradebook, storage_errors
+from ridgeline.gradebook.store import Gradebook, open_gradebook, storage_errors
 from ridgeline.intake.attempts import Attempt
 from ridgeline.intake.download import Files
 from ridgeline.sandbox.choice import choose_host
@@ -37,6 +37,9 @@ class Judged(NamedTuple):
     fresh: bool  # graded just now
 
 
+Found = Judged | runs.NewRun  # on record, or still to be saved
+
+
 class Judge:
     """Made before the judges start. Each opens the gradebook for itself, on first use."""
 
@@ -48,7 +51,7 @@ class Judge:
     def _book(self) -> Gradebook:
         return Gradebook(self._course)
 
-    def attempt(self, grader: Grader, attempt: Attempt) -> Judged:
+    def attempt(self, grader: Grader, attempt: Attempt) -> Found:
         assert self._files is not None
         try:
             files, problem = self._files.read(attempt), ""
@@ -57,14 +60,14 @@ class Judge:
         with storage_errors(self._course):
             return self._judge(grader, files, problem)
 
-    def stored(self, grader: Grader, work: str) -> Judged:
+    def stored(self, grader: Grader, work: str) -> Found:
         with storage_errors(self._course):
             if run := runs.find_run(self._book, work, grader.exam.digest):
                 return Judged(work, run, False)
             files = runs.load_files(self._book, work)
             return self._judge(grader, files, "" if files else runs.problem_of(self._book, work))
 
-    def _judge(self, grader: Grader, files: Mapping[str, bytes], problem: str) -> Judged:
+    def _judge(self, grader: Grader, files: Mapping[str, bytes], problem: str) -> Found:
         book, exam = self._book, grader.exam
         digests = runs.file_digests(files)
         work = runs.work_digest(digests, problem)
@@ -75,10 +78,7 @@ class Judge:
         answers = _written_answers(notebook, exam, work) if notebook else {}
         with book.transaction():
             runs.save_files(book, work, files, digests)
-            run = runs.find_run(book, work, exam.digest)  # another command may have been quicker
-            return Judged(
-                work, run or runs.save_run(book, work, exam.digest, result, answers), True
-            )
+        return runs.new_run(work, exam.digest, result, answers)
 
 
 def _written_answers(notebook: Notebook, exam: Exam, work: str) -> dict[str, runs.Answer]:
@@ -90,16 +90,26 @@ def _written_answers(notebook: Notebook, exam: Exam, work: str) -> dict[str, run
 
 
 def judge_all(
-    task: Callable[[Grader, Item], Judged],
+    course: Course,
+    task: Callable[[Grader, Item], Found],
     items: Sequence[Item],
     exam: Exam,
     private: Sequence[Path],
     options: Options,
 ) -> list[Judged]:
-    """In the order of `items`. No gradebook may be open, as this forks."""
-    make_host = choose_host(exam, private, sandbox=options.sandbox)
+    """In the order of `items`. No gradebook may be open, as this forks.
+
+    Only this process saves runs. A judge that is being stopped may take that for a student's
+    crash, and by then nothing here is listening.
+    """
+    make_host = choose_host(exam, [course.root, *private], sandbox=options.sandbox)
     done: dict[int, Judged] = {}
-    for item, judged in run_batch(task, items, exam, make_host, options.jobs):
-        done[id(item)] = judged
-        options.progress(len(done), len(items))
+    with ExitStack() as stack:
+        book = None
+        for item, found in run_batch(task, items, exam, make_host, options.jobs):
+            book = book or stack.enter_context(open_gradebook(course))  # the judges have started
+            if isinstance(found, runs.NewRun):
+                found = Judged(found.work, runs.save_run(book, found), True)
+            done[id(item)] = found
+            options.progress(len(done), len(items))
     return [done[id(item)] for item in items]

@@ -110,6 +110,8 @@ def _record_one(
             f"{attempt.label}: these files now count, but were uploaded before those graded last. "
             "If this download is an old one, grade the newest again."
         )
+    if current and attempt.platform == "moodle":  # the worksheet's time may be the old files'
+        submissions.forget_sheet_time(book, exam.name, student)
     recorded.replaced += current is not None
     return submissions.add_submission(
         book, exam.name, student, judged.work, origin, judged.run, exam.digest

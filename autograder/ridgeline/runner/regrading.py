@@ -48,7 +48,7 @@ def regrade(
         graded_set(book, name)
         works = sorted({each.work for each in current_submissions(book, name).values()})
     exam = load_exam(problem_set)
-    judged = judge_all(Judge(course).stored, works, exam, [course.root], options)
+    judged = judge_all(course, Judge(course).stored, works, exam, [], options)
     runs = {work: each.run for work, each in zip(works, judged)}
     with open_gradebook(course) as book:
         with book.transaction():
