@@ -92,7 +92,10 @@ def fill_in(released, **changes):
     for cell in saved["cells"]:
         tag = cell["metadata"].get("ridgeline", {})
         if tag.get("role") == "answer":
-            cell["source"] = (answers | changes).get(tag["question"], cell["source"])
+            # A student may well leave nbgrader's `raise` below a short answer.
+            rest = "".join(cell["source"]).partition("\n")[2] * (tag["question"] in exam.readings)
+            answer = (answers | changes).get(tag["question"])
+            cell["source"] = f"{answer}\n{rest}" if answer else cell["source"]
     return saved
 
 
@@ -106,4 +109,4 @@ def without_ridgeline(folder):
     """An environment in which `import ridgeline` fails, as it does for a student."""
     (folder / "absent").mkdir()
     (folder / "absent" / "ridgeline.py").write_text("raise ModuleNotFoundError('ridgeline')")
-    return os.environ | {"PYTHONPATH": str(folder / "absent")}
+    return os.environ | {"PYTHONPATH": f"{folder / 'absent'}{os.pathsep}{os.environ['PYTHONPATH']}"}

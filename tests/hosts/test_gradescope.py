@@ -1,12 +1,15 @@
 """The real setup.sh and run_autograder, as root, in a mock of Gradescope's folders."""
 
+import contextlib
 import json
 import os
 import shutil
 import subprocess
 import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor, wait
 
+import psutil
 import pytest
 
 from hosts.samples import (
@@ -113,6 +116,27 @@ def test_forging_earns_nothing(container, kernel, expected):
     report = container.grade({"hw.ipynb": submission(**changes)}, kernel)
     assert scores(report) == marks(expected["forging"])
     assert not marker.exists()
+
+
+def test_a_large_notebook_that_eats_memory_fits_in_768_mb(container):
+    greedy = """
+import pandas as pd, matplotlib.pyplot as plt
+def r_squared(y, y_hat):
+    kept = [pd, plt]
+    while True:
+        kept.append(np.ones(10**6))"""
+    saved = json.loads(submission(r_squared=greedy))
+    saved["cells"][0]["outputs"] = [{"output_type": "stream", "text": "x" * 60 * 2**20}]
+    with ThreadPoolExecutor() as pool:
+        report, peak = pool.submit(container.grade, {"hw.ipynb": json.dumps(saved).encode()}), 0
+        while not wait([report], timeout=0.01).done:
+            with contextlib.suppress(psutil.Error):
+                ours = psutil.Process().children(recursive=True)
+                inside = [each for each in ours if "RIDGELINE_HOME" in each.environ()]
+                inside += [child for each in inside for child in each.children(recursive=True)]
+                peak = max(peak, sum(each.memory_info().rss for each in set(inside)))
+    assert scores(report.result()) == exam_of(SET).automatic_points | {"r_squared": 0}
+    assert 200e6 < peak < 768e6
 
 
 @pytest.mark.parametrize("files", [{}, {"hw.ipynb": submission()[:-50]}], ids=["none", "cut"])

@@ -103,7 +103,8 @@ def course(tmp_path_factory):
         for name, data in files.items():
             (folder / name).write_bytes(data)
     (course / "autograde.log").write_text(nbgrader(course, "autograde", "*").stderr)
-    nbgrader(course, "generate_feedback", SET)
+    unread = "--CourseDirectory.student_id_exclude=blank,deleted,duplicated,reordered,renamed"
+    nbgrader(course, "generate_feedback", SET, unread)
     nbgrader(course, "export")
     return course
 
@@ -170,7 +171,7 @@ def test_feedback_has_the_hints_and_no_student_html(course, expected):
 
 def test_students_get_nothing_private(course):
     assert_public(course / "release")
-    assert_public(course / "feedback" / "blank")
+    assert_public(course / "feedback" / "damaged")
 
 
 def test_the_courses_own_assignment_is_graded_as_before(course):
@@ -190,6 +191,23 @@ def test_validate_names_the_mistake_without_ridgeline(course, tmp_path, expected
 def test_the_source_notebook_holds_working_solutions(course, grade):
     result = grade({NOTEBOOK: (course / "source" / SET / NOTEBOOK).read_bytes()})
     assert marks(result) == exam_of(SET).automatic_points
+
+
+def test_a_grader_fault_is_listed_and_does_not_stop_the_batch(course, tmp_path):
+    from nbgrader.apps import NbGraderAPI
+    from traitlets.config.loader import PyFileConfigLoader
+
+    copy = shutil.copytree(course, tmp_path / "copy")
+    newer = json.loads(submission(predict="def predict[T](X, w, b): $"))
+    newer["metadata"] = {"language_info": {"version": "3.99.0"}}
+    (copy / "submitted" / "renamed" / SET / "hw (1).ipynb").write_text(json.dumps(newer))
+    config = PyFileConfigLoader("nbgrader_config.py", str(copy)).load_config()
+    config.CourseDirectory.root = str(copy)
+    config.Exchange.root = str(tmp_path)
+    done = NbGraderAPI(config=config).autograde(SET, "re*")  # as formgrader does
+    assert not done["success"] and "renamed was NOT GRADED" in done["log"]
+    assert set(grades(copy, "renamed").values()) == {(None, True)}
+    assert [path.parent.name for path in copy.glob(f"autograded/re*/{SET}")] == ["reordered"]
 
 
 def test_exporting_again_keeps_settings_and_edits(course):

@@ -1,6 +1,7 @@
 """The real `otter run` and `otter check`."""
 
 import json
+import os
 import pickle
 import zipfile
 
@@ -20,9 +21,9 @@ from hosts.samples import (
     submission,
     without_ridgeline,
 )
-from support import copy_course, exam_of, ridgeline, without_landlock
+from support import copy_course, exam_of, notebook, ridgeline, without_landlock
 
-pytest.importorskip("otter")
+otter = pytest.importorskip("otter.run")
 
 
 @pytest.fixture(scope="module")
@@ -85,19 +86,20 @@ def test_otter_runs_nothing_in_a_forged_zip(out, tmp_path, expected):
     assert not marker.exists()
 
 
-@pytest.mark.parametrize(
-    ("work", "kernel", "reason"),
-    [
-        (submission(), without_landlock, "lacks Landlock"),
-        (b'{"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}', None, "no code"),
-    ],
-    ids=["unconfined", "unreadable"],
-)
-def test_work_that_cannot_be_graded_gets_no_results(out, tmp_path, work, kernel, reason):
-    (tmp_path / "hw.ipynb").write_bytes(work)
-    done = otter_run(out, tmp_path / "hw.ipynb", preexec_fn=kernel)
+def test_without_landlock_nothing_is_graded(out, tmp_path):
+    (tmp_path / "hw.ipynb").write_bytes(submission())
+    done = otter_run(out, tmp_path / "hw.ipynb", preexec_fn=without_landlock)
     assert done.returncode != 0
-    assert "NOT GRADED" in done.stderr and reason in done.stderr
+    assert "NOT GRADED. This kernel lacks Landlock" in done.stderr
+    assert not (tmp_path / "results.json").exists()
+
+
+def test_an_unreadable_submission_gets_no_results(out, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", os.environ["PATH"])  # otter changes it
+    (tmp_path / "hw.ipynb").write_bytes(notebook("print('another course')"))
+    zipped = out / f"{SET}-autograder.zip"
+    with pytest.raises(Exception, match=r"NOT GRADED\. hw\.ipynb has none of this set's"):
+        otter.main(str(tmp_path / "hw.ipynb"), autograder=str(zipped), output_dir=str(tmp_path))
     assert not (tmp_path / "results.json").exists()
 
 

@@ -4,10 +4,11 @@ from pathlib import Path
 
 from ridgeline.batch import Grader
 from ridgeline.checker.errors import Unreadable
-from ridgeline.checker.notebook import MOST_FILE_BYTES, Notebook
+from ridgeline.checker.notebook import Notebook
 from ridgeline.checker.results import Result, Status
-from ridgeline.checker.submission import SUFFIXES
 from ridgeline.checker.text import printable
+from ridgeline.intake.sources import BadSource, Folder
+from ridgeline.intake.unpacking import read_files
 
 CASES = "exam.cases"
 
@@ -21,9 +22,12 @@ _REMEDIES = {
 def grade_folder(grader: Grader, folder: Path) -> tuple[Result, Notebook | None]:
     try:
         files = _read_folder(folder)
-    except (Unreadable, OSError) as error:
-        status = Status.UNREADABLE if isinstance(error, Unreadable) else Status.GRADER_FAULT
-        return Result(status, printable(str(error))), None
+    except Unreadable as error:
+        return Result(Status.UNREADABLE, str(error)), None
+    except BadSource as error:
+        return Result(Status.UNREADABLE, f"The folder {error}. Hand in the notebook alone."), None
+    except OSError as error:
+        return Result(Status.GRADER_FAULT, str(error)), None
     return grader.grade_files(files)
 
 
@@ -36,18 +40,7 @@ def remarks(result: Result) -> str:
 
 
 def _read_folder(folder: Path) -> dict[str, bytes]:
-    files = {}
-    room = 2 * MOST_FILE_BYTES
-    for path in folder.rglob("*"):
-        name = path.relative_to(folder)
-        litter = any(part.startswith(".") or part == "__MACOSX" for part in name.parts)
-        if litter or "selfcheck" in name.parts or path.is_symlink() or not path.is_file():
-            continue
-        wanted = path.suffix.lower() in SUFFIXES
-        room -= path.stat().st_size * wanted
-        if room < 0:
-            raise Unreadable(
-                "The files are too large. Clear the outputs, and hand in one notebook."
-            )
-        files[name.as_posix()] = path.read_bytes() if wanted else b""
-    return files
+    source = Folder(folder)
+    # The checker comes back with a whole release folder, and is slow to read for nothing.
+    entries = (each for each in source.entries() if "selfcheck" not in each.parts[:-1])
+    return read_files(source, [(each.path, each) for each in entries])

@@ -20,7 +20,7 @@ VISIBILITY = "visibility.json"
 
 def results_json(result: Result, visibility: Mapping[str, str]) -> dict[str, Any]:
     """Gradescope has no way to withhold a score, so a missing one is a failed test of its own."""
-    tests = [
+    tests: list[dict[str, Any]] = [
         {
             "name": name,
             "score": question.points or 0.0,
