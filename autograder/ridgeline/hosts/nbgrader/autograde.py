@@ -25,7 +25,7 @@ from ridgeline.checker.storage import load_exam
 from ridgeline.hosts.grading import grade_folder
 from ridgeline.hosts.nbgrader.cells import graded_notebook
 from ridgeline.hosts.nbgrader.settings import Ridgeline, cases_file
-from ridgeline.sandbox.choice import choose_host
+from ridgeline.sandbox.choice import NoConfinement, choose_host
 
 _DEFAULT_EXCHANGE = "/usr/local/share/nbgrader/exchange"
 
@@ -71,7 +71,9 @@ class Exporter(NotebookExporter):
             exam = load_exam(cases.read_bytes(), str(cases))
             grader = Grader(exam, choose_host(exam, [root, cases, *private], sandbox=sandbox))
         except (UserError, OSError) as error:
-            self.log.error("%s\nThe options of `ridgeline export nbgrader %s` apply.", error, name)
+            refused = isinstance(error, NoConfinement)
+            remedy = "That option belongs to" if refused else "Restore it with"
+            self.log.error("%s\n%s `ridgeline export nbgrader %s`.", error, remedy, name)
             raise NbGraderException(str(error)) from error
         weakref.finalize(self, grader.close)
         return grader
