@@ -105,6 +105,18 @@ def test_an_endless_loop_is_stopped(run):
     assert "ran out of time" in shown and "while True" in shown
 
 
+def test_a_slow_wrong_answer_is_not_run_on_every_case(run, exam):
+    slow = """
+import time
+calls = []
+def predict(X, w, b):
+    calls.append(time.process_time())
+    while time.process_time() < calls[-1] + 0.02: pass
+    return X @ w + b + 1"""
+    assert "not right yet" in text(run(slow, "check(predict)"))
+    assert int(text(run("len(calls)"))) < len(exam.functions["predict"].public.cases)
+
+
 def test_a_check_can_be_interrupted(run, client, tmp_path):
     began = tmp_path / "began"
 

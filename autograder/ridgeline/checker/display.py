@@ -22,7 +22,7 @@ STYLE = """
 .rl{border-left:4px solid #d55e00;background:#d55e0010;padding:.5em .9em;margin:.5em 0;
  line-height:1.45;overflow-wrap:anywhere}
 .rl.rl-passed{border-color:#009e73;background:#009e7312}
-.rl.rl-unattempted,.rl.rl-grader_fault{border-color:#888;background:#88888814}
+.rl.rl-answered,.rl.rl-unattempted,.rl.rl-grader_fault{border-color:#888;background:#88888814}
 .rl p,.rl ul{margin:.35em 0!important}
 .rl ul{list-style:none!important;padding:0!important}
 .rl pre{margin:.2em 0!important;padding:.4em .6em!important;background:#88888820!important;
@@ -39,10 +39,13 @@ def _mark(good: bool) -> str:
     return "✓" if good else "✗"
 
 
+def _only_answered(result: QuestionResult) -> bool:
+    """A student's copy can judge the form of a short answer, but must not seem to call it right."""
+    return result.outcome is Outcome.PASSED and result.points is None
+
+
 def verdict(result: QuestionResult) -> str:
-    if result.outcome is Outcome.PASSED and result.points is None:
-        return "answered"  # a student's copy has no answer to judge it by
-    return _VERDICTS[result.outcome]
+    return "answered" if _only_answered(result) else _VERDICTS[result.outcome]
 
 
 def _heading(name: str, result: QuestionResult) -> str:
@@ -99,4 +102,5 @@ def question_html(name: str, result: QuestionResult, *, points: bool = True) -> 
             f"<div>Yours{tag('pre', example.actual)}</div></div>",
             tag("p", example.difference),
         ]
-    return f'<div class="rl rl-{result.outcome}">{"".join(parts)}</div>'
+    state = "answered" if _only_answered(result) else result.outcome
+    return f'<div class="rl rl-{state}">{"".join(parts)}</div>'

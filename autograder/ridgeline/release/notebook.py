@@ -122,6 +122,8 @@ def _question_cells(name: str, exam: Exam, solutions: dict[str, str] | None) -> 
 def _reading_cells(question: Reading, solved: bool) -> list[Cell]:
     name = question.name
     prompt = f"### {wording.reading_heading(question)}\n\n{question.prompt}"
+    if question.options:
+        prompt += f"\n\n{wording.reading_choices(question)}"
     return [
         _cell("markdown", prompt, "prompt", name),
         _cell("code", wording.reading_line(question, solved), "answer", name),
@@ -144,9 +146,12 @@ def _close_written_answers(cells: list[Cell], exam: Exam) -> None:
         tag = cells[index]["metadata"]["ridgeline"]
         if tag["role"] == "answer" and tag["question"] in exam.written:
             if cells[index + 1]["cell_type"] != "markdown":
-                cells.insert(index + 1, _cell("markdown", "---", "lesson"))
+                cells.insert(index + 1, _cell("markdown", "", "lesson"))
             after = cells[index + 1]
-            after["source"] = f"{written.end_mark(tag['question'])}\n\n{after['source']}"
+            rule = "" if after["source"].startswith("#") else "---\n\n"  # shows the lesson resume
+            after["source"] = (
+                f"{written.end_mark(tag['question'])}\n\n{rule}{after['source']}".strip()
+            )
 
 
 def _give_ids(cells: list[Cell]) -> None:

@@ -48,6 +48,11 @@ def reading_heading(question: Reading) -> str:
     return f"Question `{question.name}` ({points_text(question.points)})"
 
 
+def reading_choices(question: Reading) -> str:
+    options = tuple(f'`"{each}"`' for each in question.options)
+    return f"Answer with {_either(options)}."
+
+
 def reading_line(question: Reading, solved: bool = False) -> str:
     form = _either(tuple(f'"{each}"' for each in question.options)) or "a number"
     return f"{question.name} = {question.answer if solved else None!r}  # {form}"

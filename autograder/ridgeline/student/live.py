@@ -30,6 +30,10 @@ class Interrupted(KeyboardInterrupt):
         return [str(self)]
 
 
+class _SeenEnough(Exception):
+    """A slow function has been wrong too often to be worth the wait. Holds its reply so far."""
+
+
 class LiveChecks:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
@@ -113,7 +117,7 @@ class LiveChecks:
         ]
         if result.failed_helpers:
             fail = "fails" if len(result.failed_helpers) == 1 else "fail"
-            note = f"It calls {listed(result.failed_helpers)}, which {fail} too: mend that first."
+            note = f"It calls {listed(result.failed_helpers)}, which {fail} too."
             # Any other diagnosis may be of the helper's mistake, and send the student astray.
             result = replace(result, mistake="mend_the_helper_first", hint=note, properties=[])
         return result
@@ -128,10 +132,14 @@ class LiveChecks:
             value = function(*arguments)
             if kind := _awkward_kind(value):
                 self._awkward[question.name] = (
-                    f"{question.name} is right, and earns its marks, but it gives a {kind}, which "
+                    f"{question.name} is right, and earns its marks, but it gives {kind}, which "
                     "the experiments cannot use. Return what its docstring says, to see them."
                 )
             return value
+
+        def stop_if_hopeless(so_far: Reply) -> None:
+            if needed := compare(question, cases, so_far).cases_until_nothing_is_earned():
+                raise _SeenEnough(so_far.up_to(needed))
 
         try:
             with (
@@ -147,7 +155,10 @@ class LiveChecks:
                     seconds=question.seconds,
                     clock=clock,
                     files=files,
+                    report=stop_if_hopeless,
                 )
+        except _SeenEnough as enough:
+            (reply,) = enough.args
         except KeyboardInterrupt as interrupt:
             places = code.trace(Crash.of(interrupt, files))[-1:]
             where = "".join(f", at {place.where}: {place.code}" for place in places)
@@ -160,9 +171,11 @@ class LiveChecks:
 def _awkward_kind(value: Any) -> str:
     """The judge reads any container by position, but a lesson's cells index and unpack."""
     for each in (value, *value[:8]) if isinstance(value, tuple | list) else (value,):
+        if isinstance(each, Mapping):
+            return "a dict"
         if isinstance(each, Iterable) and not isinstance(each, Sequence):
-            if isinstance(each, Mapping) or not hasattr(each, "__array__"):
-                return type(each).__name__
+            if not hasattr(each, "__array__"):
+                return "a generator or the like"
     return ""
 
 
