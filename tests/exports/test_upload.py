@@ -109,6 +109,11 @@ def test_scaling_is_never_assumed(desk, platform):
     assert ta.upload(platform).read_bytes() == sheet(platform, scaled, maximum=10)
 
 
+def test_there_is_no_scaling_to_a_maximum_of_nothing(desk):
+    ta = desk(canvas, CLASS)
+    assert "no maximum" in ta.export(canvas, sheet(canvas, maximum=0), "--scale", status=2)
+
+
 @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
 def test_a_terminal_is_asked_whether_to_scale(desk):
     ta = desk(canvas, CLASS)
@@ -148,12 +153,13 @@ def test_another_sets_column_is_not_taken(desk):
     )
 
 
-def test_a_lone_column_is_filled_unless_it_holds_other_grades(desk):
+@pytest.mark.parametrize("title", ["HW1", "Least squares quiz"])
+def test_a_likely_column_is_filled_unless_it_holds_other_grades(desk, title):
     ta = desk(blackboard, CLASS)
-    ta.export(blackboard, sheet(blackboard, title="HW1"))
-    assert ta.upload(blackboard).read_bytes() == sheet(blackboard, GRADES, title="HW1")
-    taken = sheet(blackboard, {ONE: "1", TWO: "2"}, title="HW1")
-    assert '--column "HW1"' in ta.export(blackboard, taken, status=2)
+    ta.export(blackboard, sheet(blackboard, title=title))
+    assert ta.upload(blackboard).read_bytes() == sheet(blackboard, GRADES, title=title)
+    taken = sheet(blackboard, {ONE: "1", TWO: "2"}, title=title)
+    assert f'--column "{title}"' in ta.export(blackboard, taken, status=2)
 
 
 def test_a_wrong_sheet_is_refused_and_enrols_nobody(desk):

@@ -53,9 +53,9 @@ def _to_platform(
     if out and (out.is_file() or out.suffix.lower() in (".csv", ".xls", ".zip")):
         raise UserError(f"--out takes a folder, and {out} is a file's name. Give a folder.")
     platform = context.command.name or ""
-    request = Request(platform, name, sheet, out or sheet.parent, column, not automatic)
+    request = Request(platform, name, sheet, out or sheet.parent, column, not automatic, scale)
     with open_gradebook(Course.find(course)) as book:
-        upload = prepare_upload(book, request, _ask if scale is None else lambda *_: scale)
+        upload = prepare_upload(book, request, _ask)
     short, full = (printable(summary(request, upload, most)) for most in (_MOST_NAMES, None))
     notes = request.output("notes.txt")
     notes.unlink(missing_ok=True)

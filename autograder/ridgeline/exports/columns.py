@@ -1,7 +1,7 @@
 """Finds the column of a platform's sheet that takes a set's grades, and its maximum."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ridgeline.checker.errors import UserError
 from ridgeline.course import ProblemSet
@@ -19,7 +19,7 @@ class GradeColumn:
     index: int
     title: str
     maximum: float | None  # None where the sheet does not say
-    is_guess: bool = False  # neither the user nor its title tied it to the set
+    is_guess: bool = False  # not named by the user, nor called just what the set is
 
 
 def choose_column(sheet: Sheet, problem_set: ProblemSet, wanted: str | None) -> GradeColumn:
@@ -37,8 +37,11 @@ def choose_column(sheet: Sheet, problem_set: ProblemSet, wanted: str | None) -> 
         sets = problem_set.course.sets()
         subjects = [_subject(column.title, sets) for column in columns]
         chosen = [each for each, name in zip(columns, subjects) if name == problem_set.name]
-        if subjects == [None]:
-            return GradeColumn(columns[0].index, columns[0].title, columns[0].maximum, True)
+        own = (_words(problem_set.name), _words(problem_set.settings.title))
+        chosen = [
+            replace(each, is_guess=_words(each.title) not in own)
+            for each in (columns if subjects == [None] else chosen)
+        ]
     if len(chosen) != 1:
         which = f"is called {wanted!r}" if wanted else f"is plainly that of {problem_set.name}"
         titles = "; ".join(sheet.table.header[each.index] for each in chosen or columns)
@@ -74,7 +77,8 @@ def _subject(title: str, sets: list[ProblemSet]) -> str | None:
 
 def _canvas_columns(sheet: Sheet) -> list[GradeColumn]:
     table = sheet.table
-    points = next((row for row in table.rows if folded(row[0]) == "pointspossible"), None)
+    label = table.column("student", "lastname")
+    points = next((row for row in table.rows if folded(row[label]) == "pointspossible"), None)
     return [
         GradeColumn(index, match["title"], read_number(points[index]) if points else None)
         for index, title in enumerate(table.header)

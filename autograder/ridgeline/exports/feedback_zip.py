@@ -71,12 +71,16 @@ def _plain(text: str) -> str:
 
 
 def _as_notebook(page: str) -> str:
+    # Until a notebook is trusted, Jupyter drops style sheets and shows the title as text.
+    page = re.sub("<title>.*?</title>", "", page, count=1)
+    page = page.replace('class="rl-points"', 'style="float:right"')
     output = {"output_type": "display_data", "metadata": {}, "data": {"text/html": page}}
     cell: dict[str, object] = {
         "cell_type": "code",
         "execution_count": None,
         "metadata": {},
-        "source": "# Your feedback is below. There is nothing to run.",
+        "source": "# Your feedback is below. Do not run this cell: that would clear it.",
         "outputs": [output],
     }
-    return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": [cell]})
+    metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": metadata, "cells": [cell]})

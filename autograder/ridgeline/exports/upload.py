@@ -41,6 +41,7 @@ class Request:
     folder: Path
     column: str | None
     written: bool
+    scale: bool | None  # None to be asked
 
     def output(self, ending: str) -> Path:
         return self.folder / f"{self.set_name}-{self.platform}-{ending}"
@@ -56,16 +57,21 @@ class Upload:
 
 
 def prepare_upload(
-    book: Gradebook, request: Request, should_scale: Callable[[float, GradeColumn], bool]
+    book: Gradebook, request: Request, ask: Callable[[float, GradeColumn], bool]
 ) -> Upload:
-    """`should_scale` is asked only when the set's maximum is not the column's."""
+    """`ask` says whether to scale from a maximum to the column's, if the request does not."""
     name, policy = request.set_name, read_policy(book.course)
     graded, sheet = graded_set(book, name), _platform_sheet(request)
     column = choose_column(sheet, book.course.problem_set(name), request.column)
     written = request.written and policy.counts_written(name)
     maximum = sum(each.points for each in graded.questions if written or not each.written)
+    if request.scale and not column.maximum:
+        raise UserError(
+            f"{request.sheet} gives {column.title!r} no maximum to scale to. "
+            "Set its points on the platform and download the sheet again, or leave --scale out."
+        )
     differs = column.maximum is not None and abs(column.maximum - maximum) > 0.005
-    scale = should_scale(maximum, column) if differs else True
+    scale = (not differs or ask(maximum, column)) if request.scale is None else request.scale
     # A time that cannot be read matters only where there is a deadline.
     entries = timed_entries(sheet) if policy.due(name) else [entry for _, entry in sheet.students]
     grades = request.output(f"grades{request.sheet.suffix}")
@@ -137,11 +143,12 @@ def _check_fit(
     if not filling.exported and not any(each.submission for each in listed):
         raise UserError(
             f"Nobody in {request.sheet} matches a submission to {request.set_name}. Check that it "
-            "is the sheet of this course and assignment. If the download is anonymous or has other "
-            "ids, load the sheet with `ridgeline roster` and join them with `ridgeline link`."
+            "is the sheet of this course and assignment, with the students' names in it. If the "
+            "download is anonymous, load the sheet with `ridgeline roster`, and join each student "
+            "to their work with `ridgeline link`."
         )
     if column.is_guess and len(filling.changed) > filling.confirmed:
         raise UserError(
-            f"The column {column.title!r} already holds other grades, and its title does not name "
+            f"The column {column.title!r} already holds other grades, and may not be that of "
             f'{request.set_name}. If it is the right one, add --column "{column.title}".'
         )
