@@ -31,14 +31,17 @@ Sample One,007,one@example.edu,
 Sample Two,008,two@example.edu,
 Sample Three,009,three@example.edu,s-three
 Sample Four,010,four@example.edu,
+Sample Fivé,011,five@example.edu,
 """
     paths = ["007.py", "TWO.py", "hw-1-s-three/a.py", "hw-1-s-three/.git/HEAD", "10.py"]
+    paths.append("sample_five.py")
     found, said = play(desk, roster_first, roster, paths)
     assert found == {
         "one@example.edu": "007.py",
         "two@example.edu": "TWO.py",
         "three@example.edu": "hw-1-s-three/a.py",
         "four@example.edu": None,
+        "five@example.edu": "sample_five.py",
         "? 10": "10.py",
     }
     assert "no submission (1):\n  010 (Sample Four)" in said

@@ -208,6 +208,8 @@ def _download_signs(person: _Person) -> Iterator[tuple[str, str]]:
     yield from (("mailbox", value) for value in typed)
     if person.name:
         yield "squashed" if person.has("canvas") else "name", _letters(name_key(person.name))
+    else:
+        yield from (("name", _letters(name_key(value))) for value in typed)
     for kind, value, _ in person.ids:
         if kind == "repository":  # called <assignment>-<login>, and both may hold hyphens
             yield from (("clone", value[m.end() :].lower()) for m in re.finditer("-", value))

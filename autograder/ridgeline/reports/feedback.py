@@ -1,5 +1,6 @@
 """One student's feedback, as a page that stands alone. It holds nothing meant for staff."""
 
+import re
 from dataclasses import replace
 from functools import lru_cache
 from html import escape
@@ -33,6 +34,7 @@ _STYLE = """
 .feedback summary{cursor:pointer}
 .feedback .aside{margin:-.5em 0 .5em;padding:.3em .9em;border-left:4px solid #888;
  background:#88888814}
+.feedback .aside p{margin:.2em 0}
 .feedback .aside pre{margin:.4em 0;overflow-x:auto;font-size:.9em}
 """
 _NO_SCORE = {
@@ -112,10 +114,9 @@ def _block(name: str, result: bytes, points: float | None) -> str:
 
 
 def _written(name: str, question: QuestionStanding, prompt: str) -> str:
-    comment = _tag("p", question.mark.comment if question.mark else "", "said")
-    return _by_person(
-        name, question, written_verdict(question), _tag("p", prompt, "quiet") + comment
-    )
+    comment = _tag("p", question.mark.comment if question.mark else "", "rl-hint said")
+    asked = re.sub(r"`([^`\n]+)`", r"<code>\1</code>", _tag("p", prompt, "quiet"))
+    return _by_person(name, question, written_verdict(question), asked + comment)
 
 
 def _by_person(name: str, question: QuestionStanding, verdict: str, more: str = "") -> str:
