@@ -9,12 +9,15 @@ import sys
 from functools import cache
 from pathlib import Path
 
+import seccompy
+
 from ridgeline.course import Course
 from ridgeline.exams import load_exam
 from ridgeline.starter import create_course
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 SETS = [each.name for each in Course(CHECKOUT).sets()]
+seccompy.supported()  # loads libc now, which a child that has changed user could not
 
 
 @cache
@@ -66,9 +69,7 @@ def notebook(*cells, metadata=None):
 
 def without_landlock():
     """A preexec_fn: the kernel then answers as one built without Landlock does."""
-    from seccompy import Filter
-
-    rules = Filter()
+    rules = seccompy.Filter()
     rules.errno("landlock_create_ruleset", errno.ENOSYS)
     rules.load()
 

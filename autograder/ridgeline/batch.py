@@ -25,6 +25,8 @@ from ridgeline.sandbox.choice import HostFactory
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
+_starting = threading.Lock()  # held while a host starts, and for good by a judge that is leaving
+
 
 class Grader:
     """Grades one submission after another. Whatever goes wrong, each gets a result."""
@@ -42,8 +44,9 @@ class Grader:
 
     @property
     def host(self) -> Host:
-        self._host = self._host or self._make_host()
-        return self._host
+        with _starting:
+            self._host = self._host or self._make_host()
+            return self._host
 
     def grade_files(self, files: Mapping[str, bytes]) -> tuple[Result, Notebook | None]:
         """Grade what one student handed in, by path. Also gives the notebook that was graded."""
@@ -121,6 +124,7 @@ def _leave_when_unwanted(grader: Grader, stop: Any, parent: int) -> None:
     while not stop.acquire(timeout=0.2) and os.getppid() == parent:
         pass
     try:
+        _starting.acquire()
         grader.close()
     finally:
         os._exit(1)

@@ -8,7 +8,7 @@ import _thread
 import math
 import os
 import signal
-import time
+from time import process_time, sleep  # by name, as a student may patch the module
 
 OUT_OF_TIME_EXIT = 97
 _TICK = 0.05
@@ -30,20 +30,20 @@ class Clock:
         _thread.start_new_thread(self._tick, ())
 
     def allow(self, seconds: float) -> None:
-        self._deadline = time.process_time() + seconds
+        self._deadline = process_time() + seconds
 
     def stop(self) -> None:
         self._deadline = math.inf
 
     @property
     def overrun(self) -> float:
-        return time.process_time() - self._deadline
+        return process_time() - self._deadline
 
     def _interrupt(self, *_: object) -> None:
         if self.overrun > 0:
             raise TimeUp
 
-    def _tick(self, sleep=time.sleep) -> None:  # type: ignore[no-untyped-def]
+    def _tick(self) -> None:
         while True:
             sleep(_TICK)
             if self.overrun > _GRACE:  # a bare `except:` is swallowing TimeUp

@@ -16,6 +16,7 @@ import sys
 import traceback
 from typing import NoReturn
 
+import numpy as np
 import seccompy
 
 from ridgeline.checker import worker
@@ -63,6 +64,8 @@ def _serve(judge: socket.socket, plan: Plan) -> None:
 def _become_worker(confinement: Confinement, pipes: list[int], nowhere: int) -> NoReturn:
     try:
         confinement.enter()
+        for module in (json, np):  # a library out of reach is our fault, not a student's
+            os.close(os.open(module.__file__ or "", os.O_RDONLY))
         for stream in (0, 1, 2):
             os.dup2(nowhere, stream)
         worker.serve(open(pipes[0], "rb"), open(pipes[1], "wb"))  # noqa: SIM115
