@@ -119,6 +119,7 @@ def question(
         f"make edges a dict from each label to its case, not {_shown(edges)}.",
     )
     for label, edge in (edges or {}).items():
+        _require_text("a label for students to read", label)
         _require(
             isinstance(edge, SearchStrategy | tuple),
             f"make the edge {label!r} a tuple of arguments or a strategy, not {_shown(edge)}.",
@@ -155,7 +156,7 @@ def question(
         helpers=tuple(helper.__name__ for helper in helpers),
         either_sign=tuple(either_sign),
         draws=draws,
-        seconds=seconds,
+        seconds=float(seconds),
         declared_at=_author_line(),
     )
 
@@ -221,9 +222,10 @@ def written(name: str, *, prompt: str, rubric: Mapping[str, float], model_answer
         isinstance(rubric, Mapping) and all(map(_is_number, rubric.values())),
         f"make the rubric a dict from each comment to its points, not {_shown(rubric)}.",
     )
-    points = float(sum(rubric.values()))
+    items = {str(comment): float(points) for comment, points in rubric.items()}
+    points = sum(items.values())
     _require_points(points)
-    return Written(name, points, prompt, dict(rubric), model_answer)
+    return Written(name, points, prompt, items, model_answer)
 
 
 def _require_solution(function: Any) -> None:

@@ -1,7 +1,9 @@
 import pytest
 
-from new_sets import new_set
+from new_sets import ANSWERS, SUITE, edit, new_set
 from ridgeline.checker.errors import UserError
+from ridgeline.checker.storage import dump_exam, load_exam
+from ridgeline.freeze.freezing import freeze
 from ridgeline.scaffold import create_set
 from ridgeline.starter import create_course
 
@@ -28,3 +30,13 @@ def test_a_new_set_comes_last_under_a_readable_title(tmp_path):
     course = new_set(tmp_path).course
     create_set(course, "another_one")
     assert [each.settings.title for each in course.sets()] == ["Demo", "Another one"]
+
+
+def test_numpy_numbers_serve_as_points_and_seconds(tmp_path):
+    demo = new_set(tmp_path)
+    edit(demo, SUITE, "points=2", "points=np.int64(2), seconds=np.float32(3), draws=4")
+    edit(demo, ANSWERS, "from ridgeline", "import numpy as np\nfrom ridgeline")
+    edit(demo, ANSWERS, ": 2}", ": np.int64(2)}")
+    exam = load_exam(dump_exam(freeze(demo)))
+    assert [each.seconds for each in exam.functions.values()] == [3]
+    assert [each.points for each in exam.written.values()] == [2]

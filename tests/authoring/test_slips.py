@@ -46,6 +46,13 @@ SLIPS = {
         "solution.py, line 6",
     ),
     "wrong import": ((SUITE, "import solution", "import soln"), (SUITE, "soln"), "ImportError"),
+    "import without its package": (
+        (SUITE, "from reference.demo import", "import"),
+        (SUITE, "import solution"),
+        "from `reference.SET`",
+    ),
+    "exit": ((SUITE, "", "raise SystemExit"), (SUITE, "raise"), "SystemExit. Mend"),
+    "edge with no label": ((SUITE, '"one row"', "1"), QUESTION, "write a label"),
     "no such function": ((SUITE, SOLVED, "solution.rmse"), (SUITE, ".rmse"), "no attribute"),
     "function's name": ((SUITE, SOLVED, '"rmse"'), QUESTION, "pass a function"),
     "function from elsewhere": ((SUITE, SOLVED, "keeps_units"), QUESTION, "define keeps_units in"),

@@ -18,7 +18,7 @@ from ridgeline.course import ProblemSet
 _SMALLEST_CASE_SECONDS = 0.5
 _ALL_CASES_SECONDS = 2.0
 _LISTED_SECONDS = 0.1
-_SLOWDOWN = 10
+_SLOWDOWN = 4
 
 
 class Fate(StrEnum):
@@ -72,7 +72,7 @@ class _Trial:
         self._grader = grader
         self._margins = {}
         self._hurried = {}
-        with handed_in(reference.encode(), grader) as session:
+        with handed_in("solution.py", reference.encode(), grader) as session:
             for name, function in grader.exam.functions.items():
                 used = session.call(function, function.graded_cases).time_used
                 self._margins[name] = _SLOWDOWN * used * function.seconds
@@ -85,7 +85,7 @@ class _Trial:
         """A question must catch its own mutants. Any may catch those of shared code."""
         functions = self._grader.exam.functions
         names = [mutant.key.function] if mutant.key.function in functions else functions
-        with handed_in(mutant.source.encode(), self._grader) as session:
+        with handed_in("mutant.py", mutant.source.encode(), self._grader) as session:
             for name in names:
                 if name not in session.setup.defined:
                     return Fate.CAUGHT, ""

@@ -1,5 +1,6 @@
 """Runs tasks side by side, each in a process that does nothing else."""
 
+import gc
 import multiprocessing
 import signal
 import sys
@@ -50,6 +51,7 @@ def _receive(pipe: Any) -> Any:
 
 
 def _answer(task: Callable[[], Any], pipe: Any) -> None:
+    gc.freeze()  # or each collection would copy all that the process inherited
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides what Ctrl-C means
     signal.signal(signal.SIGTERM, _leave)
     try:

@@ -49,7 +49,7 @@ def _grade_notebook(problem_set: ProblemSet, grader: Grader, *, solved: bool) ->
 def check_solution(path: Path, grader: Grader, findings: Findings, *, public: bool) -> None:
     """Run a right solution on the hidden cases, and on the `public` ones too if asked."""
     findings.solutions += 1
-    with handed_in(path.read_bytes(), grader) as session:
+    with handed_in(str(path), path.read_bytes(), grader) as session:
         for function in grader.exam.functions.values():
             if function.name not in session.setup.defined:
                 findings.complain(

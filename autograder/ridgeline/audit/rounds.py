@@ -6,6 +6,8 @@ from contextlib import closing
 from functools import partial
 from itertools import islice
 
+import pandas  # noqa: F401  (suites read data with it, and here every round inherits it)
+
 from ridgeline.audit.findings import Findings
 from ridgeline.audit.mutants import check_mutants
 from ridgeline.audit.processes import run_apart

@@ -12,9 +12,9 @@ from ridgeline.checker.session import Session
 
 
 @contextlib.contextmanager
-def handed_in(source: bytes, grader: Grader) -> Iterator[Session]:
+def handed_in(name: str, source: bytes, grader: Grader) -> Iterator[Session]:
     """A worker that holds `source`, as if a student had handed it in as a script."""
-    program = Answers(read_notebook("answers.py", source), grader.exam).program()
+    program = Answers(read_notebook(name, source), grader.exam).program()
     with Session(grader.host, program) as session:
         yield session
 

@@ -1,5 +1,6 @@
 """`audit`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -20,6 +21,8 @@ def audit(
     jobs: JobsOption = None,
 ) -> None:
     """Show that a set's cases, or every set's, pass right answers and fail wrong ones."""
+    # Where JupyterLab is installed, nbformat's validator spends seconds on this optional import.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from ridgeline.audit import record, rounds
     from ridgeline.audit.report import report
     from ridgeline.checker.errors import UserError

@@ -41,7 +41,7 @@ def course_code(course: Course, doing: str = "") -> Iterator[None]:
         yield
     except UserError:
         raise
-    except (Exception, TimeUp) as error:
+    except (Exception, SystemExit, TimeUp) as error:
         places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
         if isinstance(error, SyntaxError) and error.filename:
             places.append((error.filename, error.lineno))
@@ -58,7 +58,10 @@ def _account(error: BaseException) -> str:
     if isinstance(error, TimeUp):
         return "it ran out of time. Make the loop end, or raise the question's `seconds`."
     text = error.msg if isinstance(error, SyntaxError) else str(error)
-    return f"{type(error).__name__}: {text.rstrip('.')}. Mend that line and try again."
+    cause = f"{type(error).__name__}: {text}".rstrip(":. ")
+    if isinstance(error, ModuleNotFoundError):
+        return f"{cause}. Install it, or import a course's file from `reference.SET` or `suites`."
+    return f"{cause}. Mend that line and try again."
 
 
 def load_suite(problem_set: ProblemSet) -> Suite:
@@ -148,7 +151,7 @@ def _check_listing(
         home = problem_set.reference / "mistakes.py"
         raise UserError(f"{mistake.declared_at}: move this mistake to {home}.")
     for question in questions:
-        if Path(question.solution.__code__.co_filename) != problem_set.solution:
+        if Path(question.solution.__code__.co_filename).resolve() != problem_set.solution.resolve():
             raise UserError(
                 f"{question.declared_at}: define {question.name} in {problem_set.solution}, "
                 "with no decorator, and pass that function."
