@@ -62,7 +62,7 @@ RIGHT_PREDICTS = {
     "    if not seen: plt.plot(w); plt.show(); plt.savefig('w.png'); seen.append(1)\n"
     "    return X @ w + b",
     "threads": "from concurrent.futures import ThreadPoolExecutor\ndef predict(X, w, b):\n"
-    "    with ThreadPoolExecutor(2) as pool:\n        return pool.map(lambda x: x @ w + b, X)",
+    "    with ThreadPoolExecutor(2) as p:\n        return list(p.map(lambda x: x @ w + b, X))",
     "dataclass": "from dataclasses import dataclass\n@dataclass\nclass Model:\n    w: np.ndarray\n"
     "    b: float\ndef predict(X, w, b):\n    m = Model(w, b)\n    return X @ m.w + m.b",
     "bundled data": "import pandas as pd\nROWS = len(pd.read_csv('data/mtcars.csv'))\n"
@@ -109,6 +109,10 @@ RIGHT_FILES = {
     "with a module of its own": lambda _: {
         "hw.ipynb": notebook(*solved(predict="from mine import predict")),
         "mine.py": PREDICT.encode(),
+    },
+    "beside a script that tries it out": lambda cells: {
+        "hw.ipynb": notebook(*cells),
+        "trial.py": b"from hw import predict\nprint(predict)",
     },
     "with %%writefile": lambda _: {
         "hw.ipynb": notebook(

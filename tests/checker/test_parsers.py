@@ -18,8 +18,9 @@ from ridgeline.checker.errors import UserError
 from ridgeline.checker.examples import first_example
 from ridgeline.checker.explain import explain
 from ridgeline.checker.judge import compare
+from ridgeline.checker.names import Names
 from ridgeline.checker.notebook import read_notebook
-from ridgeline.checker.selection import Selector
+from ridgeline.checker.selection import select
 from ridgeline.checker.statements import read_code
 from ridgeline.checker.storage import dump_exam, load_exam
 from ridgeline.checker.values import flatten, outline, rebuild
@@ -151,8 +152,8 @@ def test_the_chosen_statements_give_the_same_answer(lines, as_function):
     last = "def answer(): return a" if as_function else "answer = list(a)"
     source = "\n".join([PRELUDE, *lines, last])
     statements = read_code(source).statements
-    selector = Selector(statements, ["answer"])
-    chosen = selector.select(["answer"]) if as_function else selector.select([], ["answer"])
+    names = Names(statements, ["answer"])
+    chosen = select(names, ["answer"]) if as_function else select(names, [], ["answer"])
     some, everything = {}, {}
     some["print"] = everything["print"] = lambda *_: None
     exec(source, everything)
@@ -168,7 +169,7 @@ def test_what_no_answer_needs_is_left_out():
         "data = pd.read_csv('x')\nprint(f(data), EPS)\nf = f(data)\nplt.plot(np.sin(data))"
     )
     statements = read_code(source).statements
-    chosen = Selector(statements, ["f"]).select(["f"])
+    chosen = select(Names(statements, ["f"]), ["f"])
     assert [statements[position].usage.binds for position in chosen] == [{"np"}, {"EPS"}, {"f"}]
 
 

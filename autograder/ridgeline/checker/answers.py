@@ -8,10 +8,11 @@ from functools import cached_property
 from .crashes import Crash
 from .diagnosis import Diagnosis
 from .exam import Exam, Function
+from .names import Names
 from .notebook import Cell, Notebook
 from .program import Program, Step
 from .results import Place
-from .selection import Selector
+from .selection import everything, select
 from .statements import Role
 from .text import clipped
 
@@ -24,11 +25,11 @@ class Answers:
         self._notebook, self._exam = notebook, exam
         self._cells = [cell for cell in notebook.code_cells for _ in cell.code.statements]
         statements = [each for cell in notebook.code_cells for each in cell.code.statements]
-        self.selector = Selector(statements, {*exam.functions, *exam.readings})
+        self.names = Names(statements, {*exam.functions, *exam.readings})
         self._chosen = (
-            self.selector.everything()
+            everything(self.names)
             if run_everything
-            else self.selector.select(exam.functions, exam.readings)
+            else select(self.names, exam.functions, exam.readings)
         )
         self._steps = [statements[position] for position in self._chosen]
 
@@ -53,9 +54,7 @@ class Answers:
         ]
         return Program(
             steps=steps,
-            functions=frozenset(
-                [*self._exam.functions, *filter(self.selector.is_function, called)]
-            ),
+            functions=frozenset([*self._exam.functions, *filter(self.names.is_function, called)]),
             readings=tuple(self._exam.readings),
             barred=self._exam.barred,
             modules=modules,
@@ -73,7 +72,7 @@ class Answers:
         return [place for place in places if place]
 
     def _where(self, position: int) -> str:
-        return self._cells[position].where(self.selector.statements[position].node.lineno)
+        return self._cells[position].where(self.names.statements[position].node.lineno)
 
     def source(self, step: int) -> str:
         node = self._steps[step].node
@@ -86,7 +85,7 @@ class Answers:
         while name and name not in seen:
             seen.add(name)
             steps = [step for step in failures if name in self._steps[step].usage.binds]
-            if not steps and not self.selector.binders[name]:
+            if not steps and not self.names.binders[name]:
                 steps = [step for step in failures if "*" in self._steps[step].usage.binds]
                 steps = [] if name in self._exam.automatic_points else steps
             if not steps:
@@ -100,8 +99,8 @@ class Answers:
 
     def redefinitions(self, name: str, step: int) -> list[str]:
         """Notes that say which definition was graded, where there was any doubt."""
-        graded, statements = self._chosen[step], self.selector.statements
-        binders = self.selector.binders[name]
+        graded, statements = self._chosen[step], self.names.statements
+        binders = self.names.binders[name]
         count = sum(statements[position].role is Role.DEFINITION for position in binders)
         later = [i for i in binders if i > graded and statements[i].role is not Role.DEFINITION]
         notes = []
@@ -123,7 +122,7 @@ class Answers:
         ignored = usage.unused_parameters - set(
             function.parameters[len(function.public.cases[0].arguments) :]
         )
-        for name in sorted(filter(self.selector.is_data, usage.later_reads - usage.later_calls)):
+        for name in sorted(filter(self.names.is_data, usage.later_reads - usage.later_calls)):
             constant = name.isupper() and len(name) > 1
             if name in _LOCAL_NAMES or name in function.parameters or (ignored and not constant):
                 hint = (

@@ -182,7 +182,7 @@ class _Grading:
         failed = [helper for helper in function.helpers if helper not in passed]
         if not failed or function.name not in self._setup.defined:
             return []
-        used = self._answers.selector.reachable(function.name)
+        used = self._answers.names.reachable(function.name)
         return [helper for helper in failed if helper in used]
 
     def _grade_despite_helpers(self, function: Function) -> QuestionResult:

@@ -23,12 +23,12 @@ def find_answers(files: Mapping[str, bytes], exam: Exam) -> Notebook:
             except Unreadable as error:
                 damaged[path] = error
     ours = {path: each for path, each in readable.items() if not _why_not_ours(each, exam)}
-    attempts = {path: each for path, each in ours.items() if _attempts(each, exam)}
+    attempts = {path: each for path, each in ours.items() if _attempts(path, each, exam)}
     # A script that another file imports is that file's helper.
     imported = {name for each in attempts.values() for name in _imports(each)}
     mains = {p: each for p, each in attempts.items() if _module_name(p) not in imported} or attempts
 
-    if len({_code(each) for each in mains.values()}) > 1:
+    if len(mains) > 1 and len({_code(each) for each in mains.values()}) > 1:
         raise Unreadable(
             f"{' and '.join(mains)} each hold answers, and they differ. "
             "Keep the one that should count, and grade again."
@@ -71,18 +71,20 @@ def _code(notebook: Notebook) -> tuple[str, ...]:
     return tuple(line.rstrip() for line in lines if line.strip() and line.lstrip()[0] != "#")
 
 
-def _bound(notebook: Notebook, *, stubs: bool = True) -> set[str]:
+def _bound(notebook: Notebook, *ignored: Role) -> set[str]:
     return {
         name
         for cell in notebook.code_cells
         for each in cell.code.statements
-        if stubs or each.role is not Role.STUB
+        if each.role not in ignored
         for name in each.usage.binds
     }
 
 
-def _attempts(notebook: Notebook, exam: Exam) -> bool:
-    return not _bound(notebook, stubs=False).isdisjoint(exam.automatic_points)
+def _attempts(path: str, notebook: Notebook, exam: Exam) -> bool:
+    """A script that only imports the functions is there to try them out."""
+    ignored = (Role.STUB, Role.IMPORT) if _module_name(path) else (Role.STUB,)
+    return not _bound(notebook, *ignored).isdisjoint(exam.automatic_points)
 
 
 def _why_not_ours(notebook: Notebook, exam: Exam) -> str:
@@ -97,7 +99,7 @@ def _why_not_ours(notebook: Notebook, exam: Exam) -> str:
     # Another set's notebook may well have a helper that is named like one of ours.
     if other and own <= 0.5 and share(exam.other_sets[other]) > (0.75 if own else 0):
         return f"is work on the set {other}"
-    text = "\n".join(cell.source for cell in notebook.code_cells)
-    if any(name in bound or name in text for name in exam.automatic_points):
+    text = "" if own else "\n".join(cell.source for cell in notebook.code_cells)
+    if own or any(name in text for name in exam.automatic_points):
         return ""
     return "has none of this set's functions" if text else "has no code"

@@ -3,7 +3,7 @@
 
 def printable(text: str) -> str:
     """Spell out control characters and broken Unicode, so that a terminal shows them as text."""
-    if text.isprintable():
+    if text.replace("\n", "").isprintable():
         return text
     return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
 

@@ -41,6 +41,4 @@ def remarks(result: Result) -> str:
 
 def _read_folder(folder: Path) -> dict[str, bytes]:
     source = Folder(folder)
-    # The checker comes back with a whole release folder, and is slow to read for nothing.
-    entries = (each for each in source.entries() if "selfcheck" not in each.parts[:-1])
-    return read_files(source, [(each.path, each) for each in entries])
+    return read_files(source, [(each.path, each) for each in source.entries()])

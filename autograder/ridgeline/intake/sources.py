@@ -15,7 +15,8 @@ from typing import IO, NamedTuple, Protocol
 MOST_ENTRIES = 1_000_000
 
 # Never looked into. They are listed, so that a folder with nothing else is still a student.
-_CLOSED_FOLDERS = {"__MACOSX", "__pycache__", "site-packages", "node_modules"}
+# The last is the checker, which comes back when a whole release folder is handed in.
+_CLOSED_FOLDERS = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "selfcheck"}
 _LITTER = re.compile(r"\._.*|\.~.*|~\$.*|\.DS_Store|Thumbs\.db|desktop\.ini", re.DOTALL)
 _UTF8_FLAG = 0x800
 

@@ -73,7 +73,7 @@ def started_files(folder: Folder) -> dict[Path, Notebook]:
 
 def answered(notebook: Notebook, exam: Exam) -> set[str]:
     """The questions that have an attempt."""
-    attempts = Answers(notebook, exam).selector.binders
+    attempts = Answers(notebook, exam).names.binders
     written = find_written(notebook, exam)
     return {name for name in exam.automatic_points if attempts[name]} | {
         name for name, answer in written.items() if answer.found and not answer.blank
