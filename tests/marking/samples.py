@@ -1,0 +1,77 @@
+"""A small class, and ways to mark it without a browser."""
+
+import copy
+from functools import cache
+
+from ridgeline.course import Course
+from ridgeline.marking.ledger import Item, Verdict
+from ridgeline.release.notebook import build_notebook
+from support import CHECKOUT, exam_of
+
+SET = "least_squares"
+FIRST, SECOND = "what_residuals_show", "why_disp_fades"  # worth 2 and 3, a point an item
+PNG = (  # one pixel
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk"
+    "+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+)
+# Each address is on the page's own server, so a load that got through would go nowhere else.
+MARKUP = r"""Markup <script>window.ran = 1</script> <img src="/raw.png" onerror="window.ran = 1">
+![far](/linked.png) ![own](attachment:own.png) [go](javascript:window.ran=1)
+$\text{<img src=/math.png onerror=window.ran=1>} \href{/href}{x}$"""
+
+# Answers to FIRST. Everyone gives the model answer to SECOND.
+CLASS = {
+    "sample_01": r"A curve, so add $\beta_2 x^2$. Signed, sample_01.",
+    "sample_02": "It looks random.",
+    "sample_03": "It  looks\nrandom.",
+    "sample_04": "",
+    "sample_05": MARKUP,
+    "sample_06": "Retyped: the middle is too high.",
+    "sample_07": "Somewhere else: a bowl.",
+}
+
+
+@cache
+def _solved():
+    return build_notebook(Course(CHECKOUT).problem_set(SET), exam_of(SET), solved=True)
+
+
+def handed_in(student, answer=None):
+    text, notebook = CLASS[student] if answer is None else answer, copy.deepcopy(_solved())
+    cells = notebook["cells"]
+    prompt, own = (c for c in cells if c["metadata"]["ridgeline"].get("question") == FIRST)
+    own["source"] = own["source"].replace(exam_of(SET).written[FIRST].model_answer, text)
+    if student == "sample_05":
+        own["attachments"] = {"own.png": {"image/png": PNG}}
+        data = {"text/html": "<script>window.ran = 1</script>", "image/svg+xml": "<svg/>"}
+        code = next(cell for cell in cells if cell["cell_type"] == "code")
+        code["outputs"] = [{"output_type": "display_data", "data": data, "metadata": {}}]
+    if student in ("sample_06", "sample_07"):
+        own["source"] = text
+        for cell in cells:
+            cell["metadata"] = {}
+    if student == "sample_07":
+        prompt["source"] = "My name is in /home/sample_07/work."
+    return notebook
+
+
+def pile_of(desk, student, question=FIRST):
+    piles = desk.question(question)["piles"]
+    return next((each for each in piles if student in desk.names(question, each["id"])), None)
+
+
+def give(desk, student, *numbers, question=FIRST, **more):
+    """Tick items by their numbers on the page."""
+    pile, items = pile_of(desk, student, question), desk.question(question)["items"]
+    verdict = Verdict(tuple(items[number - 1]["id"] for number in numbers), **more)
+    return desk.mark(question, pile["id"], verdict, pile["seen"])["pile"]
+
+
+def edit(desk, number, points, comment, removed=False):
+    """With no number, add an item."""
+    item = desk.question(FIRST)["items"][number - 1] if number else {"id": None, "seen": []}
+    desk.edit_item(FIRST, item["id"], Item(points, comment, removed), item["seen"])
+
+
+def points(office, student, question=FIRST):
+    return office.standing(student).questions[question].points

@@ -1,0 +1,139 @@
+import csv
+import shutil
+
+from playwright.sync_api import expect
+
+from marking.samples import CLASS, FIRST, SECOND, SET, give, handed_in, points
+from support import exam_of
+
+expect.set_options(timeout=30_000)
+
+
+def keys(page, *names):
+    for name in names:
+        page.keyboard.press(name)
+
+
+def shown(page):
+    """The answer on the screen, once every key pressed so far has had its turn."""
+    expect(page.locator("#answer")).not_to_have_attribute("data-pile", "")
+    expect(page.locator("#saved")).to_contain_text("Saved")
+    return page.inner_text("#answer")
+
+
+def go_to(page, words):
+    for _ in CLASS:
+        if words in shown(page):
+            return
+        keys(page, "ArrowRight")
+    raise AssertionError(f"No answer has {words!r}")
+
+
+def test_a_class_is_marked_by_keyboard_and_outlives_the_server(office, page):
+    presses = {
+        "A curve": ["1", "2"],
+        "It looks": ["0"],
+        "Markup": ["2", "+"],
+        "Retyped": ["1", "2", "2"],
+        "Somewhere else": ["1", "c", *"Use the answer cell. For now: 1 of 2.", "Enter"],
+    }
+    with office.serving(SET, "--author", "first") as (address, server):
+        page.goto(address)
+        expect(page.locator("#progress")).to_have_text("1 of 6 marked")  # the blank one
+        expect(page.locator("#who")).to_have_text("The same from 2 students")
+        for _ in presses:
+            text = shown(page)
+            keys(page, *next(each for words, each in presses.items() if words in text), "Enter")
+        expect(page.locator("#status")).to_contain_text("This question is done")
+
+        keys(page, "e", "1", "ControlOrMeta+a", *"Sees the curve.", "Tab", *"0.5", "Enter")
+        expect(page.locator("#status")).to_have_text("Changed for 3 students.")
+        keys(page, "q")
+        expect(page.locator("#progress")).to_have_text("0 of 1 marked")
+        keys(page, "f", "a", *"Too long.", "Tab", *"-1", "Enter")
+        expect(page.locator("#score")).to_have_text("2 / 3")
+        keys(page, "0")
+        expect(page.locator("#score")).to_have_text("0 / 3")
+        keys(page, "u")
+        expect(page.locator("#score")).to_have_text("2 / 3")
+        server.kill()
+        server.wait()
+        keys(page, "1")
+        expect(page.locator("#failure")).to_contain_text("Not saved: your last 1 change.")
+
+    with office.serving(SET) as (address, _):
+        page.goto(f"{address}#{FIRST}")
+        expect(page.locator("#progress")).to_have_text("6 of 6 marked")
+        go_to(page, "A curve")
+        expect(page.locator("#score")).to_have_text("1.5 / 2")
+        expect(page.locator("#by")).to_have_text("marked by first")
+
+    sheet = office.root / "sheet.csv"
+    rows = [f"{student},{row},,{student},A," for row, student in enumerate(CLASS, 1)]
+    sheet.write_text("\n".join([f"Student,ID,SIS User ID,SIS Login ID,Section,{SET} (1)", *rows]))
+    office.run("export", "canvas", SET, sheet, "--no-scale")
+    with (office.root / f"{SET}-canvas-grades.csv").open(encoding="utf-8-sig") as file:
+        grades = [float(row[-1]) for row in csv.reader(file) if row[0] in CLASS]
+    rest = sum(exam_of(SET).automatic_points.values()) + 2
+    assert grades == [rest + each for each in (1.5, 0, 0, 0, 1.25, 0.5, 0.5)]
+    for words in "+0.5: Sees the curve.", "-1: Too long.", "now: 1 of 2.", "Not earned: Suggests":
+        assert words in office.feedback("sample_07")
+
+
+def test_nothing_of_a_students_runs_or_loads_and_no_name_is_sent(office, page):
+    replies = []
+    page.on("requestfinished", lambda request: replies.append(request.response()))
+    page.on("requestfailed", lambda request: replies.append(request))
+    with office.serving(SET) as (address, _):
+        page.goto(address)
+        go_to(page, "Somewhere else")
+        expect(page.locator("#notices")).to_contain_text("not found")
+        go_to(page, "A curve")
+        expect(page.locator("#answer math msup")).to_be_visible()
+        go_to(page, "Markup")
+        for _view in "answer", "notebook":
+            assert "<script>window.ran = 1</script>" in shown(page)
+            assert page.eval_on_selector_all("#answer img", "e => e.map(i => i.width)") == [1]
+            assert not page.locator("#answer :is(script, a, svg, [href], [onerror])").count()
+            keys(page, "w")
+        shown(page)
+        assert page.evaluate("window.ran") is None
+        assert all(each.url.startswith(address) for each in replies)
+        assert len(replies) > len(CLASS)
+        assert not any("sample_0" in each.text() for each in list(replies))
+        keys(page, "n")
+        expect(page.locator("#who")).to_have_text("sample_05")
+
+
+def test_a_share_is_marked_with_no_course_and_its_conflict_is_settled(office, page, tmp_path):
+    office.run("share-marking", SET, "second", "--question", SECOND, "--out", office.root)
+    away = tmp_path / "away"
+    away.mkdir()
+    share = shutil.move(office.root / f"{SET}-second.marking", away)
+    with office.serving(share, cwd=away) as (address, server):
+        page.goto(address)
+        assert "larger engines" in shown(page)
+        keys(page, "1", "3")
+        expect(page.locator("#score")).to_have_text("2 / 3")
+        server.kill()
+    assert len(list(away.iterdir())) == 1
+
+    with office.desk() as desk:
+        give(desk, "sample_01", 1, question=SECOND)
+        give(desk, "sample_01", 1, 2)
+    office.run("merge-marking", SET, share)
+    office.grade({"sample_01": handed_in("sample_01", "A better curve.")})
+    with office.serving(SET) as (address, _):
+        page.goto(f"{address}#{SECOND}")
+        expect(page.locator(".conflict button")).to_have_text(
+            ["Xfirst: 1 (item 1)", "Ysecond: 2 (item 1, item 3)"]
+        )
+        keys(page, "y")
+        expect(page.locator("#score")).to_have_text("2 / 3")
+        keys(page, "q")
+        expect(page.locator("#progress")).to_have_text("1 of 6 marked")
+        go_to(page, "A better curve.")
+        expect(page.locator(".earlier")).to_contain_text("A curve, so add")
+        keys(page, "r")
+        expect(page.locator("#score")).to_have_text("2 / 2")
+    assert (points(office, "sample_01"), points(office, "sample_01", SECOND)) == (2, 2)
