@@ -16,16 +16,14 @@ from ridgeline.release.bundle import bundle_files
 from ridgeline.release.notebook import build_notebook
 from support import CHECKOUT, exam_of
 
-ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in ("PYTHONPATH", "MPLBACKEND")} | {
-    "OPENBLAS_NUM_THREADS": "1"
-}
-
 
 class Laptop:
     """A student's machine: a Python with the usual libraries, and without Ridgeline."""
 
     def __init__(self, home):
         self.home = home
+        own = {k: v for k, v in os.environ.items() if k not in ("PYTHONPATH", "MPLBACKEND")}
+        self.environment = own | {"OPENBLAS_NUM_THREADS": "1"}
         venv.create(home / "python", symlinks=True)
         (libraries,) = home.glob("python/lib/python*/site-packages")
         for each in Path(sysconfig.get_path("purelib")).iterdir():
@@ -37,7 +35,7 @@ class Laptop:
         return subprocess.run(
             [self.python, *map(str, arguments)],
             cwd=folder,
-            env=ENVIRONMENT | variables,
+            env=self.environment | variables,
             capture_output=True,
             encoding=variables.get("PYTHONIOENCODING", "utf-8"),
         )
@@ -49,8 +47,14 @@ class Laptop:
         resources = {"metadata": {"path": str(folder)}}
         return NotebookClient(notebook, km=manager, resources=resources, **options)
 
-    def run_all(self, folder, notebook, **options):
-        return self.client(folder, notebook, **options).execute(env=ENVIRONMENT, cleanup_kc=True)
+    def run_all(self, folder, *notebooks):
+        """One kernel serves them all, to save importing the libraries again."""
+        client = self.client(folder, notebooks[0])
+        with client.setup_kernel(env=self.environment, cleanup_kc=True):
+            for client.nb in notebooks:
+                client.kc.execute("%reset -f", silent=True)
+                for index, cell in enumerate(client.nb.cells):
+                    client.execute_cell(cell, index)
 
 
 @pytest.fixture(scope="session")

@@ -30,13 +30,12 @@ def edit_lesson(problem_set, old, new):
 def test_the_same_course_gives_the_same_bytes(own_set, tmp_path):
     twin = copy_course(tmp_path / "twin", [SET])
     zips = []
-    for hash_seed, course in enumerate([own_set.course, twin, twin]):
+    for hash_seed, course in enumerate([own_set.course, twin]):
         variables = os.environ | {"PYTHONHASHSEED": str(hash_seed), "TZ": f"UTC+{hash_seed}"}
         done = ridgeline("release", SET, "--out", "out", cwd=course.root, env=variables)
         assert "release 1" in done.stdout, done.stderr
         zips.append((course.root / "out" / f"{SET}.zip").read_bytes())
     assert len(set(zips)) == 1
-    assert len(releases(twin.problem_set(SET))) == 1
 
     out = twin.root / "out"
     with zipfile.ZipFile(out / f"{SET}.zip") as archive:
@@ -57,7 +56,7 @@ def test_a_leak_stops_the_release(own_set):
     [
         ("def predict(X, w, b):\n    return 0", "the reference does not pass"),
         (
-            "answer_disp_alone_t = globals().get('answer_disp_alone_t') or 1",
+            "if answer_disp_alone_t is None:\n    answer_disp_alone_t = 1",
             "already has an answer",
         ),
     ],
@@ -85,7 +84,9 @@ def test_a_slip_in_a_placeholder_is_named(own_set, exam, line, message):
 
 def test_work_in_the_output_folder_is_never_replaced(own_set, tmp_path):
     exam, out = load_exam(own_set), tmp_path / "out"
-    publish(own_set, prepare(own_set, exam, out), out)
+    for _ in range(2):  # an untouched release is replaced, and keeps its number
+        publish(own_set, prepare(own_set, exam, out), out)
+    assert len(releases(own_set)) == 1
     (out / SET / f"{SET}.py").write_text("mine")
     for taken in (out, own_set.assignment.parent):
         with pytest.raises(UserError, match="someone's own work"):

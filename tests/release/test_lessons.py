@@ -34,8 +34,11 @@ def test_a_lesson_runs_blank_and_solved_and_gets_every_mark(name, released, lapt
     folder, exam = tmp_path / name, exam_of(name)
     saved = folder / f"{name}.ipynb"
 
-    blank = laptop.run_all(folder, nbformat.read(saved, 4))
+    blank = nbformat.read(saved, 4)
     nbformat.validate(blank)
+    solved = build_notebook(Course(CHECKOUT).problem_set(name), exam, solved=True)
+    laptop.run_all(folder, blank, solved)
+
     verdicts = [output.data["text/plain"] for output in outputs(blank, "check")]
     assert len(verdicts) == len(exam.automatic_points)
     assert all("not attempted" in verdict for verdict in verdicts)
@@ -43,8 +46,6 @@ def test_a_lesson_runs_blank_and_solved_and_gets_every_mark(name, released, lapt
     assert printed(blank, "stdout").count("This cell waits for") == experiments > 0
     assert not printed(blank, "stderr") and not outputs(blank, "setup")
 
-    solved = build_notebook(Course(CHECKOUT).problem_set(name), exam, solved=True)
-    laptop.run_all(folder, solved)
     assert all(output.data["text/plain"][0] == "✓" for output in outputs(solved, "check"))
     assert "This cell waits" not in printed(solved, "stdout")
     assert not printed(solved, "stderr")

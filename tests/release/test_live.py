@@ -17,7 +17,7 @@ RIGHT = solution_cells()
 @pytest.fixture(scope="module")
 def client(laptop, unzipped):
     client = laptop.client(unzipped, new_notebook(), allow_errors=True)
-    with client.setup_kernel(cleanup_kc=True):
+    with client.setup_kernel(env=laptop.environment, cleanup_kc=True):
         yield client
 
 
