@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from ridgeline.exports.columns import GradeColumn
 from ridgeline.gradebook.standing import Standing, State
+from ridgeline.reports.explanation import who
 from ridgeline.sheets.cells import folded, read_number, show_number
 from ridgeline.sheets.roster import RosterEntry, Sheet
 
@@ -38,7 +39,7 @@ def fill(
     for (row, entry), owner in zip(sheet.students, owners, strict=True):
         standing, old = everyone[owner], row[column.index]
         if reason := _why_left_out(standing, old, sheet.platform):
-            filling.left_out[reason].append(label(standing))
+            filling.left_out[reason].append(who(standing))
             continue
         if standing.total is None:
             new = "EX"
@@ -46,7 +47,7 @@ def fill(
             ratio = column.maximum / standing.max_points if scale and column.maximum else 1
             new = show_number(standing.total * ratio, decimal_mark)
             if column.maximum and round(standing.total * ratio, 2) > column.maximum:
-                filling.over_maximum.append(label(standing))
+                filling.over_maximum.append(who(standing))
         filling.exported.append((entry, standing))
         if old and (
             old == new or (read_number(old) is not None and read_number(old) == read_number(new))
@@ -55,21 +56,15 @@ def fill(
             continue
         filling.cells[row.start] = new
         if read_number(old) is not None:
-            filling.changed.append(f"{label(standing)}: {old} to {new}")
+            filling.changed.append(f"{who(standing)}: {old} to {new}")
     listed = set(owners)
     served = {everyone[each].team for each in listed} - {None}
     for student, standing in everyone.items():
         work = standing.submission
         if student not in listed and work and work.student == student:
             if standing.team not in served:
-                filling.left_out[NO_ROW].append(label(standing))
+                filling.left_out[NO_ROW].append(who(standing))
     return filling
-
-
-def label(standing: Standing) -> str:
-    """The key is what other commands take; the name is what staff know."""
-    key, name = standing.student.key, standing.student.name
-    return key if folded(name) in folded(key) else f"{key} ({name})"
 
 
 def _why_left_out(standing: Standing, old: str, platform: str) -> str:

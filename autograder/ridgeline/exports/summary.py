@@ -1,7 +1,8 @@
 """Tells the TA what an export wrote, who is not in it, and what to do about them."""
 
-from ridgeline.exports.filling import NO_ROW, NO_SUBMISSION, label
+from ridgeline.exports.filling import NO_ROW, NO_SUBMISSION
 from ridgeline.exports.upload import Request, Upload
+from ridgeline.reports.explanation import who
 
 _UPLOAD_GRADES = {
     "canvas": "Grades > Import",
@@ -63,12 +64,12 @@ def summary(request: Request, upload: Upload, most_names: int | None = None) -> 
     )
     section(
         "Graded by an earlier suite",
-        [label(each) for _, each in filling.exported if each.stale],
+        [who(each) for _, each in filling.exported if each.stale],
         "`ridgeline regrade {set}` shows what would change.",
     )
     section(
         "Not in the feedback zip",
-        [label(each) for each in upload.without_feedback],
+        [who(each) for each in upload.without_feedback],
         "Their work did not come in the platform's download, or their group's grades differ. "
         "Send them their pages from the feedback folder of `ridgeline grade`.",
     )

@@ -24,6 +24,7 @@ from ridgeline.reports.feedback import feedback_page
 from ridgeline.reports.outputs import refresh_outputs
 from ridgeline.sheets.roster import Sheet, read_sheet, timed_entries
 
+FEEDBACK_ZIPS = ("canvas", "moodle", "brightspace")
 LARGE_CLASS = 1000  # from here on, a second process saves more than it takes to start
 WHERE_FROM = {
     "canvas": "Grades > Export",
@@ -85,7 +86,8 @@ def prepare_upload(
         _check_fit(request, column, filling, [everyone[each] for each in owners])
         release(book, (each for _, each in filling.exported))
     upload = Upload(column, filling)
-    with _refreshing_outputs(book, name, len(everyone)):
+    apart = len(everyone) >= LARGE_CLASS and request.platform in FEEDBACK_ZIPS
+    with _refreshing_outputs(book, name, apart=apart):
         if filling.exported:
             write_whole(grades, sheet.table.filled(column.index, filling.cells))
             upload.grades = grades
@@ -96,7 +98,7 @@ def prepare_upload(
 def _write_feedback(request: Request, upload: Upload, page: Callable[[Standing], str]) -> None:
     path = request.output("feedback.zip")
     path.unlink(missing_ok=True)  # it would tell of old grades
-    if request.platform != "blackboard":
+    if request.platform in FEEDBACK_ZIPS:
         archive, without = feedback_zip(request.platform, upload.filling.exported, page)
         upload.without_feedback = tuple(without)
         if archive:
@@ -105,9 +107,9 @@ def _write_feedback(request: Request, upload: Upload, page: Callable[[Standing],
 
 
 @contextmanager
-def _refreshing_outputs(book: Gradebook, set_name: str, size: int) -> Iterator[None]:
+def _refreshing_outputs(book: Gradebook, set_name: str, *, apart: bool) -> Iterator[None]:
     """The sheet may have brought names, groups and times, which the graded folder must show."""
-    if size < LARGE_CLASS:
+    if not apart:
         yield
         refresh_outputs(book, set_name)
         return
