@@ -17,6 +17,7 @@ Answer = Callable[..., Any]
 
 MOST_RELATIVE = 2e-4  # inputs that need a wider allowance are left out
 LEAST_GAP = 1e-3  # between eigenvalues
+LEAST_R_SQUARED = 1e-12
 DATA = {
     "disp, hp and wt in mtcars": "mtcars_3",
     "the blood pressure data": "blood_pressure",
@@ -49,7 +50,7 @@ def uncorrelated(draw: st.DrawFn, count: int) -> np.ndarray:
 TYPICAL = matrices(columns=(3, 5), spare_rows=(3, 10))
 DESIGNS = designs(columns=(3, 4)) | {
     "two columns": matrices(columns=(2, 2)),
-    "a column uncorrelated with the others": uncorrelated(1),
+    "a column almost uncorrelated with the others": uncorrelated(1).map(lambda X: X.round(3)),
     "a column that nearly repeats another": near_sums(terms=1, noise=0.03),
     "a column that is nearly the sum of three others": near_sums(terms=3, noise=0.1),
     "one more row than columns": matrices(columns=(3, 4), spare_rows=(1, 1)),
@@ -69,8 +70,9 @@ def invertible(X: np.ndarray, *_: float) -> bool:
 
 
 def decomposable(X: np.ndarray, *_: float) -> bool:
-    """For tied eigenvalues, `eig` gives eigenvectors that are not orthogonal."""
-    if not invertible(X):
+    """For tied eigenvalues, `eig` gives eigenvectors that are not orthogonal. And at a VIF of
+    exactly 1 the auxiliary fit is constant, so R² as a squared correlation is 0/0."""
+    if not invertible(X) or solution.vif(X).min() < 1 + LEAST_R_SQUARED:
         return False
     return bool(np.diff(np.linalg.eigvalsh(solution.correlation_matrix(X))).min() >= LEAST_GAP)
 

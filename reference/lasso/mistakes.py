@@ -173,8 +173,8 @@ def returns_every_weight(X: Array, y: Array, w: Array, j: int, lam: float) -> Ar
     return np.where(np.arange(len(w)) == j, _UPDATE(X, y, w, j, lam), w)
 
 
-# A new weight, from its column's pull and sum of squares.
-Rule = Callable[[float, float], float]
+# A new weight, from its column's pull and sum of squares. None leaves the weight as it was.
+Rule = Callable[[float, float], float | None]
 # Whether to stop, from a sweep's moves.
 Stop = Callable[[list[float]], bool]
 
@@ -189,6 +189,10 @@ def _settled(moves: list[float]) -> bool:
 
 def _rule(lam1: float, lam2: float = 0) -> Rule:
     return lambda pull, length: _SOFT(pull, lam1 / 2) / (length + lam2)
+
+
+def _never_zero(rule: Rule) -> Rule:
+    return lambda pull, length: rule(pull, length) or None
 
 
 def _sweeps(
@@ -206,7 +210,8 @@ def _sweeps(
         earlier, before = before, w.copy()
         others = before if stale else w
         for j, (moment, row, length) in enumerate(columns):
-            w[j] = rule(moment - sum(map(mul, row, others)), length)
+            new = rule(moment - sum(map(mul, row, others)), length)
+            w[j] = w[j] if new is None else new
         if stop(list(map(sub, w, before))) or sweep == most:
             return np.array(w)
         if w == earlier:  # it alternates between two fits until the sweeps run out
@@ -267,6 +272,16 @@ _STALE = (
     "On strongly correlated columns your weights overshoot together, and never settle. Does each "
     "update see the weights that were changed earlier in the same sweep?"
 )
+_RISING = "You stop while weights are still rising. Does your test see a move either way?"
+_ABS_LAST = "You stop while weights are still falling. Which comes first, abs or max?"
+_LAST_STILL = "You stop once the last weight is still. What about the others in that sweep?"
+_ANY_STILL = "You stop once any one weight is still. How many of them must be?"
+_UNCENTRED = "Your sweeps use a centred y, but X as it arrived. What else needs centring?"
+_MEANS_ADDED = "Your w is right. In b, should the columns' means be added, or taken away?"
+_NEVER_DROPPED = (
+    "A weight that has left zero never goes back to it. What do you store when a column's pull "
+    "is within the threshold?"
+)
 _INEXACT = (
     "Weights that should be dropped are tiny, but not zero. A step along sign(w), or a smooth "
     "penalty, never lands on zero exactly: which operation does?"
@@ -293,7 +308,7 @@ def only_y_centred(X: Array, y: Array, lam: float) -> Fit:
     return _sweeps(X, _centred(y), _rule(lam)), y.mean()
 
 
-@mistake(_LASSO, "Your sweeps use a centred y, but X as it arrived. What else needs centring?")
+@mistake(_LASSO, _UNCENTRED)
 def weights_from_uncentred_columns(X: Array, y: Array, lam: float) -> Fit:
     return _with_intercept(X, y, only_y_centred(X, y, lam)[0])
 
@@ -306,6 +321,11 @@ def intercept_is_mean_of_y(X: Array, y: Array, lam: float) -> Fit:
 @mistake(_LASSO, _ZERO_B)
 def intercept_from_centred_data(X: Array, y: Array, lam: float) -> Fit:
     return _descend(X, y, _rule(lam))[0], 0.0
+
+
+@mistake(_LASSO, _MEANS_ADDED)
+def means_added_to_intercept(X: Array, y: Array, lam: float) -> Fit:
+    return _with_intercept(-X, y, _descend(X, y, _rule(lam))[0])
 
 
 @mistake(_LASSO, _RESCALED)
@@ -362,24 +382,29 @@ def stopping_test_without_abs(X: Array, y: Array, lam: float) -> Fit:
     return _descend(X, y, _rule(lam), lambda moves: max(moves) <= _TOL)
 
 
-@mistake(_LASSO, "You stop while weights are still rising. Does your test see a move either way?")
+@mistake(_LASSO, _RISING)
 def stopping_test_misses_rises(X: Array, y: Array, lam: float) -> Fit:
     return _descend(X, y, _rule(lam), lambda moves: min(moves) >= -_TOL)
 
 
-@mistake(_LASSO, "You stop while weights are still falling. Which comes first, abs or max?")
+@mistake(_LASSO, _ABS_LAST)
 def stopping_test_abs_after_max(X: Array, y: Array, lam: float) -> Fit:
     return _descend(X, y, _rule(lam), lambda moves: abs(max(moves)) <= _TOL)
 
 
-@mistake(_LASSO, "You stop once the last weight is still. What about the others in that sweep?")
+@mistake(_LASSO, _LAST_STILL)
 def stops_on_last_weight(X: Array, y: Array, lam: float) -> Fit:
     return _descend(X, y, _rule(lam), lambda moves: abs(moves[-1]) <= _TOL)
 
 
-@mistake(_LASSO, "You stop once any one weight is still. How many of them must be?")
+@mistake(_LASSO, _ANY_STILL)
 def stops_on_any_weight(X: Array, y: Array, lam: float) -> Fit:
     return _descend(X, y, _rule(lam), lambda moves: min(map(abs, moves)) <= _TOL)
+
+
+@mistake(_LASSO, _NEVER_DROPPED)
+def weights_never_dropped(X: Array, y: Array, lam: float) -> Fit:
+    return _descend(X, y, _never_zero(_rule(lam)))
 
 
 @mistake(_LASSO, _STALE)
@@ -481,6 +506,25 @@ def lambda_max_standardized(X: Array, y: Array) -> float:
 @mistake(_MAX, "You divide each pull by its column's sum of squares. Is the cut before or after?")
 def pulls_divided(X: Array, y: Array) -> float:
     return np.abs(_pulls(X, y) / np.sum(_centred(X) ** 2, axis=0)).max()
+
+
+@mistake(_MAX, "You never look at the first column. Where does your loop or slice start?")
+def first_column_skipped(X: Array, y: Array) -> float:
+    return np.abs(_pulls(X, y)[1:]).max(initial=0)
+
+
+@mistake(_MAX, "You never look at the last column. Where does your loop or slice end?")
+def last_column_skipped(X: Array, y: Array) -> float:
+    return first_column_skipped(X[:, ::-1], y)
+
+
+@mistake(
+    _MAX,
+    "You use the largest least-squares weight, which works only when XᵀX = I. With every weight "
+    "at zero, what does a column's update compare with lam/2?",
+)
+def largest_least_squares_weight(X: Array, y: Array) -> float:
+    return 2 * np.abs(np.linalg.lstsq(_centred(X), _centred(y))[0]).max()
 
 
 _NET = solution.elastic_net
@@ -585,6 +629,16 @@ def net_intercept_from_centred_data(X: Array, y: Array, lam1: float, lam2: float
     return _descend(X, y, _rule(lam1, lam2))[0], 0.0
 
 
+@mistake(_NET, _MEANS_ADDED)
+def net_means_added_to_intercept(X: Array, y: Array, lam1: float, lam2: float) -> Fit:
+    return _with_intercept(-X, y, _descend(X, y, _rule(lam1, lam2))[0])
+
+
+@mistake(_NET, _UNCENTRED)
+def net_weights_from_uncentred_columns(X: Array, y: Array, lam1: float, lam2: float) -> Fit:
+    return _with_intercept(X, y, _sweeps(X, _centred(y), _rule(lam1, lam2)))
+
+
 @mistake(_NET, _RESCALED)
 def net_columns_rescaled(X: Array, y: Array, lam1: float, lam2: float) -> Fit:
     return _rescaled(X, y, _rule(lam1, lam2), ddof=1)
@@ -598,6 +652,31 @@ def net_one_sweep_only(X: Array, y: Array, lam1: float, lam2: float) -> Fit:
 @mistake(_NET, _FALLING)
 def net_stopping_test_without_abs(X: Array, y: Array, lam1: float, lam2: float) -> Fit:
     return _descend(X, y, _rule(lam1, lam2), lambda moves: max(moves) <= _TOL)
+
+
+@mistake(_NET, _RISING)
+def net_stopping_test_misses_rises(X: Array, y: Array, lam1: float, lam2: float) -> Fit:
+    return _descend(X, y, _rule(lam1, lam2), lambda moves: min(moves) >= -_TOL)
+
+
+@mistake(_NET, _ABS_LAST)
+def net_stopping_test_abs_after_max(X: Array, y: Array, lam1: float, lam2: float) -> Fit:
+    return _descend(X, y, _rule(lam1, lam2), lambda moves: abs(max(moves)) <= _TOL)
+
+
+@mistake(_NET, _LAST_STILL)
+def net_stops_on_last_weight(X: Array, y: Array, lam1: float, lam2: float) -> Fit:
+    return _descend(X, y, _rule(lam1, lam2), lambda moves: abs(moves[-1]) <= _TOL)
+
+
+@mistake(_NET, _ANY_STILL)
+def net_stops_on_any_weight(X: Array, y: Array, lam1: float, lam2: float) -> Fit:
+    return _descend(X, y, _rule(lam1, lam2), lambda moves: min(map(abs, moves)) <= _TOL)
+
+
+@mistake(_NET, _NEVER_DROPPED)
+def net_weights_never_dropped(X: Array, y: Array, lam1: float, lam2: float) -> Fit:
+    return _descend(X, y, _never_zero(_rule(lam1, lam2)))
 
 
 @mistake(_NET, _STALE)

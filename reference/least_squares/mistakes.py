@@ -114,6 +114,14 @@ def statistics_of_z(X: Array) -> Scaled:
     return Z, Z.mean(axis=0), _sd(Z)
 
 
+@mistake(
+    solution.standardize, "Each sd includes the earlier columns' squares. When is your sum reset?"
+)
+def squares_never_reset(X: Array) -> Scaled:
+    mean, sd = X.mean(axis=0), np.sqrt(np.cumsum(X.var(axis=0, ddof=1)))
+    return (X - mean) / sd, mean, sd
+
+
 @mistake(solution.standardize, "The mean that you return is zero. Do you take it after centring?")
 def mean_taken_after_centring(X: Array) -> Scaled:
     return _scaled(_centred(X), np.zeros(X.shape[1]), _sd(X))

@@ -126,6 +126,11 @@ def variance_of_the_mean_fit(predictions: Array, truth: Array) -> Pair:
     return _with_variance(predictions, truth, predictions.mean(axis=0).var())
 
 
+@mistake(solution.bias_variance, "You average the sds and then square. Which should come first?")
+def mean_sd_squared(predictions: Array, truth: Array) -> Pair:
+    return _with_variance(predictions, truth, predictions.std(axis=0).mean() ** 2)
+
+
 @mistake(solution.bias_variance, "Your variance is taken about the truth. What do the fits circle?")
 def variance_about_the_truth(predictions: Array, truth: Array) -> Pair:
     return _with_variance(predictions, truth, np.mean((predictions - truth) ** 2))
@@ -255,6 +260,11 @@ def steps_of_size_rounded_up(n: int, k: int) -> Folds:
 @mistake(solution.kfold_indices, "One fold too many is longer, and passes row n - 1. Is it < or ≤?")
 def one_longer_fold_too_many(n: int, k: int) -> Folds:
     return _of_sizes([n // k + (fold <= n % k) for fold in range(k)])
+
+
+@mistake(solution.kfold_indices, "One fold too many is longer, so the last is short. Is it < or ≤?")
+def last_fold_cut_short(n: int, k: int) -> Folds:
+    return [fold[fold < n] for fold in one_longer_fold_too_many(n, k)]
 
 
 @mistake(solution.kfold_indices, "Your folds overlap. Where does one start, after a longer one?")
@@ -446,6 +456,20 @@ def fitted_on_all_rows(X: Array, y: Array, lams: Array, k: int) -> Array:
     Z = _scaled(X, X)
     w, b = _ridge(Z, y, lams)
     return np.mean((y[:, None] - Z @ w - b) ** 2, axis=0)
+
+
+@mistake(
+    solution.ridge_cv, "You train on the wrong rows. What does ~ do to indices, unlike a mask?"
+)
+def indices_negated(X: Array, y: Array, lams: Array, k: int) -> Array:
+    total = np.zeros(len(lams))
+    for out in solution.kfold_indices(len(y), k):
+        if len(out) <= X.shape[1] and not lams.all():  # too few rows to have one fit
+            return total + np.nan
+        Z_train, Z_test = _by_training(X[~out], X[out])
+        w, b = _ridge(Z_train, y[~out], lams)
+        total += np.sum((y[out, None] - Z_test @ w - b) ** 2, axis=0)
+    return total / len(y)
 
 
 @mistake(solution.ridge_cv, "You average the folds' means. Do rows count alike in uneven folds?")

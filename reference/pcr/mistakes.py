@@ -91,6 +91,14 @@ def rows_sorted(X: Array, k: int) -> Components:
     return _ascending(X)[0][::-1, :k], pca(X, k)[1]
 
 
+@mistake(
+    pca, "Each direction's entries are in reverse. Which axes do you flip, and which should you?"
+)
+def both_axes_flipped(X: Array, k: int) -> Components:
+    directions, variances = pca(X, k)
+    return directions[::-1], variances
+
+
 @mistake(pca, _ROWS)
 def rows_of_eigh(X: Array, k: int) -> Components:
     return _ascending(X)[0][::-1][:k].T, pca(X, k)[1]
@@ -455,6 +463,13 @@ def one_component_too_few(X: Array, y: Array, k: int) -> Fit:
 @mistake(pcr, "Only component k reaches your weights. What becomes of the ones before it?")
 def last_component_only(X: Array, y: Array, k: int) -> Fit:
     return _fit_along(X, y, pca(X, k)[0][:, -1:])
+
+
+@mistake(pcr, "You keep the k scores that fit y best. Does y have a say in which come first?")
+def components_chosen_by_y(X: Array, y: Array, k: int) -> Fit:
+    directions = pca(X, min(len(X) - 1, X.shape[1]))[0]
+    scores = _standardized(X) @ directions
+    return _fit_along(X, y, directions[:, np.argsort(-np.abs(y @ scores) / _sd(scores))[:k]])
 
 
 @mistake(pcr, _SMALLEST_FIRST)

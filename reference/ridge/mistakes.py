@@ -127,12 +127,19 @@ def penalty_subtracted(X: Array, y: Array, lam: float) -> Fit:
 @mistake(_CLOSED, "lam reaches every entry of your XᵀX. Which entries should it change?")
 def lam_added_to_every_entry(X: Array, y: Array, lam: float) -> Fit:
     Z = _centred(X)
+    if np.linalg.matrix_rank(Z.T @ Z + lam) < X.shape[1]:
+        return _undefined(X)
     return _with_intercept(X, y, np.linalg.solve(Z.T @ Z + lam, Z.T @ y))
 
 
 @mistake(_CLOSED, "Your penalty is n times too strong. Does the objective use RSS, or its mean?")
 def lam_times_n(X: Array, y: Array, lam: float) -> Fit:
     return _CLOSED(X, y, lam * len(X))
+
+
+@mistake(_CLOSED, "Your penalty is n − 1 times too strong. Is lam added to XᵀX, or to covariances?")
+def lam_added_to_covariances(X: Array, y: Array, lam: float) -> Fit:
+    return _CLOSED(X, y, lam * (len(X) - 1))
 
 
 @mistake(_CLOSED, "Your penalty is 2n times too strong. Is RSS divided by anything here?")
@@ -314,6 +321,15 @@ def cost_not_divided(X: Array, y: Array, w: Array, b: float, lam: float) -> floa
 @mistake(_COST, "You divide by the number of columns. What does m count?")
 def cost_counts_columns(X: Array, y: Array, w: Array, b: float, lam: float) -> float:
     return _COST(X, y, w, b, lam) * len(X) / len(w)
+
+
+@mistake(
+    _COST,
+    "Every prediction is compared with every y. What shape do you get when an (m, 1) column "
+    "meets an (m,) vector?",
+)
+def errors_broadcast(X: Array, y: Array, w: Array, b: float, lam: float) -> float:
+    return (np.sum(np.subtract.outer(X @ w + b, y) ** 2) + lam * w @ w) / (2 * len(X))
 
 
 @mistake(_COST, "Your cost is the same whatever lam is. Where is the penalty?")
@@ -529,6 +545,14 @@ def only_one_step(X: Array, y: Array, alpha: float, lam: float, n_steps: int) ->
 @mistake(_DESCENT, "Your w and b never leave zero. Where does each step's result go?")
 def steps_discarded(X: Array, y: Array, alpha: float, lam: float, n_steps: int) -> Fit:
     return _DESCENT(X, y, alpha, lam, 0)
+
+
+@mistake(_DESCENT, "Every step uses the errors from the start. When should they be worked out?")
+def errors_never_refreshed(X: Array, y: Array, alpha: float, lam: float, n_steps: int) -> Fit:
+    def step(X: Array, y: Array, w: Array, b: float, alpha: float, lam: float) -> Fit:
+        return _STEP(X, y + X @ w + b, w, b, alpha, lam)
+
+    return _descend(step, X, y, alpha, lam, n_steps)
 
 
 @mistake(_DESCENT, "Your weights start at 1. Where does the docstring start them?")

@@ -90,10 +90,12 @@ def condition_pattern(comparison: Comparison) -> Diagnosis | None:
 
 @lru_cache(maxsize=128)
 def _conditions(function: Function, cases: Cases) -> list[tuple[Diagnosis, np.ndarray]]:
+    # Almost any code is right where the answer is all zeros, so that points to no cause.
+    telling = ~cases.expected.all_in_case(cases.expected.numbers == 0)
     useful = [
         (diagnosis, met)
         for diagnosis, met in _all_conditions(function, cases)
-        if met.sum() >= _LEAST_CASES and not met.all()
+        if (met & telling).sum() >= _LEAST_CASES and not met.all()
     ]
     return sorted(useful, key=lambda each: -each[1].sum())
 

@@ -12,7 +12,7 @@ from .diagnosis import Diagnosis, named_mistake
 from .exam import Exam, Kind
 from .examples import changed_parameter
 from .judge import Comparison
-from .patterns import form_pattern, part_pattern, shape_pattern, value_pattern
+from .patterns import form_pattern, integer_pattern, part_pattern, shape_pattern, value_pattern
 from .properties import check_properties
 from .results import Outcome, QuestionResult
 from .values import NOT_RUN, RAISED, Outputs
@@ -38,6 +38,30 @@ _ERRORS = {
     r"TypeError: only \S+ arrays can be converted": Diagnosis(
         "array_for_number",
         "An array stands where one number is needed. What is its shape on that line?",
+    ),
+    r"TypeError: (ufunc 'bitwise_xor'|unsupported operand type\(s\) for \^)": Diagnosis(
+        "caret_for_power", "In Python, ^ is not a power. Which operator is?"
+    ),
+    r"(Type|Attribute)Error: .*'NoneType'": Diagnosis(
+        "none_used_as_value",
+        "A value on that line is None. Does it come from a function with no `return`, "
+        "or from a method such as `sort` or `append`, which works in place?",
+    ),
+    r"TypeError: .*(float\d*' object cannot be interpreted as an int|indices must be int)"
+    r"|IndexError: (only integers|arrays used as indices)": Diagnosis(
+        "integer_needed",
+        "An index, a size or an axis on that line is not an integer. Does it come from / "
+        "instead of //? Or is a value taken for the axis, as the second one is in `np.max(a, b)`?",
+    ),
+    r"ValueError: The truth value of": Diagnosis(
+        "array_as_condition",
+        "An `if`, `max` or `min` gets a whole array where it needs one value. Which one is meant?",
+    ),
+    r"ValueError: array split does not": Diagnosis(
+        "unequal_split", "`np.split` makes equal parts only. What if they cannot be equal?"
+    ),
+    r"ZeroDivisionError": Diagnosis(
+        "division_by_zero", "It divides by zero. For which input is that divisor 0?"
     ),
     r"(Value|LinAlg)Error: .*(broadcast|matmul|not aligned|dimension|reshape|square)": Diagnosis(
         "shape_mismatch",
@@ -144,6 +168,7 @@ def _diagnose(comparison: Comparison, suspicion: Diagnosis | None) -> Diagnosis 
         or value_pattern(comparison)
         or suspicion
         or (None if crash else shape_pattern(comparison))
+        or integer_pattern(comparison)
         or condition_pattern(comparison)
         or (_error_pattern(crash) if crash else part_pattern(comparison))
     )

@@ -8,10 +8,11 @@ import numpy as np
 
 from .diagnosis import Diagnosis
 from .judge import MOST_DECIMALS, Comparison
-from .values import COMPLEX, NONE, RAISED, describe, outline, shapes, split
+from .values import COMPLEX, NONE, RAISED, outline, shapes, split
 
 _MOST_CASES = 24
 _LEAST_CASES = 3
+_SOMETIMES = 0.1  # a share of the cases too large to be those whose right value is zero
 
 # A wrong part of one result: the student's, the right one, and the case's number of rows.
 Miss = tuple[np.ndarray, np.ndarray, int]
@@ -103,8 +104,8 @@ def shape_pattern(comparison: Comparison) -> Diagnosis | None:
         )
         return Diagnosis("wrong_number_of_results", hint)
     hint = (
-        f"The result has the wrong shape, where {describe(expected.forms[misshapen[0]])} is due. "
-        "Print `.shape` after each line: where does it first differ from what you meant?"
+        "The result has the wrong shape. Print the `.shape` or `len` of what each line makes: "
+        "where does it first differ from what you meant?"
     )
     return Diagnosis("wrong_shape", hint)
 
@@ -126,6 +127,9 @@ def value_pattern(comparison: Comparison) -> Diagnosis | None:
     for decimals in range(MOST_DECIMALS + 1):
         if all(_is_rounded(got, right, decimals) for got, right, _ in misses):
             return _ROUNDED
+    if _always_zero(comparison):
+        hint = "It gives 0 whatever the input. Does something cancel, or never get filled in?"
+        return Diagnosis("always_zero", hint)
     if all(_same(got, right) for got, right, _ in misses):  # or any relation below would fit
         hint = (
             "Your values are close, but not close enough. Does a loop stop too soon, "
@@ -140,8 +144,14 @@ def value_pattern(comparison: Comparison) -> Diagnosis | None:
         return _REORDERED
     for diagnosis, holds in _RELATIONS:
         if all(holds(*miss) for miss in misses):
-            return diagnosis
-    return _constant_factor(misses) or _constant_offset(misses)
+            sometimes = comparison.right[comparison.cases.drawn].mean() >= _SOMETIMES
+            return _SIGN_VARIES if diagnosis is _WRONG_SIGN and sometimes else diagnosis
+    return _constant_factor(misses) or _constant_offset(misses) or _entry_pattern(misses)
+
+
+def _always_zero(comparison: Comparison) -> bool:
+    numbers = comparison.reply.outputs.numbers
+    return bool(comparison.fits[comparison.ran].all() and (np.abs(numbers) < 1e-9).all())
 
 
 def _misses(comparison: Comparison, cases: list[int]) -> Iterator[Miss]:
@@ -170,16 +180,22 @@ _ROUNDED = Diagnosis(
 _REORDERED = Diagnosis(
     "wrong_order", "The right values are there, in another order. Which comes first?"
 )
+_WRONG_SIGN = Diagnosis(
+    "wrong_sign",
+    "The size is right but the sign is not. Is a minus astray, or a subtraction reversed?",
+)
+_SIGN_VARIES = Diagnosis(
+    "sign_varies", "The size is right, but the sign is right only on some inputs. What decides it?"
+)
 _RELATIONS: list[tuple[Diagnosis, Callable[..., bool]]] = [
-    (
-        Diagnosis(
-            "wrong_sign", "The size is right but the sign is not. Which way round do you subtract?"
-        ),
-        lambda got, right, _: _same(got, -right),
-    ),
     (
         Diagnosis("sign_lost", "Negative values come out positive. Where does the sign get lost?"),
         lambda got, right, _: _same(got, abs(right)),
+    ),
+    (_WRONG_SIGN, lambda got, right, _: _same(got, -right)),
+    (
+        Diagnosis("negatives_clipped", "Negative values come out as 0. What stops them there?"),
+        lambda got, right, _: _same(got, right.clip(0)),
     ),
     (
         Diagnosis(
@@ -241,8 +257,72 @@ def _constant_offset(misses: list[Miss]) -> Diagnosis | None:
     return None
 
 
+def _entry_pattern(misses: list[Miss]) -> Diagnosis | None:
+    """What loops and slices do to a vector. Vectors of one entry tell nothing either way."""
+    vectors = [(got, right) for got, right, _ in misses if got.size > 1]
+    if len(vectors) < _LEAST_CASES or any(got.ndim != 1 for got, _ in vectors):
+        return None
+    for diagnosis, holds in _ENTRY_RELATIONS:
+        if all(holds(*pair) for pair in vectors):
+            return diagnosis
+    return None
+
+
+def _only_filled(got: np.ndarray, right: np.ndarray, filled: slice) -> bool:
+    """Whether `filled` is right, and the rest still as `np.zeros` or `np.ones` made it."""
+    return _same(got[filled], right[filled]) and set(np.delete(got, filled)) in ({0}, {1})
+
+
+_ENTRY_RELATIONS: list[tuple[Diagnosis, Callable[..., bool]]] = [
+    (
+        Diagnosis(
+            "first_entry_only", "Only the first entry is filled in. Is `return` inside the loop?"
+        ),
+        lambda got, right: _only_filled(got, right, slice(1)),
+    ),
+    (
+        Diagnosis(
+            "last_entry_only",
+            "Only the last entry is filled in. Which lines are inside the loop, and which outside?",
+        ),
+        lambda got, right: _only_filled(got, right, slice(-1, None)),
+    ),
+    (
+        Diagnosis("first_entry_skipped", "The first entry is left out. Where does the loop start?"),
+        lambda got, right: _only_filled(got, right, slice(1, None)),
+    ),
+    (
+        Diagnosis("last_entry_skipped", "The last entry is left out. Where does the loop end?"),
+        lambda got, right: _only_filled(got, right, slice(-1)),
+    ),
+    (
+        Diagnosis(
+            "shifted_by_one",
+            "Each value comes one place too late. Where does an index start, or a slice end?",
+        ),
+        lambda got, right: _same(got[1:], right[:-1]),
+    ),
+]
+
+
+def integer_pattern(comparison: Comparison) -> Diagnosis | None:
+    """An array that holds whole numbers only, where the right one has fractions."""
+    expected = comparison.cases.expected
+    for part in np.unique(expected.part_of):
+        chosen = (expected.part_of == part) & comparison.fits[expected.case_of]
+        got, right = comparison.numbers[chosen], expected.numbers[chosen]
+        # A few distinct values would sooner be counts, signs or an array never filled in.
+        if np.all(got % 1 == 0) and len(set(got)) > 3 and np.mean(right % 1 != 0) > 0.5:
+            hint = (
+                "You get whole numbers where fractions are due. An array made from integers "
+                "drops the fraction of all that is stored in it, and so does //. Do you use either?"
+            )
+            return Diagnosis("whole_numbers", hint)
+    return None
+
+
 def part_pattern(comparison: Comparison) -> Diagnosis | None:
-    """The last resort: at least say which part of the result to look at."""
+    """At least say which part of the result to look at."""
     returns = comparison.function.returns
     if not returns or not comparison.fits[comparison.ran].all():
         return None
