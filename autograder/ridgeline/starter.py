@@ -13,6 +13,7 @@ _SETTINGS = f"# Marks this folder as a course, and holds its settings.\nformat =
 _GITIGNORE = """\
 __pycache__/
 .hypothesis/
+/release/
 # Students' grades stay out of version control.
 gradebook.sqlite*
 """

@@ -257,7 +257,8 @@ def test_a_slow_answer_is_stopped_once_it_can_earn_nothing(grade):
         grade([slow + f"    return X @ w + {b}"]).questions["predict"] for b in ("-b", "b")
     )
     tried = int(re.search(r"(\d+) cases tried", wrong.message)[1])
-    assert 25 <= tried < len(exam_of("least_squares").functions["predict"].hidden.cases)
+    hidden = exam_of("least_squares").functions["predict"].hidden
+    assert hidden.drawn.sum() / 2 <= tried < len(hidden.cases)
     assert (wrong.points, right.outcome) == (0, "passed")
 
 

@@ -1,7 +1,6 @@
 """Calls one function on its cases, and records what happened."""
 
 import math
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
@@ -97,7 +96,7 @@ def call_all(
     changed: dict[int, int] = {}
     crash, crash_case, stop = None, None, None
     time_used = 0.0
-    began = now = reported = time.process_time()
+    began = now = reported = clock.now()
 
     for case, arguments in enumerate(inputs):
         if arguments is None:
@@ -126,8 +125,9 @@ def call_all(
         for which, (copy, original) in enumerate(zip(copies, arguments)):
             if copy is not original and not _same(copy, original):
                 changed.setdefault(case, which)
-        before, now = now, time.process_time()
-        time_used = max(time_used, (now - before) / limit, (now - began) / seconds)
+        before, now = now, clock.now()
+        if now != before:
+            time_used = max(time_used, (now - before) / limit, (now - began) / seconds)
         if report and now - reported > _REPORT_SECONDS:
             reported = now
             report(Reply(Outputs.join(results), changed, crash, crash_case, interim=True))

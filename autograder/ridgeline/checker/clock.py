@@ -8,9 +8,10 @@ import _thread
 import math
 import os
 import signal
-from time import process_time, sleep  # by name, as a student may patch the module
+from time import monotonic, process_time, sleep  # by name, as a student may patch the module
 
 OUT_OF_TIME_EXIT = 97
+_STALE = 0.002
 _TICK = 0.05
 _GRACE = 1.0
 
@@ -24,20 +25,27 @@ class Clock:
 
     def __init__(self) -> None:
         self._deadline = math.inf
+        self._cpu, self._read_at = 0.0, -math.inf
+
+    def now(self) -> float:
+        """CPU seconds, at most a moment out of date: reading them costs more than most calls."""
+        if (wall := monotonic()) - self._read_at > _STALE:
+            self._cpu, self._read_at = process_time(), wall
+        return self._cpu
 
     def watch(self) -> None:
         signal.signal(signal.SIGINT, self._interrupt)
         _thread.start_new_thread(self._tick, ())
 
     def allow(self, seconds: float) -> None:
-        self._deadline = process_time() + seconds
+        self._deadline = self.now() + seconds
 
     def stop(self) -> None:
         self._deadline = math.inf
 
     @property
     def overrun(self) -> float:
-        return process_time() - self._deadline
+        return self.now() - self._deadline
 
     def _interrupt(self, *_: object) -> None:
         if self.overrun > 0:

@@ -2,7 +2,6 @@
 
 import marshal
 import sys
-import time
 from collections.abc import Callable
 from dataclasses import asdict
 from types import ModuleType
@@ -31,7 +30,7 @@ class Namespace:
         self._functions: dict[str, tuple[Any, int]] = {}  # name: (its last function, its step)
         self._bound_at: dict[str, int] = {}
         self._failures: dict[int, Crash] = {}
-        self._began = time.process_time()
+        self._began = clock.now()
 
     def build(self) -> dict[str, Any]:
         """Run the steps, and report what came of them."""
@@ -57,7 +56,7 @@ class Namespace:
 
     @property
     def _out_of_time(self) -> bool:
-        return time.process_time() - self._began > SETUP_SECONDS
+        return self._clock.now() - self._began > SETUP_SECONDS
 
     def _still_to_bind(self, index: int) -> list[str]:
         """The step's names that no later step has bound."""

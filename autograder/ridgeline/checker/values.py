@@ -7,6 +7,7 @@ no numbers has "!" and then a description.
 
 import math
 import re
+import struct
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -25,6 +26,8 @@ Shape = tuple[int, ...]
 
 _SHAPE = r"(?:n|[0-9]{1,9}(?:x[0-9]{1,9}){0,7})"
 _FORM = re.compile(rf"{_SHAPE}|(?:{_SHAPE},)+|!.{{1,200}}")
+_FLOAT = np.dtype(float)
+_MOST_AXES = 8
 _DEEPEST = 6
 _LARGEST_SHAPE = 10**12
 
@@ -35,8 +38,13 @@ class _NoNumbers(Exception):
 
 def flatten(value: Any, largest: int) -> tuple[str, bytes]:
     """The form of a result, and its numbers as 64-bit floats."""
-    if type(value) is np.ndarray and value.dtype == float and value.size <= largest:
-        return _shape_form(value.shape), value.tobytes()
+    # Nearly every result is floats, arrays of them, or a tuple of those, and takes this short way.
+    if plain := _plain(value, largest):
+        return plain
+    if type(value) is tuple and 0 < len(value) <= 4:
+        forms, data = zip(*[_plain(part, largest // 4) or ("", b"") for part in value])
+        if all(forms):
+            return ",".join(forms) + ",", b"".join(data)
     try:
         items = _items(value, largest)
         parts = [_array(item, largest, 1) for item in items or [value]]
@@ -46,6 +54,15 @@ def flatten(value: Any, largest: int) -> tuple[str, bytes]:
     if sum(part.size for part in parts) > largest:
         return f"!far too many numbers: {describe(form)}"[:200], b""
     return form, b"".join([part.tobytes() for part in parts])
+
+
+def _plain(value: Any, largest: int) -> tuple[str, bytes] | None:
+    if isinstance(value, float):
+        return "n", struct.pack("d", value)
+    if type(value) is np.ndarray and value.dtype is _FLOAT:
+        if value.size <= largest and value.ndim <= _MOST_AXES:
+            return _shape_form(value.shape), value.tobytes()
+    return None
 
 
 def _items(value: Any, largest: int) -> list[Any] | None:
@@ -63,7 +80,7 @@ def _items(value: Any, largest: int) -> list[Any] | None:
 
 
 def _array(value: Any, largest: int, depth: int) -> np.ndarray:
-    if isinstance(value, float) or (type(value) is np.ndarray and value.dtype == float):
+    if isinstance(value, float):
         return np.asarray(value)
     items = _items(value, largest)
     if items is not None:
@@ -86,7 +103,7 @@ def _array(value: Any, largest: int, depth: int) -> np.ndarray:
 
 
 def _real(array: np.ndarray) -> np.ndarray:
-    if array.ndim > 8:
+    if array.ndim > _MOST_AXES:
         raise _NoNumbers("an array with too many axes")
     # `eig` can leave rounding noise in the imaginary part.
     if array.dtype.kind == "c" and (abs(array.imag) > 1e-9 * abs(array).max(initial=0)).any():

@@ -14,6 +14,8 @@ from ridgeline.cli.app import app
 def main() -> None:
     # The arrays are small, and the cores are shared out by process.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Where JupyterLab is installed, nbformat's validator spends seconds on this optional import.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     for module in pkgutil.iter_modules(__path__):
         importlib.import_module(f"{__name__}.{module.name}")
     try:

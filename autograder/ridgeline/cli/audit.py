@@ -1,6 +1,5 @@
 """`audit`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -21,8 +20,6 @@ def audit(
     jobs: JobsOption = None,
 ) -> None:
     """Show that a set's cases, or every set's, pass right answers and fail wrong ones."""
-    # Where JupyterLab is installed, nbformat's validator spends seconds on this optional import.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from ridgeline.audit import record, rounds
     from ridgeline.audit.report import report
     from ridgeline.checker.errors import UserError

@@ -1,6 +1,5 @@
 """`release`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -24,8 +23,6 @@ def release(
     course: CourseOption = Path(),
 ) -> None:
     """Write what students get: DIR/SET/ and DIR/SET.zip."""
-    # Where JupyterLab is installed, nbformat's validator spends seconds on this optional import.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from ridgeline.course import Course
     from ridgeline.exams import freeze_sets, load_exam
 
