@@ -88,12 +88,13 @@ def test_nothing_of_a_students_runs_or_loads_and_no_name_is_sent(office, page):
         page.goto(address)
         go_to(page, "Somewhere else")
         expect(page.locator("#notices")).to_contain_text("not found")
+        assert shown(page).index("Somewhere else") < shown(page).index("import numpy")
         go_to(page, "A curve")
         expect(page.locator("#answer math msup")).to_be_visible()
         go_to(page, "Markup")
-        for _view in "answer", "notebook":
+        for widths in [1], [1, 1]:  # the whole notebook leads with the student's own text
             assert "<script>window.ran = 1</script>" in shown(page)
-            assert page.eval_on_selector_all("#answer img", "e => e.map(i => i.width)") == [1]
+            assert page.eval_on_selector_all("#answer img", "e => e.map(i => i.width)") == widths
             assert not page.locator("#answer :is(script, a, svg, [href], [onerror])").count()
             keys(page, "w")
         shown(page)

@@ -61,6 +61,9 @@ def test_marks_survive_a_regrade_and_a_changed_answer_comes_back(office):
     with office.desk() as desk:
         assert pile_of(desk, "sample_02")["earlier"].points == 1
         assert [points(office, f"sample_0{n}") for n in (1, 2, 3, 8)] == [1, None, 1, 1]
+        edit(desk, 1, 0.5, "Sees a bend.")
+    office.grade({"sample_02": handed_in("sample_02")})  # the first answer again
+    assert points(office, "sample_02") == 0.5
 
 
 def test_marks_from_a_csv_are_shown_and_never_overwritten(office):

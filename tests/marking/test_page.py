@@ -91,6 +91,7 @@ def test_markup_stays_text_wherever_it_is(parts):
         (r"$\def\a{xx}\def\b{\a\a}\b$", r"<code>\def"),
         ("$" + "{" * 900 + "x" + "}" * 900 + "$", "x"),
         ("[1]: ridge", "[1]: ridge"),
+        ("$$a\n# b\n" * 2000, "<pre>$$a"),
         ("|a|b|\n|-|-|\n|1|2|", "<td>2</td>"),
     ],
     ids=lambda text: text[:12],

@@ -145,10 +145,7 @@ class Desk:
         changes = [_Change(each, ledger.versions(topic.name, each.subject)) for each in entries]
         ledger.add(entries)
         everyone = any(isinstance(each.value, Item) for each in entries)
-        piles = (
-            topic.piles.keys() if everyone else {e.subject for e in entries} & topic.piles.keys()
-        )
-        self.source.changed(topic, piles)
+        self.source.changed(topic, None if everyone else {each.subject for each in entries})
         return changes
 
     def _topic(self, name: str) -> Topic:

@@ -12,7 +12,7 @@ from ridgeline.checker.exam import Exam, Written
 from ridgeline.checker.notebook import Notebook
 from ridgeline.course import Course
 from ridgeline.exams import load_exam
-from ridgeline.gradebook.marks import Mark, add_marks
+from ridgeline.gradebook.marks import Mark, add_marks, mark_history
 from ridgeline.gradebook.policy import read_policy
 from ridgeline.gradebook.runs import load_files, load_summary
 from ridgeline.gradebook.sets import Question, graded_set
@@ -39,13 +39,20 @@ _TABLES = (
 
 
 @dataclass
-class _Member:
-    standing: Standing
-    question: QuestionStanding
-    work: str
+class _Holder:
+    student: int
     answer: str
     has: Score  # in the gradebook
     given: Score  # by the ledger, when last they were in step
+
+
+@dataclass
+class _Member(_Holder):
+    """One whose answer counts now."""
+
+    standing: Standing
+    question: QuestionStanding
+    work: str
 
 
 class Home(Source):
@@ -53,6 +60,8 @@ class Home(Source):
         self.book, self.db, self.set_name = book, book.db, exam.name
         self._exam, self._hide_names = exam, hide_names
         self._members: dict[str, dict[str, list[_Member]]] = {}
+        # Marks on replaced or excused work may count again, so they follow the rubric too.
+        self._dormant: dict[str, dict[str, list[_Holder]]] = {}
         self._open = lru_cache(4)(self._read)
 
     @contextmanager
@@ -71,7 +80,7 @@ class Home(Source):
             if question in self.topics and pile in self.topics[question].piles:
                 self.topics[question].piles[pile].out_with = marker
         for topic in self.topics.values():
-            self.changed(topic, topic.piles)  # a late student may have a marked answer
+            self.changed(topic)  # a late student may have a marked answer
 
     def _topic(self, question: Question, everyone: list[Standing]) -> Topic:
         name = question.name
@@ -92,11 +101,13 @@ class Home(Source):
             if own.answer or standing.status is State.GRADED:
                 answer = own.answer.digest if own.answer else ""
                 unplaced = answer or submission.work, Score(None)
-                pile, score = given.get((standing.student.id, answer), unplaced)
+                key = standing.student.id, answer
+                pile, score = given.pop(key, unplaced)
                 has = Score(own.mark.points, own.mark.comment) if own.mark else Score(None)
-                members[pile].append(_Member(standing, own, submission.work, answer, has, score))
+                members[pile].append(_Member(*key, has, score, standing, own, submission.work))
         for pile in list(members):
             self._adopt_other_marks(name, pile, rubric)
+        self._dormant[name] = self._still_ours(name, given)
 
         piles = []
         for id, inside in members.items():
@@ -111,6 +122,21 @@ class Home(Source):
         piles.sort(key=lambda pile: (pile.blank, -pile.size, pile.id))  # the order tells no name
         by_id = {pile.id: pile for pile in piles}
         return Topic(name, question.points, written.prompt, written.model_answer, by_id)
+
+    def _still_ours(
+        self, question: str, given: dict[tuple[int, str], tuple[str, Score]]
+    ) -> dict[str, list[_Holder]]:
+        """By pile, those whose last mark on that answer is the one that the ledger gave."""
+        last = {
+            (mark.student, mark.answer): Score(mark.points, mark.comment)
+            for mark in (mark_history(self.book, self.set_name) if given else ())
+            if mark.question == question
+        }
+        holders = defaultdict(list)
+        for key, (pile, score) in given.items():
+            if last.get(key) == score:
+                holders[pile].append(_Holder(*key, score, score))
+        return holders
 
     def _adopt_other_marks(self, question: str, pile: str, rubric: Rubric) -> None:
         """Marks that came another way, as from a CSV, enter the ledger and are not overwritten.
@@ -137,26 +163,27 @@ class Home(Source):
             for each in moved:
                 self._note_given(question, own_pile, each, score)
 
-    def changed(self, topic: Topic, piles: Collection[str]) -> None:
+    def changed(self, topic: Topic, piles: Collection[str] | None = None) -> None:
         rubric, marks = self.rubric(topic), []
-        for pile in piles:
+        members, dormant = self._members[topic.name], self._dormant[topic.name]
+        for pile in members | dormant if piles is None else piles:
             score = rubric.score(rubric.verdict(pile))
-            for each in self._members[topic.name][pile]:
+            for each in (*members.get(pile, ()), *dormant.get(pile, ())):
                 if each.has != score:
                     heads = self.ledger.heads(topic.name, pile)
                     last = (self.ledger.versions(topic.name, pile) or heads)[-1:]
-                    student, marker = each.standing.student.id, last[0].marker if last else ""
-                    marks.append(Mark(student, topic.name, *score, marker, each.answer))
+                    marker = last[0].marker if last else ""
+                    marks.append(Mark(each.student, topic.name, *score, marker, each.answer))
                 if (each.has, each.given) != (score, score):
                     self._note_given(topic.name, pile, each, score)
         if marks:
             add_marks(self.book, self.set_name, marks)
 
-    def _note_given(self, question: str, pile: str, member: _Member, score: Score) -> None:
-        member.has = member.given = score
+    def _note_given(self, question: str, pile: str, holder: _Holder, score: Score) -> None:
+        holder.has = holder.given = score
         self.db.execute(
             "INSERT OR REPLACE INTO marking_given VALUES (?, ?, ?, ?, ?, ?, ?, 0)",
-            (self.set_name, member.standing.student.id, question, member.answer, pile, *score),
+            (self.set_name, holder.student, question, holder.answer, pile, *score),
         )
 
     def catch_up(self) -> None:
@@ -210,9 +237,8 @@ class Home(Source):
         return reading.open_notebook(load_files(self.book, work), self._exam)
 
     @cached_property
-    def _lesson(self) -> str:
-        path = self.book.course.problem_set(self.set_name).lesson
-        return path.read_text(encoding="utf-8-sig") if path.is_file() else ""
+    def _lesson(self) -> set[str]:
+        return reading.released_cells(self.book.course.problem_set(self.set_name), self._exam)
 
 
 @contextmanager

@@ -47,7 +47,7 @@ class Picture(msgspec.Struct, frozen=True):
 class Block(msgspec.Struct, frozen=True):
     """A student's text, still to be made safe."""
 
-    kind: Literal["answer", "plot", "earlier", "notice", "prose", "lesson", "code"]
+    kind: Literal["answer", "plot", "earlier", "notice", "prose", "lesson", "code", "output"]
     text: str = ""
     pictures: tuple[Picture, ...] = ()
 
@@ -115,8 +115,8 @@ class Source(ABC):
     def names(self, topic: Topic, pile: Pile) -> list[str]: ...
 
     @abstractmethod
-    def changed(self, topic: Topic, piles: Collection[str]) -> None:
-        """Called in the transaction that added entries which bear on these piles."""
+    def changed(self, topic: Topic, piles: Collection[str] | None = None) -> None:
+        """Called in the transaction that added entries which bear on these piles, or on all."""
 
     @abstractmethod
     def catch_up(self) -> None:

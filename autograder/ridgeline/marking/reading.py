@@ -1,15 +1,16 @@
 """Takes an answer, or the whole notebook, out of a student's files."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from typing import Any, cast
 
-from ridgeline.checker.errors import Unreadable
+from ridgeline.checker.errors import Unreadable, UserError
 from ridgeline.checker.exam import Exam
 from ridgeline.checker.notebook import Notebook, read_notebook
 from ridgeline.checker.submission import SUFFIXES, find_answers
 from ridgeline.checker.written import Image, _attachments, _plots, _printed, find_written
 from ridgeline.checker.written import _take_pasted_images as take_pasted_images
+from ridgeline.course import ProblemSet
 from ridgeline.gradebook.students import Student, name_key
 from ridgeline.marking.piles import Block, Picture
 
@@ -42,8 +43,8 @@ def answer_blocks(notebook: Notebook | None, exam: Exam, question: str, hide: Hi
     return [Block("answer", hide(answer.text), own), *([Block("plot", "", above)] if above else [])]
 
 
-def notebook_blocks(notebook: Notebook | None, lesson: str, hide: Hide) -> list[Block]:
-    """`lesson` is the lesson's text, so that what the student left unchanged can be folded."""
+def notebook_blocks(notebook: Notebook | None, lesson: Container[str], hide: Hide) -> list[Block]:
+    """`lesson` has the released cells, to tell them from the student's own prose."""
     if notebook is None:
         return [Block("notice", "The submission cannot be read as a notebook or a script.")]
     blocks, characters, pictures = [], MOST_CHARACTERS, MOST_PICTURES
@@ -55,12 +56,22 @@ def notebook_blocks(notebook: Notebook | None, lesson: str, hide: Hide) -> list[
         characters, pictures = characters - len(whole) - len(printed), pictures - len(images)
         if cell.kind == "code":
             blocks += [Block("code", text)] if text else []
-            blocks += [Block("prose", hide(printed), shown)] if printed or shown else []
+            blocks += [Block("output", hide(printed), shown)] if printed or shown else []
         elif text:
             blocks.append(Block("lesson" if whole in lesson else "prose", text, shown))
         if characters < 0 or pictures < 0:
             return [*blocks, Block("notice", "Cut short here. The student's file has the rest.")]
     return blocks
+
+
+def released_cells(problem_set: ProblemSet, exam: Exam) -> set[str]:
+    from ridgeline.release.notebook import build_notebook  # slow to import, and seldom needed
+
+    try:
+        cells = build_notebook(problem_set, exam).cells
+    except UserError:  # a lesson that is being edited must not stop the marking
+        return set()
+    return {_END_MARK.sub("", cell.source).strip() for cell in cells}
 
 
 def _pictures(images: Iterable[Image]) -> tuple[Picture, ...]:

@@ -19,6 +19,9 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from ridgeline.marking.piles import Block, Picture
 
 MOST_FORMULA_CHARACTERS = 2000
+# A longer text is shown as typed, since each `$$` that is never closed scans all the rest.
+MOST_CHARACTERS = 25_000
+MOST_DOUBLE_DOLLARS = 200
 _MATHML = nh3.Cleaner(
     tags=set(
         "math mrow mi mn mo mtext mspace msub msup msubsup mfrac msqrt mroot mover munder "
@@ -79,6 +82,7 @@ _MARKDOWN = (
     .use(
         dollarmath_plugin,
         allow_labels=False,
+        allow_blank_lines=False,
         double_inline=True,
         renderer=lambda latex, options: _formula(latex, options["display_mode"]),
     )
@@ -90,11 +94,19 @@ _MARKDOWN.add_render_rule("image", _image)
 def markdown_html(text: str, pictures: Iterable[Picture] = ()) -> str:
     """Pictures that the text does not place come after it."""
     env = {"pictures": list(pictures)}
-    return _MARKDOWN.render(text, env) + "".join(map(_picture, env["pictures"]))
+    too_long = len(text) > MOST_CHARACTERS or text.count("$$") > MOST_DOUBLE_DOLLARS
+    shown = f"<pre>{html.escape(text)}</pre>" if too_long else _MARKDOWN.render(text, env)
+    return shown + "".join(map(_picture, env["pictures"]))
 
 
-def blocks_html(blocks: Iterable[Block]) -> str:
-    return "".join(map(_block, blocks))
+def blocks_html(blocks: Sequence[Block]) -> str:
+    """A whole notebook starts with the student's own prose, where a lost answer is likeliest."""
+    shown = [_block(each) for each in blocks]
+    own = [text for block, text in zip(blocks, shown) if block.kind == "prose"]
+    if own:
+        caption = '<p class="caption">{}</p>'.format
+        shown[:0] = caption("Text that is not the lesson's"), *own, caption("The whole notebook")
+    return "".join(shown)
 
 
 def _block(block: Block) -> str:

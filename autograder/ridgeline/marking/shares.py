@@ -133,7 +133,7 @@ class Share(Source):
     def names(self, topic: Topic, pile: Pile) -> list[str]:
         return msgspec.json.decode(self._of_pile("names", topic, pile), type=list[str])
 
-    def changed(self, topic: Topic, piles: Collection[str]) -> None:
+    def changed(self, topic: Topic, piles: Collection[str] | None = None) -> None:
         """The entries are all that a share keeps."""
 
     def catch_up(self) -> None:

@@ -102,7 +102,7 @@ def merge(home: Home, paths: Sequence[Path]) -> list[str]:
                 added = home.ledger.add(share.ledger.entries.values())
                 said += _news(home, path, added)
         for topic in home.topics.values():
-            home.changed(topic, topic.piles)
+            home.changed(topic)
         said += listed(
             f"Conflicts to settle in `ridgeline mark {home.set_name}`", list(_conflicts(home))
         )
