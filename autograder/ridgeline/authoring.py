@@ -15,7 +15,6 @@ from ridgeline.checker.claims import close
 from ridgeline.checker.errors import UserError
 from ridgeline.checker.exam import Reading, Written
 from ridgeline.checker.text import clipped
-from ridgeline.freeze.sources import location
 
 __all__ = ["choice", "close", "known", "mistake", "number", "question", "written"]
 
@@ -233,6 +232,10 @@ def _require_solution(function: Any) -> None:
         inspect.isfunction(function),
         f"pass a function of solution.py, such as solution.predict, not {_shown(function)}.",
     )
+
+
+def location(function: Function) -> str:
+    return f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}"
 
 
 def _require_name(name: Any) -> None:

@@ -15,7 +15,7 @@ from ridgeline.stamps import source_stamp
 if __name__ == "__main__":
     assert isinstance(sys.stderr, io.TextIOWrapper)
     sys.stderr.reconfigure(encoding="utf-8")
-    problem_set = ProblemSet(Course(Path(sys.argv[1]).resolve()), sys.argv[2])
+    problem_set = ProblemSet(Course(Path(sys.argv[1]).resolve().resolve()), sys.argv[2])
     clock = Clock()
     clock.watch()
     try:

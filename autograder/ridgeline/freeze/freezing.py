@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ridgeline.authoring import Arguments, Mistake, Question
+from ridgeline.authoring import Arguments, Mistake, Question, location
 from ridgeline.checker.calls import call_all
 from ridgeline.checker.clock import Clock
 from ridgeline.checker.errors import UserError
@@ -22,7 +22,7 @@ from ridgeline.course import ProblemSet
 from ridgeline.freeze.drawing import draw_cases, identity, misfit, no_hypothesis_folder
 from ridgeline.freeze.loading import Suite, course_code, load_suite
 from ridgeline.freeze.recording import MOST_NUMBERS, Reference, record_properties
-from ridgeline.freeze.sources import location, standalone, stub
+from ridgeline.freeze.sources import standalone, stub
 
 RELATIVE_ALLOWANCE = 1e-5
 ABSOLUTE_ALLOWANCE = 1e-9

@@ -9,13 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from ridgeline.authoring import Arguments, Question
+from ridgeline.authoring import Arguments, Question, location
 from ridgeline.checker.clock import Clock
 from ridgeline.checker.errors import UserError
 from ridgeline.checker.exam import Case, Kind, Property
 from ridgeline.checker.values import flatten, rebuild
 from ridgeline.freeze.drawing import identity, is_valid, misfit, plain_arguments
-from ridgeline.freeze.sources import location
 
 MOST_NUMBERS = 10**6
 _TRIALS_WITH_NEW_CALLS = 3

@@ -8,6 +8,7 @@ import textwrap
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from ridgeline.authoring import location
 from ridgeline.checker.claims import close
 from ridgeline.checker.errors import UserError
 from ridgeline.checker.usage import Usage
@@ -15,10 +16,6 @@ from ridgeline.checker.usage import Usage
 Function = Callable[..., Any]
 
 _WIDEST = 100  # columns; more run off the side of a notebook's cell
-
-
-def location(function: Function) -> str:
-    return f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}"
 
 
 def _definition(function: Function) -> tuple[str, ast.FunctionDef]:
