@@ -76,10 +76,8 @@ def run_nbgrader(folder: Path, exam: Exam, count: int) -> PeerRun:
 
 
 def _nbgrader_tag(name: str, **flags: bool | int) -> dict[str, object]:
-    return {"grade": False, "locked": False, "solution": False, "schema_version": 3} | {
-        "grade_id": name,
-        **flags,
-    }
+    unset = dict.fromkeys(("grade", "locked", "solution"), False)
+    return {"schema_version": 3, "grade_id": name, **unset, **flags}
 
 
 def run_otter(folder: Path, exam: Exam, count: int) -> PeerRun:

@@ -100,9 +100,6 @@ def _automatic(name: str, question: QuestionStanding, result: QuestionResult | N
         return _by_person(name, question, "marked by staff" if question.override else "not marked")
     block = _block(name, msgspec.json.encode(result), question.points)
     aside = _override(question)
-    if result.code:
-        code = _tag("pre", result.code)
-        aside += f"<details><summary>The code that was graded</summary>{code}</details>"
     return f'{block}<div class="aside">{aside}</div>' if aside else block
 
 
