@@ -52,6 +52,14 @@ RIGHT_PREDICTS = {
     "rebound in a loop, then deleted": f"{PREDICT}\nfor predict in range(3): pass\ndel predict",
     "helper rebound": "def fit(X, w): return X @ w\ndef predict(X, w, b): return fit(X, w) + b\n"
     "fit = fit(np.eye(2), np.ones(2))",
+    "rebound to a callable object": f"{PREDICT}\npredict = np.poly1d([1, 2])",
+    "wrapped by a library": f"{WRONG}\nimport functools\ndef fit(X, w, b): return X @ w + b\n"
+    "predict = functools.partial(fit)",
+    "built-in rebound": "def predict(X, w, b): return [sum(x * w) + b for x in X]\nsum = 0",
+    "import rebound": "from numpy import dot\ndef predict(X, w, b): return dot(X, w) + b\ndot = 0",
+    "import shadowed, to compare": "from numpy import linalg\ndef predict(X, w, b):\n"
+    "    return X @ w + b * linalg.norm([1])\nfrom scipy import linalg",
+    "%%timeit": f"%%timeit\n{PREDICT}\nnp = 0",
     "stub after the attempt": f"{PREDICT}\n{STUB}",
     "wrong, then right": f"{WRONG}\n{PREDICT}",
     "warnings": "import warnings, sys\ndef predict(X, w, b):\n    warnings.warn('careful')\n"
@@ -168,6 +176,18 @@ def test_a_global_from_a_missing_file_is_named(grade):
     message = result.questions["predict"].message
     assert "needs rows" in message
     assert "cell 4, line 1 failed. FileNotFoundError" in message
+
+
+@pytest.mark.parametrize("before", ["", "from numpy.linalg import norm"])
+def test_an_answer_built_on_a_barred_import_is_refused(grade, before):
+    result = grade(
+        [
+            before,
+            "from scipy.linalg import norm",
+            "def predict(X, w, b): return X @ w + b * norm([1])",
+        ]
+    )
+    assert result.questions["predict"].outcome == "refused"
 
 
 def test_a_syntax_error_costs_only_its_cell_with_no_fallback(grade):

@@ -42,24 +42,33 @@ class Answers:
             source = modules.get(name) or self._exam.files.get(f"{name}.py", b"").decode()
             libraries.update(re.findall(r"(?m)^\s*(?:import|from) +(\w+)", source))
         called = {name for each in self._steps for name in each.usage.later_calls}
-        steps = [
-            Step(
-                code=each.compiled,
-                binds=frozenset(each.usage.binds - {"*"}),
-                defines=each.role is Role.DEFINITION,
-                cheap=each.role is not Role.OTHER,
-                certain=each.certain,
-            )
-            for each in self._steps
-        ]
         return Program(
-            steps=steps,
-            functions=frozenset([*self._exam.functions, *filter(self.names.is_function, called)]),
+            steps=self._program_steps(),
+            functions=frozenset([*self._exam.functions, *called]),
             readings=tuple(self._exam.readings),
             barred=self._exam.barred,
             modules=modules,
             libraries=frozenset(libraries),
         )
+
+    def _program_steps(self) -> list[Step]:
+        steps, used_below = [], set[str]()
+        for each in reversed(self._steps):
+            # An import below all the code that uses its name is there for something else, such as
+            # a comparison with a barred library. If it fails, the name keeps its older meaning.
+            used = (each.usage.binds & used_below).difference(self._exam.functions)
+            needed_import = each.role is Role.IMPORT and bool(used)
+            steps.append(
+                Step(
+                    code=each.compiled,
+                    binds=frozenset(each.usage.binds - {"*"}),
+                    defines=each.role is Role.DEFINITION or needed_import,
+                    cheap=each.role is not Role.OTHER,
+                    certain=each.certain and (needed_import or each.role is not Role.IMPORT),
+                )
+            )
+            used_below |= each.usage.reads | each.usage.later_reads
+        return steps[::-1]
 
     @cached_property
     def _cell_of_file(self) -> dict[str, Cell]:

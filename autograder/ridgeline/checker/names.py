@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from .statements import Role, Statement
-from .usage import Usage
+from .usage import Usage, root
 
 Index = defaultdict[str, list[int]]  # name: positions of statements, in order
 
@@ -38,13 +38,24 @@ class Names:
         return {each.role for each in self.bound_by(name)} - {Role.STUB} == {Role.OTHER}
 
     def rebinds_to_value(self, position: int, name: str) -> bool:
-        """Whether this is the like of `vif = vif(X)`, which defines no new function."""
+        """Whether this is the like of `vif = vif(X)` or `pca = PCA(2)`: no new function."""
         statement = self.statements[position]
+        usage, node = statement.usage, statement.node
+        if (
+            statement.role is not Role.OTHER
+            or name not in usage.binds
+            or not self.is_function(name)
+        ):
+            return False
+        if name in usage.calls:
+            return True
+        # A library's object may be callable, but is no answer unless it wraps the student's code.
         return (
-            statement.role is Role.OTHER
-            and name in statement.usage.calls
-            and name in statement.usage.binds
-            and self.is_function(name)
+            isinstance(node, ast.Assign)
+            and isinstance(node.value, ast.Call)
+            and not self.is_data(root(node.value))
+            and not any(map(self.is_function, usage.reads))
+            and not any(isinstance(each, ast.Lambda) for each in ast.walk(node))
         )
 
     def reachable(self, name: str) -> set[str]:

@@ -1,5 +1,6 @@
 """Runs a program's steps in the worker, carrying on past those that fail."""
 
+import builtins
 import marshal
 import sys
 from collections.abc import Callable
@@ -46,6 +47,8 @@ class Namespace:
         self._clock.allow(STEP_SECONDS)
         readings = {name: _reading(self.names.get(name)) for name in self._program.readings}
         self._clock.stop()
+        for name in self._program.functions & vars(builtins).keys():  # undoes `sum = 0`
+            self.names.pop(name, None)
         self.names.update({name: function for name, (function, _) in self._functions.items()})
         self.names.update(self._helpers)
         return {

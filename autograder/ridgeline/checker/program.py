@@ -12,7 +12,7 @@ SETUP_SECONDS = 20.0
 class Step:
     code: bytes | Crash  # marshalled, or the reason that it cannot run
     binds: frozenset[str]
-    defines: bool  # a def, class or named lambda
+    defines: bool  # a def, a class, a named lambda, or an import that code below it uses
     cheap: bool  # a definition or an import
     certain: bool  # if it fails, its names must not keep their older values
 

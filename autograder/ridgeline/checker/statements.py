@@ -17,7 +17,9 @@ from .text import clipped
 from .usage import Usage, root
 
 # Magics that run their Python as usual.
-_WRAPPING_MAGIC = re.compile(r"(?m)^%%(?:time|capture|prun)\b.*|(?<![^\n ])%time +(?=[A-Za-z_(\[])")
+_WRAPPING_MAGIC = re.compile(
+    r"(?m)^%%(?:time|timeit|capture|prun)\b.*|(?<![^\n ])%time +(?=[A-Za-z_(\[])"
+)
 _PYLAB = re.compile(r"(?m)^%pylab\b.*")
 _WRITEFILE = re.compile(r"\s*%%(?:write)?file +(\w+)\.py *\n")
 _DEFINED = re.compile(r"\s*(?:(?:def|class)\s+(\w+)|(\w+)\s*=\s*lambda\b)")
@@ -87,10 +89,13 @@ def _read(source: str) -> Code:
         return Code(file, modules={written[1]: source[written.end() :]})
     try:
         with warnings.catch_warnings(action="ignore"):
-            return Code(file, tuple(_split(_parse(source).body, file, None)))
+            statements = list(_split(_parse(source).body, file, None))
     except _CANNOT_PARSE as error:
         crash = _syntax_crash(error, file, 1)
         return Code(file, tuple(_guess_statements(source, file, crash)), crash)
+    if source.lstrip().startswith("%%timeit"):  # it keeps no variable, but an answer still counts
+        statements = [each for each in statements if each.role is not Role.OTHER]
+    return Code(file, tuple(statements))
 
 
 _read_cached = lru_cache(maxsize=512)(_read)

@@ -31,7 +31,6 @@ _STYLE = """
 .feedback header .grade{font-size:2em;font-weight:600}
 .feedback .quiet{opacity:.75}
 .feedback .said{white-space:pre-wrap}
-.feedback summary{cursor:pointer}
 .feedback .aside{margin:-.5em 0 .5em;padding:.3em .9em;border-left:4px solid #888;
  background:#88888814}
 .feedback .aside p{margin:.2em 0}
