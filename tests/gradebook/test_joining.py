@@ -114,3 +114,62 @@ def test_a_groups_latest_submission_counts_for_all(desk):
     assert list(owners(desk).values()) == ["red_42_8_hw.py"] * 3
     desk.run("override least_squares 43 5 --group --reason 'Marked on paper'")
     assert [each.total for each in desk.standings().values()] == [5, 5, 5]
+
+
+def test_a_blackboard_username_that_was_cut_short_joins_its_owner(desk):
+    paths = [f"HW_S_{who}_attempt_2031-03-04-09-00-00_hw.py" for who in ("one", "two")]
+    roster = "username,email\ns_one,a@example.edu\ns_two,b@example.edu\none,c@example.edu\n"
+    assert play(desk, False, roster, paths)[0] == {
+        "a@example.edu": paths[0],
+        "b@example.edu": paths[1],
+        "c@example.edu": None,
+    }
+
+
+def test_a_blackboard_student_is_one_record_whatever_the_titles(desk):
+    for name, title in (("least_squares", "HW_1"), ("ridge", "HW2")):
+        desk.grade({f"{title}_ann_attempt_2031-03-04-09-00-00_hw.py": b""}, name)
+    assert list(desk.standings()) == ["ann"]
+
+
+def test_a_wrong_link_is_taken_back_with_all_that_came_of_it(desk):
+    desk.roster("name,email\nSample One,a@example.edu\nSample One,b@example.edu\n")
+    first, second = (f"{n}-8 - Sample One - Mar 4, 2031 926 PM/hw.py" for n in (1, 2))
+    desk.grade({first: b"", second: b""})
+    desk.run("extend least_squares 'Sample One_1' --days 2")
+    assert "one student, a@example.edu" in desk.run("link 'Sample One_1' a@example.edu")
+    with pytest.raises(UserError, match="different accounts"):
+        desk.run("link a@example.edu 'Sample One_2'")
+    desk.run("override least_squares a@example.edu 5 --reason 'Marked on paper'")
+    desk.grade({first: b""}, "ridge", desk.folder / "ridge")
+    desk.run("excuse ridge a@example.edu")
+
+    desk.run("link a@example.edu 'Sample One_1' --clear")
+    assert desk.totals() == {"Sample One_1": 5, "Sample One_2": None}
+    desk.run("link b@example.edu 'Sample One_1'")
+    assert owners(desk, "ridge") == {
+        "a@example.edu": None,
+        "b@example.edu": first,
+        "? Sample One_2": None,
+    }
+    assert [each.total for each in desk.standings().values()] == [None, None, 5]
+    assert desk.standings("ridge")["a@example.edu"].status == "excused"
+    assert "extension: 2 days" in desk.run("show b@example.edu least_squares")
+    with pytest.raises(UserError, match="linked to 'Sample One_1'"):
+        desk.run("link b@example.edu b@example.edu --clear")
+
+
+def test_clearing_a_link_gives_each_their_own_attempt(desk):
+    desk.grade({"ann.ipynb": desk.right, "bob.ipynb": desk.wrong})
+    before = desk.totals()
+    desk.run("link ann bob")
+    desk.run("link bob ann --clear")
+    assert desk.totals() == before == {key: s.total for key, s in desk.standings().items()}
+
+
+def test_a_cleared_join_by_name_is_not_made_again(desk):
+    roster = "name,email\nSample One,a@example.edu\n"
+    assert play(desk, True, roster, ["sample_one.py"])[0] == {"a@example.edu": "sample_one.py"}
+    desk.run("link a@example.edu sample_one --clear")
+    found, _ = play(desk, True, roster, ["sample_one.py"])
+    assert found == {"a@example.edu": None, "? sample_one": "sample_one.py"}

@@ -117,3 +117,25 @@ def test_a_mistake_in_the_settings_is_named_before_grading(desk, text, cause):
     desk.settings(text)
     with pytest.raises(UserError, match=cause):
         desk.grade({"ann.ipynb": b""})
+
+
+@pytest.mark.parametrize("command", ["show a", "extend least_squares a --days 1"])
+def test_the_next_command_brings_pages_up_to_a_moved_deadline(desk, command):
+    rules(desk)
+    desk.grade(blackboard(desk.right, a="03-04-00-00-00", b="03-06-00-00-00"))
+    assert "2 days late" in desk.page("b")
+    rules(desk, due="2031-03-05")
+    desk.run(command)
+    assert "1 day late" in desk.page("b") and shares(desk) == {"a": 1, "b": 0.9}
+
+
+def test_a_mended_file_stays_late_and_outlasts_the_damaged_one(desk):
+    rules(desk)
+    damaged = blackboard(b"{", a="03-06-00-00-00")
+    desk.grade(damaged)
+    desk.grade({"a.ipynb": desk.right})
+    assert shares(desk) == {"a": 0.8}
+    assert "a.ipynb was graded in place of these files" in desk.grade(damaged)
+    assert shares(desk) == {"a": 0.8}
+    desk.grade(blackboard(desk.right, a="03-07-00-00-00"))
+    assert shares(desk) == {"a": 0.7}

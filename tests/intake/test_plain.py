@@ -66,10 +66,29 @@ def test_each_student_has_the_name_of_their_file_or_folder(take, zipped, form):
         ("spring/sample_4021_88317_hw.ipynb", "sample_4021"),
         ("ann_2031_10_12.ipynb", "ann_2031_10_12"),
         ("ann_31_7_hw.ipynb,bob_31_7_hw.ipynb", "ann_31_7_hw,bob_31_7_hw"),
+        ("cs_229_1_ann.ipynb,cs_229_2_bob.ipynb", "cs_229_1_ann,cs_229_2_bob"),
+        ("homework_3_1_ann.py,homework_3_2_bob.py", "homework_3_1_ann,homework_3_2_bob"),
+        ("sampleone_41_7_fit.ipynb,sampleone_41_8_notes.ipynb", "sampleone_41"),
+        (
+            "a_1_7_x.py,b_1_7_x.py,c_2_7_x.py,d_3_7_x.py,e_4_7_x.py",
+            "a_1_7_x,b_1_7_x,c_2,d_3,e_4",
+        ),
+        ("sec1/ann.ipynb,sec1/bob/hw.ipynb,Section B/cy.py,di.py", "ann,bob,cy,di"),
+        ("sec1/ann.ipynb,sec2/ann.ipynb", "ann (sec1),ann (sec2)"),
+        ("sec1/sampleone_41_7_hw.py,sec2/sampletwo_42_8_hw.py", "sampleone_41,sampletwo_42"),
+        ("sec1/hw.ipynb,seca/fit.ipynb,team1/fit.ipynb", "sec1,seca,team1"),
     ],
 )
 def test_a_lone_folder_is_a_student_unless_it_wraps_a_class(take, form, paths, labels):
     assert list(take(paths.split(","), form)[0]) == labels.split(",")
+
+
+def test_names_that_look_alike_are_kept_apart_and_pointed_out(take):
+    names = ["Ann", "ann", "bob", "bob (1)", "Zoe", "Zoë", "s1", "s2"]
+    attempts, download = take([f"{name}.py" for name in names], "zip")
+    assert list(attempts) == sorted(names)
+    pairs = [note.partition(" were")[0] for note in download.notes]
+    assert pairs == ["Ann and ann", "Zoe and Zoë", "bob and bob (1)"]
 
 
 def test_one_file_is_one_student(take, lay_out):

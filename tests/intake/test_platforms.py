@@ -72,6 +72,13 @@ def test_blackboard_names_with_underscores(take, title, login, time, file, recei
     assert facts(attempts[login]) == ({"login": login}, time.replace(microsecond=0), [file])
 
 
+@pytest.mark.parametrize("title", ["HW1", "HW_1", "least_squares", "problem_set"])
+def test_blackboard_usernames_keep_a_word_that_they_share(take, title):
+    logins = ["sample_01", "sample_02"]
+    paths = [f"{title}_{login}_attempt_2031-03-04-09-00-00_hw.ipynb" for login in logins]
+    assert list(take(paths)[0]) == logins
+
+
 def test_the_latest_attempt_with_a_notebook_counts(take):
     attempts, download = take(
         [

@@ -1,7 +1,7 @@
 """`roster`, `link`, `group` and `show`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -9,20 +9,9 @@ from ridgeline.checker.errors import UserError
 from ridgeline.cli.app import CourseOption, SetArgument, app
 from ridgeline.cli.grade import say
 
-if TYPE_CHECKING:
-    from ridgeline.gradebook.store import Gradebook
-
 StudentArgument = Annotated[
     str, typer.Argument(metavar="STUDENT", help="A name, or any id that the gradebook has.")
 ]
-
-
-def _refresh_every_set(book: "Gradebook") -> None:
-    from ridgeline.gradebook.sets import graded_sets
-    from ridgeline.reports.outputs import refresh_outputs
-
-    for name in graded_sets(book):
-        refresh_outputs(book, name)
 
 
 @app.command()
@@ -44,6 +33,7 @@ def roster(
     from ridgeline.gradebook.store import open_gradebook
     from ridgeline.gradebook.students import students
     from ridgeline.reports.explanation import listed, roster_gaps
+    from ridgeline.reports.outputs import refresh_every_set
     from ridgeline.sheets.roster import read_roster
 
     found = Course.find(course)
@@ -55,7 +45,7 @@ def roster(
             enrolled = enrol(book, entries, name, groups=groups)
             if not name and any(each.submitted for each in entries):
                 say(["Its times of submission were not used. Name their set with --set."])
-            _refresh_every_set(book)
+            refresh_every_set(book)
             say([f"Students in {sheet}: {len(set(enrolled)):,}."])
         else:
             lines = [
@@ -72,22 +62,31 @@ def roster(
 def link(
     student: StudentArgument,
     other: Annotated[str, typer.Argument(metavar="OTHER")],
+    clear: Annotated[bool, typer.Option("--clear", help="Make them two again.")] = False,
     course: CourseOption = Path(),
 ) -> None:
-    """Say that two records are one person, where no id shows it. This cannot be undone."""
+    """Say that two records are one person, where no id shows it."""
     from ridgeline.course import Course
-    from ridgeline.gradebook import joining
+    from ridgeline.gradebook.links import link_by_hand, unlink
     from ridgeline.gradebook.store import open_gradebook
     from ridgeline.gradebook.students import Directory
+    from ridgeline.reports.outputs import refresh_every_set
 
     with open_gradebook(Course.find(course)) as book:
         with book.transaction():
             one, two = map(Directory(book).find, (student, other))
-            if one.id != two.id:
-                joining.check_linkable(book, one, two)
-                joining.link(book, one.id, two.id)
-        _refresh_every_set(book)
-    say([f"{student} and {other} are one student, {one.key}."])
+            if not clear:
+                kept = one if one.id == two.id else link_by_hand(book, one, two)
+                said = f"{student} and {other} are one student, {kept.key}. --clear undoes that."
+            elif one.id == two.id:
+                said = (
+                    f"{one.key} and {unlink(book, one, (student, other))} are two students again. "
+                    "A grade that was exported to the wrong one must be removed on the platform."
+                )
+            else:
+                said = f"{one.key} and {two.key} are two students already."
+        refresh_every_set(book)
+    say([said])
 
 
 @app.command()
@@ -132,11 +131,11 @@ def show(
     from ridgeline.course import Course
     from ridgeline.gradebook.sets import graded_sets
     from ridgeline.gradebook.standing import standings
-    from ridgeline.gradebook.store import open_gradebook
     from ridgeline.gradebook.students import Directory
+    from ridgeline.reports.outputs import open_up_to_date
     from ridgeline.reports.student_report import explain
 
-    with open_gradebook(Course.find(course)) as book, book.transaction(write=False):
+    with open_up_to_date(Course.find(course)) as book, book.transaction(write=False):
         found = Directory(book, name or "").find(student)
         ids = [f"{kind} {value}" for kind, value in found.ids.items() if value != found.key]
         say([", ".join(filter(None, (found.key, found.name, *ids)))])

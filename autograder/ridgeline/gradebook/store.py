@@ -58,6 +58,11 @@ CREATE TABLE output_rows (
     folder TEXT NOT NULL, set_name TEXT NOT NULL, student INTEGER NOT NULL,
     submission INTEGER NOT NULL, label TEXT NOT NULL, page TEXT NOT NULL);
 CREATE INDEX output_rows_by_student ON output_rows (student);
+CREATE TABLE output_rules (policy BLOB NOT NULL);
+CREATE TABLE links (
+    id INTEGER PRIMARY KEY, student INTEGER NOT NULL, other INTEGER NOT NULL,
+    before BLOB NOT NULL, cleared INTEGER NOT NULL);
+CREATE INDEX links_by_student ON links (student);
 """
 
 
@@ -65,6 +70,7 @@ class Gradebook:
     """An open gradebook. The modules beside this one read and write it.
 
     A table with a column called `student` follows that student when two records are linked.
+    `links.unlink` names the tables that it gives back.
     """
 
     def __init__(self, course: Course) -> None:

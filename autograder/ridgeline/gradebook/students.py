@@ -1,19 +1,13 @@
-"""Students, and the ids by which platforms know them."""
+"""Students, and finding them by what a person types."""
 
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping
 
 import msgspec
 
 from ridgeline.checker.errors import UserError
 from ridgeline.gradebook.store import Gradebook
-
-# The surest first. One more kind, "student", is a file's or folder's name, and may be any of these.
-ID_KINDS = ("canvas", "brightspace", "moodle", "anonymous", "sis", "login", "github", "email")
-PER_SET = ("moodle", "anonymous", "team")  # these name someone for one assignment only
-_ANY_CASE = ("login", "github", "email")
 
 
 class Student(msgspec.Struct, frozen=True):
@@ -22,16 +16,6 @@ class Student(msgspec.Struct, frozen=True):
     name: str
     enrolled: bool  # on a roster
     ids: dict[str, str]  # by kind
-
-
-def id_rows(ids: Mapping[str, str], set_name: str) -> list[tuple[str, str, str]]:
-    """Kind, value and set, as the gradebook keeps them, the surest first."""
-    rank = {kind: place for place, kind in enumerate(ID_KINDS)}
-    return [
-        (kind, value.lower() if kind in _ANY_CASE else value, set_name if kind in PER_SET else "")
-        for kind, value in sorted(ids.items(), key=lambda pair: rank.get(pair[0], len(rank)))
-        if value
-    ]
 
 
 def students(book: Gradebook, set_name: str = "") -> dict[int, Student]:

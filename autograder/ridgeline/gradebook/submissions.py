@@ -16,6 +16,7 @@ class Origin(msgspec.Struct, frozen=True, omit_defaults=True):
     submitted: datetime | None = None  # with no zone, it is in the course's zone
     late: bool = False  # Canvas says so, and gives no time
     order: int = 0  # ranks attempts where there is no time: Canvas's attachment id
+    label: str = ""  # what the download called the student
 
     def is_later_than(self, other: "Origin") -> bool:
         """False unless one platform's own stamps show it."""
@@ -64,6 +65,16 @@ def current_submissions(book: Gradebook, set_name: str) -> dict[int, Submission]
 def all_submissions(book: Gradebook, set_name: str) -> dict[int, Submission]:
     """Every attempt ever recorded, by its own id, oldest first."""
     return {each.id: each for each in _select(book, "set_name = ?", set_name)}
+
+
+def submissions_of(book: Gradebook, student: int, set_name: str) -> list[Submission]:
+    """One student's attempts, oldest first."""
+    return _select(book, "student = ? AND set_name = ?", student, set_name)
+
+
+def sets_of(book: Gradebook, student: int) -> set[str]:
+    query = "SELECT set_name FROM submissions WHERE student = ?"
+    return {name for (name,) in book.db.execute(query, (student,))}
 
 
 def add_submission(

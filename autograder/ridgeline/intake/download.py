@@ -114,7 +114,22 @@ def _without_outputs(download: Download, entries: list[Entry], out: Path | None)
 
 
 def _find_attempts(download: Download, entries: list[Entry], context: Context) -> None:
-    source, root = download.files.source, download.files.path.resolve().name
+    found = _attempts_in(
+        download, entries, download.files.path.resolve().name, context, whole_class=True
+    )
+    known = ("__MACOSX", "__pycache__", ".ipynb_checkpoints", ".git")
+    download.strays = sorted(top for top in download.strays if top not in known)
+    download.attempts = _one_each(found, download.notes)
+    download.notes += [
+        f"{' and '.join(labels)} were graded apart. If they are one student, `ridgeline link` them."
+        for labels in plain.look_alikes(download.attempts)
+    ]
+
+
+def _attempts_in(
+    download: Download, entries: list[Entry], root: str, context: Context, *, whole_class: bool
+) -> list[Attempt]:
+    source = download.files.source
     items = by_top_name(entries)
     while True:
         found = _take_platforms(items, source, context)
@@ -126,10 +141,19 @@ def _find_attempts(download: Download, entries: list[Entry], context: Context) -
         download.strays += items
         items = by_top_name(entries)
     found = found or records.take_nbgrader(items, source, context.set_name, root, download.notes)
+    sections = {
+        top: _attempts_in(download, inside(items.pop(top)), top, context, whole_class=False)
+        for top, own in sorted(items.items())
+        if whole_class and plain.is_section(top, own, context.set_name)
+    }
     found += plain.take_plain(items, context.handouts)
-    known = ("__MACOSX", "__pycache__", ".ipynb_checkpoints", ".git")
-    download.strays = sorted(top for top in (*download.strays, *items) if top not in known)
-    download.attempts = _one_each(found, download.notes)
+    download.strays += items
+    # Two sections may each have an Ann.
+    uses = Counter(label for own in (found, *sections.values()) for label in {a.label for a in own})
+    for top, own in sections.items():
+        download.notes.append(f"The folder {top} was taken for a section, not for one student.")
+        found += [replace(a, label=f"{a.label} ({top})") if uses[a.label] > 1 else a for a in own]
+    return found
 
 
 def _take_platforms(items: Items, source: Source, context: Context) -> list[Attempt]:
@@ -137,9 +161,9 @@ def _take_platforms(items: Items, source: Source, context: Context) -> list[Atte
     return [
         *records.take_gradescope(items, source),
         *names.take_moodle(items),
-        *names.take_blackboard(items, source, context.logins),
+        *names.take_blackboard(items, source, context.logins, context.set_name),
         *names.take_brightspace(items),
-        *names.take_canvas(items),
+        *names.take_canvas(items, context.set_name),
     ]
 
 

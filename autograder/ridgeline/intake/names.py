@@ -5,8 +5,10 @@ from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime
+from pathlib import Path
 
 from ridgeline.intake.attempts import Attempt, Items, is_folder, named_files
+from ridgeline.intake.plain import names_a_set, people_among
 from ridgeline.intake.sources import Entry, Kind, Source
 from ridgeline.intake.unpacking import may_hold_work
 
@@ -19,6 +21,7 @@ _CANVAS = re.compile(
 _DATED = re.compile(
     r"[^_]*_20\d\d_[01]?\d_[0-3]?\d[._T]"
 )  # like Canvas's ids, and like otter's zips
+_LONGEST_COURSE_CODE = 7  # Canvas runs both of a person's names together, which makes more
 _MOODLE = re.compile(
     r"(?P<name>.*?)(?:_(?P<id>[0-9]+))?_assignsubmission_(?:file|onlinetext|[a-z]+)_?(?P<file>.*)",
     re.DOTALL,
@@ -37,7 +40,7 @@ _BRIGHTSPACE_TIME = re.compile(
 _DAY_FORMATS = ("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y", "%Y-%m-%d")
 
 
-def take_canvas(items: Items) -> list[Attempt]:
+def take_canvas(items: Items, set_name: str) -> list[Attempt]:
     """Plain names can look like Canvas's, so it takes most of the download to tell."""
     found = {
         top: match
@@ -45,11 +48,16 @@ def take_canvas(items: Items) -> list[Attempt]:
         if (match := _CANVAS.fullmatch(top)) and not _DATED.match(top)
         if (match["name"] or "") == (match["name"] or "").lower() and not is_folder(entries)
     }
-    names = defaultdict(set)
+    by_user = defaultdict(list)
     for match in found.values():
-        names[match["user"]].add(match["name"])
+        by_user[match["user"] or match["anonymous"]].append(match)
+    one_name = len({match["name"] for match in found.values()}) == 1
+    for own in by_user.values():
+        if _is_not_one_canvas_user(own, set_name, one_name):
+            for match in own:
+                del found[match.string]
     others = sum(may_hold_work(top) or is_folder(items[top]) for top in items if top not in found)
-    if len(found) < others or sum(len(each) > 1 for each in names.values()) * 2 > len(names):
+    if len(found) < others:
         return []
     attempts = []
     for top, match in found.items():
@@ -66,6 +74,18 @@ def take_canvas(items: Items) -> list[Attempt]:
             )
         )
     return attempts
+
+
+def _is_not_one_canvas_user(own: list[re.Match[str]], set_name: str, one_name: bool) -> bool:
+    """In cs_229_1001_ann.ipynb and cs_229_1002_bob.ipynb, the would-be user is the course."""
+    if len({match["name"] for match in own}) > 1:
+        return True
+    name = own[0]["name"] or ""
+    if not one_name or (len(name) > _LONGEST_COURSE_CODE and not names_a_set(name, set_name)):
+        return False
+    files = [Path(match["file"]) for match in own if match["file"]]
+    notebooks, scripts = ([f.stem for f in files if f.suffix == end] for end in (".ipynb", ".py"))
+    return len(people_among(notebooks or scripts, set_name)) > 1
 
 
 def take_moodle(items: Items) -> list[Attempt]:
@@ -85,7 +105,9 @@ def take_moodle(items: Items) -> list[Attempt]:
     return attempts
 
 
-def take_blackboard(items: Items, source: Source, logins: Collection[str]) -> list[Attempt]:
+def take_blackboard(
+    items: Items, source: Source, logins: Collection[str], set_name: str
+) -> list[Attempt]:
     """`logins` are those on the roster, in lower case."""
     found = {}
     for top in items:
@@ -98,15 +120,14 @@ def take_blackboard(items: Items, source: Source, logins: Collection[str]) -> li
         if not match["file"] and (receipt := _receipt(source, items[top][0], match["who"]))
     }
     prefixes = {match["who"] for match, _ in found.values()}
-    title = _title(prefixes, receipts, logins)
+    title, sure = _title(prefixes, receipts, logins, set_name)
     attempts = []
     for top, (match, submitted) in found.items():
         who, entries = match["who"], items.pop(top)
         name, login = receipts.get(who) or ("", who.removeprefix(title))
         files = named_files(entries, match["file"]) if match["file"] else []
-        attempts.append(
-            Attempt("blackboard", login, name, {"login": login}, submitted, files=files)
-        )
+        ids = {"login": login} if sure else {"student": login, "prefixed": who}
+        attempts.append(Attempt("blackboard", login, name, ids, submitted, files=files))
     return attempts
 
 
@@ -120,11 +141,11 @@ def _receipt(source: Source, entry: Entry, who: str) -> tuple[str, str] | None:
 
 
 def _title(
-    prefixes: set[str], receipts: dict[str, tuple[str, str]], logins: Collection[str]
-) -> str:
-    """What comes before each username. Both may hold underscores."""
+    prefixes: set[str], receipts: dict[str, tuple[str, str]], logins: Collection[str], set_name: str
+) -> tuple[str, bool]:
+    """What comes before each username, and whether that is sure. Both may hold underscores."""
     for who, (_, login) in sorted(receipts.items()):
-        return who.removesuffix(login)
+        return who.removesuffix(login), True
     first = min(prefixes, default="")
     titles = [first[: cut.end()] for cut in re.finditer("_(?=.)", first)]
     titles = [title for title in titles if all(who.startswith(title) for who in prefixes)]
@@ -132,7 +153,14 @@ def _title(
     def known(title: str) -> int:
         return sum(who[len(title) :].lower() in logins for who in prefixes)
 
-    return max(titles, key=lambda t: (known(t), -len(t) if known(t) else len(t)), default="")
+    if len(titles) < 2 or any(map(known, titles)):
+        return max(titles, key=known, default=""), True
+    # A lower-case word that all share, as in HW1_sample_01 and HW1_sample_02, is the usernames'.
+    while len(titles) > 1 and re.fullmatch("[a-z][a-z.]*_", last := titles[-1][len(titles[-2]) :]):
+        if names_a_set(last, set_name):
+            break
+        titles.pop()
+    return titles[-1], False
 
 
 def take_brightspace(items: Items) -> list[Attempt]:

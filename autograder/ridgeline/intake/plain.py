@@ -1,9 +1,11 @@
 """Downloads with no platform: `<student>.ipynb`, `<student>.py`, `<student>.zip`, `<student>/…`."""
 
 import re
-from collections.abc import Collection
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 
-from ridgeline.intake.attempts import Attempt, Items, is_folder, named_files
+from ridgeline.intake.attempts import Attempt, Items, by_top_name, inside, is_folder, named_files
 from ridgeline.intake.sources import Entry, Kind, is_closed
 from ridgeline.intake.unpacking import WORK_ENDING, may_hold_work
 
@@ -13,6 +15,10 @@ _STAFF_FILE = re.compile(
     r"(?:\..*|readme.*|license|index\.html|.*\.(?:csv|tsv|xlsx?|jsonl?|ya?ml|toml|log|txt|md)"
     r"|gradebook\.sqlite.*)",
     re.IGNORECASE | re.DOTALL,
+)
+_COPY = re.compile(r"(?i)(?: ?\(\d+\)|[-_ ]+copy ?\d*|[-_ ]+v\d+)+\Z")
+_SECTION = re.compile(
+    r"(?i)(?:sec|section|tutorial|recitation)(?:[-_ ]*\d{1,3}|[-_ ]+[a-z]\d{0,3})"
 )
 _CLASS_WORDS = set("submissions submitted download downloads export students uploads".split())
 _SET_WORDS = set("hw homework assignment ps pset problem set lab class section batch".split())
@@ -55,22 +61,53 @@ def holds_a_class(folder: str, children: Items, set_name: str, least: int) -> bo
     It takes `least` children that are named like people, not like work, or a telling name.
     """
     own, topic = _words(folder), _words(set_name)
-    if own & _CLASS_WORDS or (own and own <= _SET_WORDS | topic):
+    if own & _CLASS_WORDS or names_a_set(folder, set_name):
         return True
-    names = {
+    names = _work_names(children)
+    if list(names.values()).count(False) == 1 and len(names) < 8:
+        return False  # a notebook and its helpers
+    count = len(people_among(names, f"{set_name} {folder}"))
+    return count >= least or (count > 1 and bool(own & (_SET_WORDS | topic)))
+
+
+def names_a_set(name: str, set_name: str) -> bool:
+    return bool(words := _words(name)) and words <= _SET_WORDS | _words(set_name)
+
+
+def people_among(names: Iterable[str], topic: str) -> set[str]:
+    """Those that look like a person's, not like a piece of work's, with copies counted once."""
+    return {
+        _COPY.sub("", name)
+        for name in names
+        if len(name) > 1
+        and (re.fullmatch(r"\d{3,}", name) or not _words(name) <= _WORK_WORDS | _words(topic))
+    }
+
+
+def is_section(folder: str, entries: list[Entry], set_name: str) -> bool:
+    """Whether a folder beside others holds part of the class."""
+    if not _SECTION.fullmatch(folder):
+        return False
+    return bool(people_among(_work_names(by_top_name(inside(entries))), f"{set_name} {folder}"))
+
+
+def _work_names(children: Items) -> dict[str, bool]:
+    """The name of each child that may hold work, and whether it is a script."""
+    return {
         student_name(top, entries): top.lower().endswith(".py")
         for top, entries in children.items()
         if not is_closed(top) and any(may_hold_work(each.path) for each in entries)
     }
-    if list(names.values()).count(False) == 1 and len(names) < 8:
-        return False  # a notebook and its helpers
-    people = {
-        re.sub(r"(?i)(?: ?\(\d+\)|[-_ ]+copy ?\d*|[-_ ]+v\d+)+\Z", "", name)
-        for name in names
-        if len(name) > 1
-        and (re.fullmatch(r"\d{3,}", name) or not _words(name) <= _WORK_WORDS | topic | own)
-    }
-    return len(people) >= least or (len(people) > 1 and bool(own & (_SET_WORDS | topic)))
+
+
+def look_alikes(attempts: Iterable[Attempt]) -> list[list[str]]:
+    """Plain names that differ only by case, accents or the mark of a copy."""
+    alike = defaultdict(list)
+    for each in attempts:
+        if each.platform == "plain":
+            letters = unicodedata.normalize("NFKD", _COPY.sub("", each.label)).casefold()
+            alike["".join(c for c in letters if not unicodedata.combining(c))].append(each.label)
+    return [labels for labels in alike.values() if len(labels) > 1]
 
 
 def _words(name: str) -> set[str]:

@@ -16,16 +16,16 @@ from ridgeline.files import write_whole
 from ridgeline.gradebook.groups import counted_submissions
 from ridgeline.gradebook.runs import load_result
 from ridgeline.gradebook.sets import graded_set
-from ridgeline.gradebook.store import open_gradebook
 from ridgeline.gradebook.students import students
 from ridgeline.reports import class_report_figures as figures
+from ridgeline.reports.outputs import open_up_to_date
 from ridgeline.sheets.cells import show_number
 
 _OMITTED = {Status.UNREADABLE: "unreadable", Status.GRADER_FAULT: "with a grader fault"}
 
 
 def write_class_report(course: Course, set_name: str, path: Path) -> None:
-    with open_gradebook(course) as book, book.transaction(write=False):
+    with open_up_to_date(course) as book, book.transaction(write=False):
         title = graded_set(book, set_name).title
         everyone, counted = students(book, set_name), counted_submissions(book, set_name)
         handed_in = {each.id: each for each in counted.values()}  # a group's counts once

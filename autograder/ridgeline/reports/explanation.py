@@ -35,6 +35,10 @@ def roster_gaps(everyone: Sequence[Standing], most: int | None = MOST_LINES) -> 
     )
 
 
+def counted(count: float, noun: str) -> str:
+    return f"{count:,g} {noun}{'s' * (count != 1)}"
+
+
 def who(standing: Standing) -> str:
     key, name = standing.student.key, standing.student.name
     return key if name in key else f"{key} ({name})"
@@ -50,7 +54,7 @@ def late_sentences(standing: Standing) -> list[str]:
         return ["Any late penalty is still to be worked out."] if late.unknown else []
     if not late.days:
         return []
-    sentences = [f"Handed in {late.days} day{'s' * (late.days != 1)} late."]
+    sentences = [f"Handed in {counted(late.days, 'day')} late."]
     if late.submitted and late.due:
         sentences.append(f"It came at {moment(late.submitted)} and was due at {moment(late.due)}.")
     if late.slip_days:

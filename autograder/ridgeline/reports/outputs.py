@@ -7,18 +7,21 @@ import json
 import os
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from ridgeline.checker.errors import UserError
 from ridgeline.checker.results import Outcome
+from ridgeline.course import Course
 from ridgeline.files import write_whole
 from ridgeline.gradebook.policy import read_policy
 from ridgeline.gradebook.sets import graded_set, graded_sets
 from ridgeline.gradebook.standing import QuestionStanding, Standing, State, standings
-from ridgeline.gradebook.store import Gradebook
+from ridgeline.gradebook.store import Gradebook, open_gradebook
 from ridgeline.gradebook.submissions import all_submissions, current_submissions, teams
 from ridgeline.reports.feedback import PAGE_START, feedback_page
 from ridgeline.sheets.cells import safe_cell
@@ -141,6 +144,8 @@ def refresh_outputs(
     book: Gradebook, set_name: str, students: Collection[int] | None = None
 ) -> list[Path]:
     """Call this after anything that changes a grade. Gives the folders that it wrote in."""
+    if rewritten := follow_settings(book):
+        return rewritten.get(set_name, [])
     refresh_other_sets(book, set_name, students)
     return _refresh(book, set_name, students)
 
@@ -150,6 +155,34 @@ def refresh_other_sets(book: Gradebook, set_name: str, students: Collection[int]
     if read_policy(book.course).late.slip_days:
         for name in graded_sets(book).keys() - {set_name}:
             _refresh(book, name, students)
+
+
+def refresh_every_set(book: Gradebook) -> dict[str, list[Path]]:
+    """Gives the folders that it wrote in, by set."""
+    policy = _policy_text(book)
+    folders = {name: _refresh(book, name, None) for name in graded_sets(book)}
+    with book.transaction():
+        book.db.execute("DELETE FROM output_rules")
+        book.db.execute("INSERT INTO output_rules VALUES (?)", (policy,))
+    return folders
+
+
+def follow_settings(book: Gradebook) -> dict[str, list[Path]]:
+    """Rewrite the folders if ridgeline.toml has changed since, as when a deadline is moved."""
+    changed = book.value("SELECT policy FROM output_rules") != _policy_text(book)
+    return refresh_every_set(book) if changed else {}
+
+
+def _policy_text(book: Gradebook) -> bytes:
+    return msgspec.json.encode(read_policy(book.course))
+
+
+@contextmanager
+def open_up_to_date(course: Course) -> Iterator[Gradebook]:
+    """For a command that shows grades, so that the folders never say otherwise."""
+    with open_gradebook(course) as book:
+        follow_settings(book)
+        yield book
 
 
 def _refresh(book: Gradebook, set_name: str, students: Collection[int] | None) -> list[Path]:

@@ -12,7 +12,13 @@ from ridgeline.gradebook.runs import load_result
 from ridgeline.gradebook.standing import QuestionStanding, Standing
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import all_submissions
-from ridgeline.reports.explanation import late_sentences, moment, override_sentence, written_verdict
+from ridgeline.reports.explanation import (
+    counted,
+    late_sentences,
+    moment,
+    override_sentence,
+    written_verdict,
+)
 
 
 def headline(set_name: str, standing: Standing) -> str:
@@ -94,5 +100,5 @@ def _decided(decision: Decision) -> str:
     elif isinstance(value, str):
         what += f": {value}"
     elif decision.kind is not Kind.EXCUSAL:
-        what += f": {value:g}{' days' * (decision.kind is Kind.EXTENSION)}"
+        what += f": {counted(value, 'day')}" if decision.kind is Kind.EXTENSION else f": {value:g}"
     return f"{what}, by {decision.author}" + (f" ({decision.reason})" if decision.reason else "")

@@ -34,7 +34,7 @@ class Graded:
 def grade_download(problem_set: ProblemSet, path: Path, out: Path, options: Options) -> Graded:
     course, name = problem_set.course, problem_set.name
     read_policy(course)  # a mistake in it should show before the work, not after
-    with open_gradebook(course) as book:
+    with outputs.open_up_to_date(course) as book:
         logins = {value for (value,) in book.db.execute("SELECT value FROM ids WHERE kind='login'")}
     handouts = {"check.py", *problem_set.public_files()}
     download = read_download(path, Context(name, handouts, logins, out))

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from ridgeline.checker.exam import Exam
 from ridgeline.checker.results import Status
 from ridgeline.gradebook import submissions
@@ -62,7 +64,9 @@ def _origin(attempt: Attempt) -> Origin:
         return not path.lower().endswith(".ipynb"), not may_hold_work(path), path
 
     names = tuple(sorted((entry.path for _, entry in attempt.files), key=unlikely)[:20])
-    return Origin(attempt.platform, names, attempt.submitted, attempt.late, attempt.order)
+    return Origin(
+        attempt.platform, names, attempt.submitted, attempt.late, attempt.order, attempt.label
+    )
 
 
 def _choose(
@@ -91,6 +95,14 @@ def _record_one(
     recorded: Recorded,
 ) -> int:
     origin = _origin(attempt)
+    if current and origin.platform == "plain":  # a mended file is as late as the one it mends
+        origin = replace(origin, submitted=current.origin.submitted, late=current.origin.late)
+    elif current and _was_mended(book, exam.name, current, judged.work, origin):
+        recorded.notes.append(
+            f"{attempt.label}: {', '.join(current.origin.names)} was graded in place of these "
+            "files, and still counts."
+        )
+        return current.id
     older = current is not None and current.origin.is_later_than(origin)
     if current and older and origin.submitted:
         recorded.notes.append(
@@ -115,6 +127,16 @@ def _record_one(
     recorded.replaced += current is not None
     return submissions.add_submission(
         book, exam.name, student, judged.work, origin, judged.run, exam.digest
+    )
+
+
+def _was_mended(
+    book: Gradebook, set_name: str, current: Submission, work: str, origin: Origin
+) -> bool:
+    """Whether staff have already put a file of their own in place of this very attempt."""
+    return current.origin.platform == "plain" and any(
+        (each.work, each.origin) == (work, origin)
+        for each in submissions.submissions_of(book, current.student, set_name)
     )
 
 

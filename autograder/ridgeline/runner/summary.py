@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import fmean
 
 from ridgeline.gradebook.standing import State
-from ridgeline.reports.explanation import listed, roster_gaps
+from ridgeline.reports.explanation import counted, listed, roster_gaps
 from ridgeline.runner.grading import Graded
 from ridgeline.runner.regrading import Change, Regraded, grade_text
 
@@ -15,7 +15,9 @@ def graded_lines(graded: Graded, name: str, out: Path) -> Iterator[str]:
     rows, recorded = graded.rows, graded.recorded
     counts = Counter(each.status for _, each in rows)
     parts = [f"{counts[state]} {state.replace('_', ' ')}" for state in State if counts[state]]
-    yield f"{name}: {_some(len(rows), 'submission')}; {', '.join(parts)}."
+    yield f"{name}: {counted(len(rows), 'submission')}; {', '.join(parts)}."
+    if platforms := sorted({each.platform for each in graded.download.attempts} - {"plain"}):
+        yield f"Read as a download from {' and '.join(map(str.title, platforms))}."
     if totals := [each.total for _, each in rows if each.total is not None]:
         yield f"The mean so far is {fmean(totals):.1f} of {rows[0][1].max_points:g}."
     if unchanged := len(rows) - graded.fresh:
@@ -25,7 +27,7 @@ def graded_lines(graded: Graded, name: str, out: Path) -> Iterator[str]:
     yield f"Wrote grades.csv, results.jsonl and feedback/ in {out}."
     if graded.removed_pages:
         yield (
-            f"Removed {_some(graded.removed_pages, 'page')} of students who are not in this "
+            f"Removed {counted(graded.removed_pages, 'page')} of students who are not in this "
             f"download. `ridgeline feedback {name} --out DIR` writes the whole class."
         )
     yield from listed("Notes", [*graded.download.notes, *recorded.notes])
@@ -46,7 +48,7 @@ def _suite_changes(graded: Graded, name: str) -> Iterator[str]:
     )
     if stale := sum(each.stale for each in graded.everyone) - len(graded.recorded.held):
         yield (
-            f"\n{_some(stale, 'other grade')} in the gradebook came from an earlier suite. "
+            f"\n{counted(stale, 'other grade')} in the gradebook came from an earlier suite. "
             f"`ridgeline regrade {name}` shows what would change."
         )
 
@@ -66,14 +68,14 @@ def _needs_a_person(graded: Graded, name: str) -> Iterator[str]:
         [f"{label}: {why}" for label, s in waiting for why in s.pending if why != s.unmarked_note],
     )
     if unmarked := sum(len(each.unmarked) for _, each in waiting if each.pending):
-        answers = _some(unmarked, "written answer")
+        answers = counted(unmarked, "written answer")
         yield f"\nWaiting for a marker: {answers} (`ridgeline mark {name}`)."
 
 
 def regraded_lines(regraded: Regraded, name: str, applied: bool, flags: str) -> Iterator[str]:
     changes = regraded.changes
     will = "" if applied else "would "
-    yield f"{name}: {_some(regraded.count, 'submission')} held against the suite as it is now."
+    yield f"{name}: {counted(regraded.count, 'submission')} held against the suite as it is now."
     gains = [c for c in changes if not c.kept and _gain(c) > 0]
     losses = [c for c in changes if not c.kept and _gain(c) < 0]
     level = [c for c in changes if not c.kept and _gain(c) == 0]
@@ -112,7 +114,3 @@ def _change_lines(changes: Sequence[Change]) -> list[str]:
         total = f"{grade_text(each.before)} → {grade_text(each.after)}"
         lines.append(f"{each.before.student.key}: {total} ({', '.join(moves)})")
     return lines
-
-
-def _some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,161 @@
+"""Makes two records one student, and takes that back."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+
+from ridgeline.checker.errors import UserError
+from ridgeline.gradebook.decisions import Kind
+from ridgeline.gradebook.ids import IdRow, differ, give_ids, ids_of
+from ridgeline.gradebook.runs import load_summary
+from ridgeline.gradebook.store import Gradebook
+from ridgeline.gradebook.students import Student, name_key
+from ridgeline.gradebook.submissions import Submission, sets_of, submissions_of
+
+_ACCOUNTS = ("canvas", "brightspace", "moodle")  # nobody types these, so nobody mistypes them
+_APPENDED = ("submissions", "decisions", "marks", "links")  # their rows keep their ids
+
+
+class _Before(msgspec.Struct):
+    """What a link took from the record that it removed."""
+
+    key: str
+    name: str
+    enrolled: int
+    ids: list[IdRow]
+    moved: dict[str, list[int]]  # by table
+    teams: list[str]  # the sets in which it had a group
+
+
+def link_by_hand(book: Gradebook, one: Student, other: Student) -> Student:
+    """Gives the record that stays: the roster's, or else the first."""
+    ours, theirs = ids_of(book, one.id), ids_of(book, other.id)
+    if one.enrolled and other.enrolled and differ(ours, theirs):
+        raise UserError(
+            f"{one.key} and {other.key} are two people on the roster, with different ids. "
+            "If they worked together, use `ridgeline group`."
+        )
+    accounts = [row for row in ours if row[0] in _ACCOUNTS]
+    if differ(accounts, theirs) and (both := sets_of(book, one.id) & sets_of(book, other.id)):
+        raise UserError(
+            f"{one.key} and {other.key} each handed in {min(both)}, from different accounts, so "
+            "they are two people. If an earlier link was wrong, give it again with --clear."
+        )
+    if other.enrolled and not one.enrolled:
+        one, other = other, one
+    link(book, one.id, other.id)
+    return one
+
+
+def link(book: Gradebook, student: int, other: int) -> None:
+    """Make two records one, which keeps the first's key."""
+    with book.transaction():
+        for set_name in sets_of(book, student) & sets_of(book, other):
+            both = (
+                *submissions_of(book, student, set_name),
+                *submissions_of(book, other, set_name),
+            )
+            first, second = sorted(_current(book, both), key=lambda each: each.id)
+            loser = second if first.origin.is_later_than(second.origin) else first
+            book.db.execute("UPDATE submissions SET current = 0 WHERE id = ?", (loser.id,))
+        ids = ids_of(book, other)
+        moved = {table: _column(book, "id", table, other) for table in _APPENDED}
+        teams = _column(book, "set_name", "teams", other)
+        tables = """SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c
+                    WHERE t.type = 'table' AND c.name = 'student'"""
+        for (table,) in book.db.execute(tables).fetchall():
+            query = f'UPDATE OR REPLACE "{table}" SET student = ? WHERE student = ?'
+            book.db.execute(query, (student, other))
+        key, name, enrolled = book.db.execute(
+            "DELETE FROM students WHERE id = ? RETURNING key, name, enrolled", (other,)
+        ).fetchall()[0]
+        give_ids(book, student, [("student", key, "")], take=False)
+        book.db.execute(
+            """UPDATE students SET name = iif(name = '' OR ?2 > enrolled AND ?1 != '', ?1, name),
+               enrolled = max(enrolled, ?2) WHERE id = ?3""",
+            (name, enrolled, student),
+        )
+        before = msgspec.json.encode(_Before(key, name, enrolled, ids, moved, teams))
+        book.db.execute("INSERT INTO links VALUES (NULL, ?, ?, ?, 0)", (student, other, before))
+
+
+def _column(book: Gradebook, column: str, table: str, student: int) -> list[Any]:
+    rows = book.db.execute(f"SELECT {column} FROM {table} WHERE student = ?", (student,))
+    return [value for (value,) in rows]
+
+
+def _current(book: Gradebook, among: Iterable[Submission]) -> list[Submission]:
+    query = "SELECT current FROM submissions WHERE id = ?"
+    return [each for each in among if book.value(query, each.id)]
+
+
+def kept_apart(book: Gradebook) -> set[frozenset[int]]:
+    """Pairs whose link was taken back, which no likeness of names may join again."""
+    return set(map(frozenset, book.db.execute("SELECT student, other FROM links WHERE cleared")))
+
+
+def unlink(book: Gradebook, student: Student, names: Iterable[str]) -> str:
+    """Give back the linked record that one of `names` meant, with its work. Gives its key."""
+    link_id, other, before = _find_link(book, student, names)
+    if book.value("SELECT 1 FROM students WHERE key = ?", before.key):
+        raise UserError(f"Another student is now called {before.key}, so that link must stay.")
+    with book.transaction():
+        row = (other, before.key, before.name, before.enrolled)
+        book.db.execute("INSERT INTO students VALUES (?, ?, ?, ?)", row)
+        book.db.execute("UPDATE links SET cleared = 1 WHERE id = ?", (link_id,))
+        sets = sets_of(book, student.id)
+
+        def give_back(table: str, where: str, *values: object) -> None:
+            query = f"UPDATE {table} SET student = ? WHERE student = ? AND {where}"
+            book.db.execute(query, (other, student.id, *values))
+
+        ids = [*before.ids, ("student", before.key, "")]
+        for each in ids:
+            give_back("ids", "kind = ? AND value = ? AND set_name = ?", *each)
+        for table, rows in before.moved.items():
+            for id in rows:
+                give_back(table, "id = ?", id)
+        for set_name in before.teams:
+            give_back("teams", "set_name = ?", set_name)
+        labels = {value for kind, value, _ in ids if kind == "student"}
+        for set_name in sets:
+            for work in submissions_of(book, student.id, set_name):
+                if work.origin.label in labels:  # it came after the link
+                    give_back("submissions", "id = ?", work.id)
+            own = submissions_of(book, student.id, set_name)
+            theirs = submissions_of(book, other, set_name)
+            # Marks and overrides were given to the work, and go with it.
+            for digest in _answers(book, theirs) - _answers(book, own):
+                give_back("marks", "set_name = ? AND answer = ?", set_name, digest)
+            for digest in {each.work for each in theirs} - {each.work for each in own}:
+                kinds = (Kind.OVERRIDE, Kind.DAYS_LATE, Kind.REGRADE)
+                where = "set_name = ? AND work = ? AND kind IN (?, ?, ?)"
+                give_back("decisions", where, set_name, digest, *kinds)
+            for work in theirs:
+                give_back(
+                    "output_rows", "(submission = ? OR label = ?)", work.id, work.origin.label
+                )
+            for works in (own, theirs):
+                if works and not _current(book, works):
+                    query = "UPDATE submissions SET current = 1 WHERE id = ?"
+                    book.db.execute(query, (works[-1].id,))
+    return before.key
+
+
+def _find_link(book: Gradebook, student: Student, names: Iterable[str]) -> tuple[int, int, _Before]:
+    query = "SELECT id, other, before FROM links WHERE student = ? AND NOT cleared ORDER BY id DESC"
+    links = [
+        (id, other, msgspec.json.decode(before, type=_Before))
+        for id, other, before in book.db.execute(query, (student.id,))
+    ]
+    wanted = set(map(name_key, names))
+    for id, other, before in links:
+        if wanted & {name_key(text) for text in (before.key, *(row[1] for row in before.ids))}:
+            return id, other, before
+    linked = ", ".join(repr(before.key) for _, _, before in links) or "no other record"
+    raise UserError(f"There is no such link to clear. {student.key} is linked to {linked}.")
+
+
+def _answers(book: Gradebook, works: Iterable[Submission]) -> set[str]:
+    return {a.digest for each in works for a in load_summary(book, each.run).answers.values()}
