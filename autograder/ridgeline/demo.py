@@ -45,10 +45,10 @@ def edited(notebook: dict[str, Any], edits: Edits) -> dict[str, Any]:
         tag = cell["metadata"].get("ridgeline", {})
         if tag.get("role") == "answer" and tag["question"] in edits:
             old, new = edits[tag["question"]]
-            source = "".join(cell["source"])
-            if old not in source:
+            before, found, after = "".join(cell["source"]).rpartition(old)  # not in the docstring
+            if not found:
                 raise ValueError(f"{tag['question']} has no {old!r} to replace")
-            cell = {**cell, "source": source.replace(old, new, 1)}
+            cell = {**cell, "source": before + new + after}
         cells.append(cell)
     return {**notebook, "cells": cells}
 
