@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Playwright, sync_playwright
+from playwright.sync_api import Page, Playwright, sync_playwright
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 LAPTOP = 1366, 768
@@ -49,6 +49,10 @@ def serving(
             server.wait()
 
 
+def _marked(page: Page) -> int:
+    return int(page.inner_text("#progress").split()[0])
+
+
 def time_marking(ridgeline: Path, course: Path, name: str, answers: int = 100) -> dict[str, str]:
     """Mark a graded set by keyboard, four answers a second. Gives each figure by its label."""
     with sync_playwright() as playwright:
@@ -60,16 +64,18 @@ def time_marking(ridgeline: Path, course: Path, name: str, answers: int = 100) -
             page.wait_for_selector("#answer .answer")
             first = time.perf_counter() - began
             page.evaluate(_STOPWATCH)
-            waits = []
+            waits, before = [], _marked(page)
+            left = int(page.inner_text("#progress").split()[2]) - before
+            answers = min(answers, left - 1)  # the last has no next one to wait for
             for _answer in range(answers):
                 page.wait_for_timeout(250)
                 page.keyboard.press("1")
                 page.keyboard.press("Enter")
                 waits.append(page.evaluate("window.waited"))
             page.wait_for_selector("#saved:has-text('Saved')")
-            progress = page.inner_text("#progress")
-    if not progress.startswith(f"{answers} of "):
-        raise SystemExit(f"The page says {progress}, after {answers} were marked.")
+            marked = _marked(page) - before
+    if marked != answers:
+        raise SystemExit(f"The page counts {marked} new marks, where {answers} were given.")
     middle, slow = statistics.median(waits), statistics.quantiles(waits, n=20)[-1]
     return {
         "mark, until the first answer": f"{first:.1f} s",

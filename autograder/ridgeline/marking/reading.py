@@ -51,7 +51,7 @@ def notebook_blocks(notebook: Notebook | None, lesson: Container[str], hide: Hid
     for cell in notebook.cells:
         images = _attachments(cell) + _plots(cell)
         whole = take_pasted_images(_END_MARK.sub("", cell.source), images).strip()
-        text, printed = hide(whole[:characters]), _printed(cell)
+        text, printed = whole if whole in lesson else hide(whole[:characters]), _printed(cell)
         shown = _pictures(images[:pictures])
         characters, pictures = characters - len(whole) - len(printed), pictures - len(images)
         if cell.kind == "code":
