@@ -52,10 +52,20 @@ def test_namesakes_with_no_shared_id_wait_until_they_are_linked(desk):
     said = ta.export(brightspace, sheet(brightspace))
     assert ta.upload(brightspace).read_bytes() == sheet(brightspace, {TWO: GRADES[TWO]})
     assert re.search(r"matches no row.*\(2\)\n +Sample One_50401\n +Sample One_50402\n.*link", said)
+    assert "First look for theirs" in said
+    assert "2 submissions with nobody on the roster" in ta.run("export", "term")
+    ta.run("link", NAMESAKE.login, "Sample One_50401")
+    ta.run("link", NAMESAKE.login, "Sample One_50401", "--clear")
     ta.run("link", ONE.login, "Sample One_50401")
     ta.run("link", NAMESAKE.login, "Sample One_50402")
     ta.export(brightspace, sheet(brightspace))
     assert ta.upload(brightspace).read_bytes() == sheet(brightspace, GRADES)
+
+
+def test_moodles_drafts_are_pointed_out(desk):
+    ta = desk(moodle, CLASS)
+    said = ta.export(moodle, sheet(moodle).replace(b"Submitted", b"Draft (not submitted)", 1))
+    assert "Moodle shows a draft (1)\n    Sample One_7701\n" in said
 
 
 def test_unmarked_work_is_not_exported(desk):

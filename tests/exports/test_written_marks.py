@@ -2,7 +2,18 @@ import csv
 
 import pytest
 
-from exports.platforms import AUTOMATIC, CLASS, FULL, ONE, PEOPLE, SET, TWO, WRITTEN, Blackboard
+from exports.platforms import (
+    AUTOMATIC,
+    CLASS,
+    FULL,
+    ONE,
+    PEOPLE,
+    SET,
+    TWO,
+    WRITTEN,
+    Blackboard,
+    work,
+)
 
 FIRST, SECOND = WRITTEN
 blackboard = Blackboard()
@@ -59,6 +70,25 @@ def test_one_bad_row_saves_nothing(ta, last_row, cause):
     said = mark(ta, good + last_row, status=2)
     assert "line 3" in said and cause in said
     assert "Marks saved: 1." in mark(ta, good)
+
+
+def test_marks_follow_the_work_when_a_link_is_cleared(ta):
+    (ta.folder / "late.ipynb").write_bytes(work("Late."))
+    ta.run("grade", SET, "late.ipynb", "--out", "more")
+    ta.run("link", "sample_05", "late")
+    assert "Marks saved: 2." in mark(ta, f"student,{FIRST},{SECOND}\nlate,1,1\n")
+    assert term(ta)["sample_05"][SET] == f"{AUTOMATIC + 2:g}"
+    ta.run("link", "sample_05", "late", "--clear")
+    rows = term(ta)
+    assert (rows["sample_05"][SET], rows[""][SET]) == ("missing", f"{AUTOMATIC + 2:g}")
+
+
+def test_marks_find_a_student_by_an_earlier_name_for_their_work(ta):
+    for name in ("first", "second"):
+        (ta.folder / f"{name}.py").write_bytes(b"")
+        ta.run("grade", SET, f"{name}.py", "--out", "more")
+        ta.run("link", "sample_05", name)
+    assert "Marks saved: 1." in mark(ta, f"student,{FIRST}\nfirst,1\n")
 
 
 def test_the_term_sums_only_what_is_settled(ta):

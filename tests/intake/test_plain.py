@@ -91,6 +91,11 @@ def test_names_that_look_alike_are_kept_apart_and_pointed_out(take):
     assert pairs == ["Ann and ann", "Zoe and Zoë", "bob and bob (1)"]
 
 
+def test_a_student_who_is_named_like_the_set_is_pointed_out(take):
+    _, download = take(["hw1.ipynb", "hw1-ann.ipynb"])
+    assert [note.partition(" was")[0] for note in download.notes] == ["hw1"]
+
+
 def test_one_file_is_one_student(take, lay_out):
     assert list(take(lay_out(["ann.ipynb", "bob.ipynb"]) / "ann.ipynb")[0]) == ["ann"]
 

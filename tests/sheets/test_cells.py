@@ -24,6 +24,7 @@ def test_ordinary_text_is_left_alone(text):
 
 def test_numbers():
     assert [read_number(each) for each in ("2,5", " 2.50 ", "-1", ".5")] == [2.5, 2.5, -1, 0.5]
+    assert [read_number(each) for each in ("1.5E+00", "1,0E+02", "１．５")] == [1.5, 100, 1.5]
     assert {read_number(each) for each in ("", "nan", "inf", "1e3", "1,000.5", "EX")} == {None}
     assert [show_number(each) for each in (0, 100, 17.5, 2 / 3)] == ["0", "100", "17.5", "0.67"]
     assert show_number(17.5, ",") == "17,5"

@@ -91,14 +91,12 @@ def term(
     """Write every set's grades in one CSV, with a row a student."""
     from ridgeline.course import Course
     from ridgeline.exports.term import write_term
-    from ridgeline.gradebook.store import open_gradebook
+    from ridgeline.reports.outputs import open_up_to_date
 
     path = out / "term-grades.csv" if out.is_dir() else out
-    with open_gradebook(Course.find(course)) as book:
-        unsettled = write_term(book, path, written=not automatic)
-    say([f"Wrote {path}."])
-    for name, count in unsettled.items():
-        print(f"{name}: {count} not final, so left empty. The notes column says why.")
+    with open_up_to_date(Course.find(course)) as book:
+        warnings = write_term(book, path, written=not automatic)
+    say([f"Wrote {path}.", *warnings])
 
 
 @app.command("import-marks")

@@ -115,4 +115,5 @@ def _moodle_column(sheet: Sheet) -> GradeColumn:
             f"{table.path} has no grade column with a maximum. In Moodle, set the assignment's "
             "grade type to Point, and download the grading worksheet again."
         )
-    return GradeColumn(grade, table.header[grade], read_number(sheet.students[0][0][maximum]))
+    maxima = (read_number(row[maximum]) for row, _ in sheet.students)
+    return GradeColumn(grade, table.header[grade], next(filter(None, maxima), None))

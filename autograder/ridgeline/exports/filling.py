@@ -24,6 +24,7 @@ class Filling:
     changed: list[str] = field(default_factory=list)  # grades that the sheet already had
     confirmed: int = 0  # likewise, and the same
     over_maximum: list[str] = field(default_factory=list)
+    drafts: list[str] = field(default_factory=list)  # Moodle's download has them too
 
 
 def fill(
@@ -36,6 +37,7 @@ def fill(
 ) -> Filling:
     """`owners` has the student of each of the sheet's rows."""
     filling, decimal_mark = Filling(), _decimal_mark(sheet)
+    status = sheet.table.column("status") if sheet.platform == "moodle" else None
     for (row, entry), owner in zip(sheet.students, owners, strict=True):
         standing, old = everyone[owner], row[column.index]
         if reason := _why_left_out(standing, old, sheet.platform):
@@ -49,6 +51,8 @@ def fill(
             if column.maximum and round(standing.total * ratio, 2) > column.maximum:
                 filling.over_maximum.append(who(standing))
         filling.exported.append((entry, standing))
+        if folded(row[status]).startswith("draft"):
+            filling.drafts.append(who(standing))
         if old and (
             old == new or (read_number(old) is not None and read_number(old) == read_number(new))
         ):

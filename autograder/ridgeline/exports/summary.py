@@ -2,7 +2,7 @@
 
 from ridgeline.exports.filling import NO_ROW, NO_SUBMISSION
 from ridgeline.exports.upload import Request, Upload
-from ridgeline.reports.explanation import who
+from ridgeline.reports.explanation import counted, who
 
 _UPLOAD_GRADES = {
     "canvas": "Grades > Import",
@@ -34,9 +34,9 @@ def summary(request: Request, upload: Upload, most_names: int | None = None) -> 
     filling, platform = upload.filling, request.platform
     lines = []
     if upload.grades:
-        count = len(filling.exported)
+        grades = counted(len(filling.exported), "grade")
         lines += [
-            f"Wrote {upload.grades}: {count} grade{'s' * (count != 1)} in {upload.column.title!r}.",
+            f"Wrote {upload.grades}: {grades} in {upload.column.title!r}.",
             f"  Upload it at {_UPLOAD_GRADES[platform]}.",
         ]
         if upload.column.maximum is None:
@@ -55,8 +55,15 @@ def summary(request: Request, upload: Upload, most_names: int | None = None) -> 
 
     for reason, names in filling.left_out.items():
         remedy = next((text for start, text in _REMEDIES.items() if reason.startswith(start)), "")
+        if reason == NO_SUBMISSION and NO_ROW in filling.left_out:
+            remedy = f"First look for theirs among the {NO_ROW}. {remedy}"
         section(f"Left out, {reason}", names, remedy)
     section("Changed from the sheet's grade", filling.changed)
+    section(
+        "Graded, though Moodle shows a draft",
+        filling.drafts,
+        "If a draft should not count, use `ridgeline override`.",
+    )
     section(
         "Over the sheet's maximum",
         filling.over_maximum,

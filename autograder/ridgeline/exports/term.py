@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from ridgeline.checker.errors import UserError
@@ -12,13 +12,14 @@ from ridgeline.gradebook.sets import graded_sets
 from ridgeline.gradebook.standing import Standing, State
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.students import students
+from ridgeline.reports.explanation import counted, strangers
 from ridgeline.sheets.cells import safe_cell, show_number
 
 _IDS = {"sis": "student_id", "login": "username", "email": "email"}
 
 
-def write_term(book: Gradebook, path: Path, *, written: bool) -> Counter[str]:
-    """Gives the number of grades that are not final, by set."""
+def write_term(book: Gradebook, path: Path, *, written: bool) -> list[str]:
+    """Gives what a person should know of it."""
     with book.transaction():
         term = {name: standings_to_export(book, name, written) for name in graded_sets(book)}
         if not term:
@@ -26,7 +27,17 @@ def write_term(book: Gradebook, path: Path, *, written: bool) -> Counter[str]:
         write_whole(path, _term_csv(book, term))
         for each in term.values():
             release(book, each.values())
-    return Counter(name for name in term for each in term[name].values() if not _is_settled(each))
+    return [line for name, each in term.items() for line in _warnings(name, list(each.values()))]
+
+
+def _warnings(name: str, grades: list[Standing]) -> Iterator[str]:
+    if count := sum(not _is_settled(each) for each in grades):
+        yield f"{name}: {count} not final, so left empty. The notes column says why."
+    if (count := len(strangers(grades))) and any(each.status is State.MISSING for each in grades):
+        yield (
+            f"{name}: {counted(count, 'submission')} with nobody on the roster. A student who "
+            "shows as missing may own one. `ridgeline roster` lists both."
+        )
 
 
 def _term_csv(book: Gradebook, term: dict[str, dict[int, Standing]]) -> bytes:
@@ -63,9 +74,9 @@ def _cell(standing: Standing) -> str:
 
 def _sums(grades: list[Standing]) -> list[str]:
     """An excused set counts for nothing and a missing one as zero. An open one stops the sum."""
-    counted = [each for each in grades if each.status is not State.EXCUSED]
-    total = sum(each.total or 0 for each in counted)
-    possible = sum(each.max_points for each in counted)
+    owed = [each for each in grades if each.status is not State.EXCUSED]
+    total = sum(each.total or 0 for each in owed)
+    possible = sum(each.max_points for each in owed)
     if not all(map(_is_settled, grades)) or not possible:
         return ["", show_number(possible), ""]
     return [show_number(each) for each in (total, possible, 100 * total / possible)]

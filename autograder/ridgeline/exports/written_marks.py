@@ -1,17 +1,18 @@
 """Takes written marks from a CSV: a column a question, or a row a mark."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ridgeline.checker.errors import UserError
 from ridgeline.gradebook.marks import Mark, add_marks
-from ridgeline.gradebook.standing import Standing, State, standings
+from ridgeline.gradebook.standing import State, standings
 from ridgeline.gradebook.store import Gradebook
-from ridgeline.gradebook.students import name_key
+from ridgeline.gradebook.students import Directory
+from ridgeline.gradebook.submissions import all_submissions
 from ridgeline.sheets.cells import folded, read_number
-from ridgeline.sheets.roster import header_likeness, people
+from ridgeline.sheets.roster import RosterEntry, header_likeness, people
 from ridgeline.sheets.table import Row, Table, read_table
 
 
@@ -41,13 +42,13 @@ def import_marks(book: Gradebook, set_name: str, path: Path, marker: str) -> Imp
         f"{', '.join(questions.values())}."
     )
     table = read_table(path, header_likeness, wanted)
-    finder, done = _Finder(everyone), Imported()
+    finder, done = _Finder(book, set_name), Imported()
+    by_id = {each.student.id: each for each in everyone}
     rows = people(table)
     entries = {row.start: entry for row, entry in rows}
     marks: dict[tuple[int, str], tuple[Row, Mark]] = {}
     for row, name, text, comment in _cells(table, [row for row, _ in rows], questions, wanted):
-        entry = entries[row.start]
-        standing = finder.find(table.where(row), list(entry.ids.values()), entry.name)
+        standing = by_id[finder.find(table.where(row), entries[row.start])]
         question, points = standing.questions[name], read_number(text)
         if points is None or not 0 <= points <= question.max_points:
             raise UserError(
@@ -62,7 +63,7 @@ def import_marks(book: Gradebook, set_name: str, path: Path, marker: str) -> Imp
                 f"{table.where(row)} marks {name} for {standing.student.key} differently from "
                 f"line {first_row.line}. Keep one of the two. No mark was saved."
             )
-    by_id, new = {each.student.id: each for each in everyone}, []
+    new = []
     for _, mark in marks.values():
         standing = by_id[mark.student]
         question = standing.questions[mark.question]
@@ -108,25 +109,22 @@ def _cells(
 
 
 class _Finder:
-    """By any id, even one that a spreadsheet has robbed of its leading zeros; else by name."""
+    """By the name that grades.csv gives a student, by any id, or else by their own name."""
 
-    def __init__(self, everyone: list[Standing]) -> None:
-        self._everyone = {each.student.key: each for each in everyone}
-        self._keys: defaultdict[str, set[str]] = defaultdict(set)
-        for key, each in self._everyone.items():
-            for text in (key, each.student.name, *each.student.ids.values()):
-                self._keys[name_key(text)].add(key)
-                self._keys[name_key(text).lstrip("0")].add(key)
+    def __init__(self, book: Gradebook, set_name: str) -> None:
+        self._directory = Directory(book, set_name, unpadded=True)
+        attempts = all_submissions(book, set_name).values()
+        self._labels = {each.origin.label: each.student for each in attempts}
 
-    def find(self, where: str, ids: list[str], name: str) -> Standing:
-        texts = ids or [name]
-        for text in filter(None, texts):
-            keys = {text} if ids and text in self._everyone else self._keys[name_key(text)]
-            if len(keys) == 1:
-                return self._everyone[next(iter(keys))]
-        could_be = (
-            " or ".join(map(repr, sorted(self._keys[name_key(texts[0])]))) if texts[0] else ""
-        )
+    def find(self, where: str, entry: RosterEntry) -> int:
+        if entry.ids.get("student") in self._labels:
+            return self._labels[entry.ids["student"]]
+        texts = list(entry.ids.values()) or [entry.name]
+        matches = [self._directory.matches(text) if text else [] for text in texts]
+        for found in matches:
+            if len(found) == 1:
+                return found[0].id
+        could_be = " or ".join(sorted(repr(each.key) for each in matches[0]))
         problem = f"could be {could_be}" if could_be else "is nobody in the gradebook"
         raise UserError(
             f"{where}: {texts[0]!r} {problem}. Name the student as grades.csv does, "

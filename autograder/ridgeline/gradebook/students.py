@@ -47,7 +47,8 @@ def name_key(name: str) -> str:
 class Directory:
     """Finds students by whatever a person types: a key, any id, or a name."""
 
-    def __init__(self, book: Gradebook, set_name: str = "") -> None:
+    def __init__(self, book: Gradebook, set_name: str = "", *, unpadded: bool = False) -> None:
+        """`unpadded` also finds an id that a spreadsheet has robbed of its leading zeros."""
         self._students = students(book, set_name)
         self._keys = {each.key: each for each in self._students.values()}
         self._ids: defaultdict[str, set[int]] = defaultdict(set)
@@ -55,6 +56,8 @@ class Directory:
         query = "SELECT student, value FROM ids WHERE ?1 = '' OR set_name IN ('', ?1)"
         for student, value in book.db.execute(query, (set_name,)):
             self._ids[name_key(value)].add(student)
+            if unpadded:
+                self._ids[name_key(value).lstrip("0")].add(student)
         for each in self._students.values():
             self._ids[name_key(each.key)].add(each.id)
             self._names[name_key(each.name)].add(each.id)

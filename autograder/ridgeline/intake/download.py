@@ -124,6 +124,12 @@ def _find_attempts(download: Download, entries: list[Entry], context: Context) -
         f"{' and '.join(labels)} were graded apart. If they are one student, `ridgeline link` them."
         for labels in plain.look_alikes(download.attempts)
     ]
+    download.notes += [
+        f"{each.label} was taken for a student's name. If it is not, name the file or its folder "
+        "after the student, and give the folder above it."
+        for each in download.attempts
+        if each.platform == "plain" and plain.names_a_set(each.label, context.set_name)
+    ]
 
 
 def _attempts_in(

@@ -21,18 +21,20 @@ def listed(title: str, lines: Sequence[str], most: int | None = MOST_LINES) -> I
 
 def roster_gaps(everyone: Sequence[Standing], most: int | None = MOST_LINES) -> Iterator[str]:
     """Students with no submission, and submissions with no student. Only a roster can tell."""
-    enrolled = [each for each in everyone if each.student.enrolled]
-    groups = {each.team for each in enrolled if each.team}
-    strangers = [
-        s for s in everyone if s.submission and not (s.student.enrolled or s.team in groups)
-    ]
-    missing = [each for each in enrolled if each.status is State.MISSING]
+    missing = [each for each in everyone if each.student.enrolled and each.status is State.MISSING]
     yield from listed("On the roster, with no submission", [who(each) for each in missing], most)
     yield from listed(
         "Not on the roster; `ridgeline link STUDENT OTHER` joins two records",
-        [who(each) for each in strangers if enrolled],
+        [who(each) for each in strangers(everyone)],
         most,
     )
+
+
+def strangers(everyone: Sequence[Standing]) -> list[Standing]:
+    """Those whose work belongs to nobody on the roster, if there is one."""
+    groups = {each.team for each in everyone if each.student.enrolled}
+    outside = [s for s in everyone if groups and s.submission and not s.student.enrolled]
+    return [each for each in outside if not (each.team and each.team in groups)]
 
 
 def counted(count: float, noun: str) -> str:

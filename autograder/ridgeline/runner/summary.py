@@ -17,7 +17,8 @@ def graded_lines(graded: Graded, name: str, out: Path) -> Iterator[str]:
     parts = [f"{counts[state]} {state.replace('_', ' ')}" for state in State if counts[state]]
     yield f"{name}: {counted(len(rows), 'submission')}; {', '.join(parts)}."
     if platforms := sorted({each.platform for each in graded.download.attempts} - {"plain"}):
-        yield f"Read as a download from {' and '.join(map(str.title, platforms))}."
+        titles = (each if each == "nbgrader" else each.title() for each in platforms)
+        yield f"Read as a download from {' and '.join(titles)}."
     if totals := [each.total for _, each in rows if each.total is not None]:
         yield f"The mean so far is {fmean(totals):.1f} of {rows[0][1].max_points:g}."
     if unchanged := len(rows) - graded.fresh:

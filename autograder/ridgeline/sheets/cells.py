@@ -11,7 +11,7 @@ from dateutil import parser
 _FORMULA_START = "=+-@＝＋－＠"
 # A spreadsheet that splits on another separator than ours starts a new cell after any of these.
 _AFTER_BREAK = re.compile(rf"(^|[,;\t\r\n])(?=[\s\"]{{0,20}}[{re.escape(_FORMULA_START)}])")
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)", re.ASCII)
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([Ee][+-]\d\d)?", re.ASCII)
 
 
 def safe_cell(text: str) -> str:
@@ -27,7 +27,7 @@ def folded(text: str) -> str:
 
 def read_number(text: str) -> float | None:
     """Points are never in the thousands, so a comma is a decimal comma."""
-    text = text.strip().replace("−", "-")
+    text = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
