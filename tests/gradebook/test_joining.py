@@ -163,8 +163,15 @@ def test_clearing_a_link_gives_each_their_own_attempt(desk):
     desk.grade({"ann.ipynb": desk.right, "bob.ipynb": desk.wrong})
     before = desk.totals()
     desk.run("link ann bob")
+    desk.grade({"ann.ipynb": desk.right, "bob.ipynb": desk.wrong})
     desk.run("link bob ann --clear")
     assert desk.totals() == before == {key: s.total for key, s in desk.standings().items()}
+
+
+def test_a_roster_loaded_later_leaves_a_students_key_as_it_was(desk):
+    play(desk, False, "username,email\nann,a@example.edu\n", ["ann.py"])
+    assert list(desk.standings()) == ["ann"]
+    assert "ann and ann (2) are two students" in desk.run("link ann a@example.edu --clear")
 
 
 def test_a_cleared_join_by_name_is_not_made_again(desk):

@@ -122,6 +122,7 @@ def feedback(
     from ridgeline.course import Course
     from ridgeline.gradebook.standing import standings
     from ridgeline.gradebook.store import open_gradebook
+    from ridgeline.gradebook.submissions import ANY_SUBMISSION
     from ridgeline.reports import outputs
 
     with open_gradebook(Course.find(course)) as book:
@@ -129,7 +130,7 @@ def feedback(
         if out:
             outputs.prepare_folder(out)
             rows = [
-                (each.student.key, each.student.id, outputs.ANY_SUBMISSION)
+                (each.student.key, each.student.id, ANY_SUBMISSION)
                 for each in everyone
                 if "team" not in each.student.ids and (each.submission or each.final)
             ]

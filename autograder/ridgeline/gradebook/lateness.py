@@ -56,7 +56,7 @@ def _why_unknown(submission: Submission) -> str:
     if submission.origin.late:
         return "late, by an unknown number of days: give them with `ridgeline days-late`"
     if submission.origin.platform == "moodle":
-        return "no time of submission yet: load Moodle's worksheet with `ridgeline roster`"
+        return "no time of submission yet: `export moodle` or `roster` reads it from the worksheet"
     return "no readable time of submission: give the days late, or 0, with `ridgeline days-late`"
 
 

@@ -1,6 +1,7 @@
 """Makes two records one student, and takes that back."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
 import msgspec
@@ -10,8 +11,8 @@ from ridgeline.gradebook.decisions import Kind
 from ridgeline.gradebook.ids import IdRow, differ, give_ids, ids_of
 from ridgeline.gradebook.runs import load_summary
 from ridgeline.gradebook.store import Gradebook
-from ridgeline.gradebook.students import Student, name_key
-from ridgeline.gradebook.submissions import Submission, sets_of, submissions_of
+from ridgeline.gradebook.students import Student, free_key, name_key
+from ridgeline.gradebook.submissions import ANY_SUBMISSION, Submission, sets_of, submissions_of
 
 _ACCOUNTS = ("canvas", "brightspace", "moodle")  # nobody types these, so nobody mistypes them
 _APPENDED = ("submissions", "decisions", "marks", "links")  # their rows keep their ids
@@ -62,9 +63,7 @@ def link(book: Gradebook, student: int, other: int) -> None:
         ids = ids_of(book, other)
         moved = {table: _column(book, "id", table, other) for table in _APPENDED}
         teams = _column(book, "set_name", "teams", other)
-        tables = """SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c
-                    WHERE t.type = 'table' AND c.name = 'student'"""
-        for (table,) in book.db.execute(tables).fetchall():
+        for table in book.tables_with("student"):
             query = f'UPDATE OR REPLACE "{table}" SET student = ? WHERE student = ?'
             book.db.execute(query, (student, other))
         key, name, enrolled = book.db.execute(
@@ -76,6 +75,9 @@ def link(book: Gradebook, student: int, other: int) -> None:
                enrolled = max(enrolled, ?2) WHERE id = ?3""",
             (name, enrolled, student),
         )
+        # "ann (2)" was numbered only to tell it from the record that has just gone.
+        query = "UPDATE students SET key = ?1 WHERE id = ?2 AND key = ?1 || ' (2)'"
+        book.db.execute(query, (key, student))
         before = msgspec.json.encode(_Before(key, name, enrolled, ids, moved, teams))
         book.db.execute("INSERT INTO links VALUES (NULL, ?, ?, ?, 0)", (student, other, before))
 
@@ -98,49 +100,57 @@ def kept_apart(book: Gradebook) -> set[frozenset[int]]:
 def unlink(book: Gradebook, student: Student, names: Iterable[str]) -> str:
     """Give back the linked record that one of `names` meant, with its work. Gives its key."""
     link_id, other, before = _find_link(book, student, names)
-    if book.value("SELECT 1 FROM students WHERE key = ?", before.key):
-        raise UserError(f"Another student is now called {before.key}, so that link must stay.")
+    split, sets = _Split(book, student.id, other), sets_of(book, student.id)
     with book.transaction():
-        row = (other, before.key, before.name, before.enrolled)
+        key = free_key(book, before.key)
+        row = (other, key, before.name, before.enrolled)
         book.db.execute("INSERT INTO students VALUES (?, ?, ?, ?)", row)
         book.db.execute("UPDATE links SET cleared = 1 WHERE id = ?", (link_id,))
-        sets = sets_of(book, student.id)
-
-        def give_back(table: str, where: str, *values: object) -> None:
-            query = f"UPDATE {table} SET student = ? WHERE student = ? AND {where}"
-            book.db.execute(query, (other, student.id, *values))
-
         ids = [*before.ids, ("student", before.key, "")]
         for each in ids:
-            give_back("ids", "kind = ? AND value = ? AND set_name = ?", *each)
+            split.move("ids", "kind = ? AND value = ? AND set_name = ?", *each)
         for table, rows in before.moved.items():
             for id in rows:
-                give_back(table, "id = ?", id)
+                split.move(table, "id = ?", id)
         for set_name in before.teams:
-            give_back("teams", "set_name = ?", set_name)
-        labels = {value for kind, value, _ in ids if kind == "student"}
+            split.move("teams", "set_name = ?", set_name)
         for set_name in sets:
-            for work in submissions_of(book, student.id, set_name):
-                if work.origin.label in labels:  # it came after the link
-                    give_back("submissions", "id = ?", work.id)
-            own = submissions_of(book, student.id, set_name)
-            theirs = submissions_of(book, other, set_name)
-            # Marks and overrides were given to the work, and go with it.
-            for digest in _answers(book, theirs) - _answers(book, own):
-                give_back("marks", "set_name = ? AND answer = ?", set_name, digest)
-            for digest in {each.work for each in theirs} - {each.work for each in own}:
-                kinds = (Kind.OVERRIDE, Kind.DAYS_LATE, Kind.REGRADE)
-                where = "set_name = ? AND work = ? AND kind IN (?, ?, ?)"
-                give_back("decisions", where, set_name, digest, *kinds)
-            for work in theirs:
-                give_back(
-                    "output_rows", "(submission = ? OR label = ?)", work.id, work.origin.label
-                )
-            for works in (own, theirs):
-                if works and not _current(book, works):
-                    query = "UPDATE submissions SET current = 1 WHERE id = ?"
-                    book.db.execute(query, (works[-1].id,))
-    return before.key
+            split.move_work(set_name, {value for kind, value, _ in ids if kind == "student"})
+    return key
+
+
+@dataclass(frozen=True)
+class _Split:
+    book: Gradebook
+    student: int
+    other: int
+
+    def move(self, table: str, where: str, *values: object) -> None:
+        query = f"UPDATE {table} SET student = ? WHERE student = ? AND {where}"
+        self.book.db.execute(query, (self.other, self.student, *values))
+
+    def move_work(self, set_name: str, labels: set[str]) -> None:
+        """What came under `labels` since the link, and what staff gave to the other's work."""
+        book = self.book
+        for work in submissions_of(book, self.student, set_name):
+            if work.origin.label in labels:
+                self.move("submissions", "id = ?", work.id)
+        own, theirs = (submissions_of(book, each, set_name) for each in (self.student, self.other))
+        for digest in _answers(book, theirs) - _answers(book, own):
+            for table in book.tables_with("student") & book.tables_with("answer"):
+                self.move(table, "set_name = ? AND answer = ?", set_name, digest)
+        for digest in {each.work for each in theirs} - {each.work for each in own}:
+            for kind in (Kind.OVERRIDE, Kind.DAYS_LATE, Kind.REGRADE):
+                where = "set_name = ? AND work = ? AND kind = ?"
+                self.move("decisions", where, set_name, digest, kind)
+        for work in theirs:
+            self.move("output_rows", "label = ?", work.origin.label)
+        stray = """UPDATE output_rows SET submission = ? WHERE student IN (?, ?) AND submission IN
+                   (SELECT id FROM submissions WHERE student != output_rows.student)"""
+        book.db.execute(stray, (ANY_SUBMISSION, self.student, self.other))
+        for works in (own, theirs):
+            if works and not _current(book, works):
+                book.db.execute("UPDATE submissions SET current = 1 WHERE id = ?", (works[-1].id,))
 
 
 def _find_link(book: Gradebook, student: Student, names: Iterable[str]) -> tuple[int, int, _Before]:

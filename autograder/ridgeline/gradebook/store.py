@@ -70,11 +70,12 @@ class Gradebook:
     """An open gradebook. The modules beside this one read and write it.
 
     A table with a column called `student` follows that student when two records are linked.
-    `links.unlink` names the tables that it gives back.
+    With one called `answer` too, its rows follow that answer when the link is cleared.
     """
 
     def __init__(self, course: Course) -> None:
         self.course = course
+        self._tables: dict[tuple[int, str], set[str]] = {}
         self.db = sqlite3.connect(gradebook_path(course), _WAIT_SECONDS, isolation_level=None)
         try:
             self._prepare()
@@ -114,6 +115,15 @@ class Gradebook:
         """The first column of the first row, or None."""
         row = self.db.execute(query, arguments).fetchone()
         return row and row[0]
+
+    def tables_with(self, column: str) -> set[str]:
+        """Found once for each schema, as a roster may link thousands of records."""
+        key = self.value("PRAGMA schema_version"), column
+        if key not in self._tables:
+            query = """SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c
+                       WHERE t.type = 'table' AND c.name = ?"""
+            self._tables[key] = {name for (name,) in self.db.execute(query, (column,))}
+        return self._tables[key]
 
     @contextmanager
     def transaction(self, *, write: bool = True) -> Iterator[None]:

@@ -30,12 +30,17 @@ def students(book: Gradebook, set_name: str = "") -> dict[int, Student]:
     }
 
 
-def add_student(book: Gradebook, key: str, name: str) -> int:
-    wanted, count = key, 1
+def free_key(book: Gradebook, wanted: str) -> str:
+    key, count = wanted, 1
     while book.value("SELECT 1 FROM students WHERE key = ?", key):
         count += 1
         key = f"{wanted} ({count})"
-    return book.value("INSERT INTO students VALUES (NULL, ?, ?, 0) RETURNING id", key, name)
+    return key
+
+
+def add_student(book: Gradebook, key: str, name: str) -> int:
+    query = "INSERT INTO students VALUES (NULL, ?, ?, 0) RETURNING id"
+    return book.value(query, free_key(book, key), name)
 
 
 def name_key(name: str) -> str:

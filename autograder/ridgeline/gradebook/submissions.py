@@ -7,6 +7,8 @@ import msgspec
 
 from ridgeline.gradebook.store import Gradebook, now
 
+ANY_SUBMISSION = 0  # in place of an id: whichever counts
+
 
 class Origin(msgspec.Struct, frozen=True, omit_defaults=True):
     """What the download said about a submission."""

@@ -22,12 +22,16 @@ from ridgeline.gradebook.policy import read_policy
 from ridgeline.gradebook.sets import graded_set, graded_sets
 from ridgeline.gradebook.standing import QuestionStanding, Standing, State, standings
 from ridgeline.gradebook.store import Gradebook, open_gradebook
-from ridgeline.gradebook.submissions import all_submissions, current_submissions, teams
+from ridgeline.gradebook.submissions import (
+    ANY_SUBMISSION,
+    all_submissions,
+    current_submissions,
+    teams,
+)
 from ridgeline.reports.feedback import PAGE_START, feedback_page
 from ridgeline.sheets.cells import safe_cell
 
 Rows = list[tuple[str, Standing]]  # each student's label, and standing
-ANY_SUBMISSION = 0  # for a row that shows whichever counts
 
 _UNSAFE = re.compile(
     r'[/\\:*?"<>|\x00-\x1f]|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))' if os.name == "nt" else "/"
