@@ -33,7 +33,7 @@ def install(requirement: str) -> None:
     # uv installs the rest many times faster than pip does.
     for command in (
         ["pip", "install", "--quiet", "uv"],
-        ["uv", "pip", "install", "--quiet", "--compile-bytecode", "--editable", requirement],
+        ["uv", "pip", "install", "-q", "-p", str(PYTHON), "--compile-bytecode", "-e", requirement],
     ):
         subprocess.run([PYTHON, "-m", *command], cwd=ROOT, check=True)
     done.touch()

@@ -1,5 +1,6 @@
 """Grades many submissions at once, with one judge to a core."""
 
+import contextlib
 import multiprocessing
 import multiprocessing.util
 import os
@@ -12,6 +13,7 @@ from concurrent.futures.process import BrokenProcessPool
 from itertools import islice
 from typing import Any, TypeVar
 
+from ridgeline.checker.clock import TimeUp
 from ridgeline.checker.errors import GraderFault, Unreadable
 from ridgeline.checker.exam import Exam
 from ridgeline.checker.grading import faulted, grade
@@ -21,6 +23,8 @@ from ridgeline.checker.submission import find_answers
 from ridgeline.checker.text import clipped
 from ridgeline.checker.workers import Host
 from ridgeline.sandbox.choice import HostFactory
+
+MOST_JUDGE_SECONDS = 15.0  # of CPU for one submission, which usually needs 0.01
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -52,8 +56,17 @@ class Grader:
         """Grade what one student handed in, by path. Also gives the notebook that was graded."""
         notebook = None
         try:
-            notebook = find_answers(files, self.exam)
-            result = grade(notebook, self.exam, self.host)
+            with _own_time_limited():
+                notebook = find_answers(files, self.exam)
+                result = grade(notebook, self.exam, self.host)
+        except TimeUp:
+            self.close()
+            notebook = None
+            result = Result(
+                Status.UNREADABLE,
+                f"Reading this code took over {MOST_JUDGE_SECONDS:g} s. "
+                "Remove generated or pasted code, and hand it in again.",
+            )
         except Unreadable as error:
             result = Result(Status.UNREADABLE, clipped(str(error), 1000))
         except Exception as error:  # our own failure is never a student's zero
@@ -66,6 +79,24 @@ class Grader:
         host, self._host = self._host, None
         if host:
             host.close()
+
+
+@contextlib.contextmanager
+def _own_time_limited() -> Iterator[None]:
+    """The judge reads a student's code too, and no submission may hold up the rest."""
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def stop(*_: object) -> None:
+        raise TimeUp
+
+    signal.signal(signal.SIGPROF, stop)
+    signal.setitimer(signal.ITIMER_PROF, MOST_JUDGE_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 def available_cores() -> int:

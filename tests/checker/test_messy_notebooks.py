@@ -162,6 +162,28 @@ def test_an_unreadable_submission_has_no_score(grade, files, reason):
     assert reason in result.reason
 
 
+HUGE = {
+    "nested comprehensions": "z = " + "[x for x in " * 60 + "[]" + "]" * 60,
+    "a long chain of aliases": "a0 = [1]\n"
+    + "".join(f"a{n + 1} = a{n}\n" for n in range(3000))
+    + "def predict(X, w, b): return X @ w + b * a3000[0]",
+    "pasted data": f"data = {[[1.5, 2.25]] * 20_000}",
+}
+
+
+@pytest.mark.parametrize("cell", HUGE)
+def test_large_code_is_still_graded(grade, cell):
+    assert grade([PREDICT, HUGE[cell]]).questions["predict"].outcome == "passed"
+
+
+def test_code_that_takes_too_long_to_read_holds_nobody_up(grade, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("ridgeline.batch.MOST_JUDGE_SECONDS", 0.001)
+        result = grade([PREDICT, "x = 1\n" * 50_000])
+    assert (result.status, result.total) == ("unreadable", None)
+    assert outcomes(grade(solved())) == {}
+
+
 def test_blank_work_scores_zero(grade):
     exam = exam_of("least_squares")
     result = grade([function.stub for function in exam.functions.values()])
@@ -212,6 +234,8 @@ def test_syntax_from_a_newer_python_is_not_the_students_zero(grade):
     result = grade({"hw.ipynb": notebook(*cells, metadata=newer)})
     assert (result.status, result.total) == ("grader_fault", None)
     assert "Python 3.99" in result.reason
+    cells = solved(predict="def predict(X, w, b):\n    print(f'{w}'\n    return X @ w + b")
+    assert outcomes(grade({"hw.ipynb": notebook(*cells, metadata=newer)})) == {"predict": "crashed"}
 
 
 def test_the_last_definition_counts_and_is_named(grade):

@@ -16,6 +16,7 @@ from .selection import everything, select
 from .statements import Role
 from .text import clipped
 
+_LONGEST_CHAIN = 50
 # What a size or an argument is usually called, whatever the subject.
 _LOCAL_NAMES = frozenset(["m", "n", "p", "k", "d", "N", "M", "x", "X", "y", "Y"])
 
@@ -91,7 +92,7 @@ class Answers:
     def cause(self, name: str, failures: dict[int, Crash]) -> tuple[Crash, list[Place]] | None:
         """The first failure in the chain that left `name` with no value, and where it was."""
         found, seen = None, set()
-        while name and name not in seen:
+        while name and name not in seen and len(seen) < _LONGEST_CHAIN:
             seen.add(name)
             steps = [step for step in failures if name in self._steps[step].usage.binds]
             if not steps and not self.names.binders[name]:
@@ -154,9 +155,9 @@ class Answers:
             if isinstance(language, dict)
             else None
         )
-        newer_syntax = r"""\bf["']|^\s*type \w|(?:def|class) \w+\[|except \w+, """
+        newer_syntax = r"^type \w+ =|^(?:def|class) \w+\[|^except \w+, \w+:"
         if version and int(version[1]) > sys.version_info.minor and crash.kind == "SyntaxError":
-            if any(re.search(newer_syntax, place.code) for place in trace):
+            if "f-string" in crash.text or any(re.match(newer_syntax, at.code) for at in trace):
                 return version[0]
         return None
 

@@ -15,14 +15,19 @@ class Changes:
         self._stores = names.index(lambda usage: usage.stores)
         self._later_stores = names.index(lambda usage: usage.later_stores)
         self._changeable: dict[str, bool] = {}
+        self._of_aliases: dict[str, set[int]] = {}  # the same for all that may share an object
 
     def changers(self, name: str) -> set[int]:
-        if self._is_changeable(name):
+        if not self._is_changeable(name):
+            same = {name, *self._names_for_same_module(name)}
+            return self._changers(same, [self._stores], [self._later_stores])
+        if name not in self._of_aliases:
             aliases = closure({name}, self._aliases)
             now, later = [self._stores, self._touches], [self._later_stores, self._later_touches]
-        else:
-            aliases = {name, *self._names_for_same_module(name)}
-            now, later = [self._stores], [self._later_stores]
+            self._of_aliases |= dict.fromkeys(aliases, self._changers(aliases, now, later))
+        return self._of_aliases[name]
+
+    def _changers(self, aliases: set[str], now: list[Index], later: list[Index]) -> set[int]:
         changers = {i for index in now for each in aliases for i in index[each]}
         writers = {i for index in later for each in aliases for i in index[each]}
         # A function changes it only when something calls that function.

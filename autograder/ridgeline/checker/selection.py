@@ -10,6 +10,7 @@ from .names import Names
 from .statements import Role, Statement
 from .usage import called_name
 
+_MOST_TRACED = 500  # statements; following more links would take longer than running them all
 # Code that uses these may read or bind any name.
 _DYNAMIC = frozenset({"exec", "eval", "globals"})
 _DYNAMIC_AT_TOP = frozenset({"locals", "vars"})
@@ -43,7 +44,7 @@ def select(names: Names, functions: Iterable[str], values: Iterable[str] = ()) -
             pending += history.providers(*needs.pop())
         elif (position := pending.pop()) not in chosen:
             chosen.add(position)
-            if _is_dynamic(statements[position], names):
+            if len(chosen) > _MOST_TRACED or _is_dynamic(statements[position], names):
                 return everything(names)
             usage = statements[position].usage
             needs += [(name, position) for name in usage.reads]

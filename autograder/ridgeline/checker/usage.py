@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable, Iterable
+from itertools import product
 
 # Calls that only show their arguments, or that belong to the lesson.
 _SHOWING_ROOTS = frozenset(
@@ -29,6 +30,7 @@ _VIEWS = frozenset(
 _CHANGING = frozenset("next setattr delattr shuffle heappop fill_diagonal copyto put at".split())
 # Methods that keep their argument inside the object.
 _KEEPING = frozenset("append extend insert add update setdefault".split())
+_MOST_PAIRS = 2500
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
@@ -109,8 +111,10 @@ class Usage:
         self.stores.add(root(node.target))
 
     def _share(self, targets: Iterable[ast.expr], value: ast.AST | None) -> None:
-        for source in _shared(value):
-            self.shares |= {(name, source) for target in targets for name in _shared(target)}
+        names, sources = {name for each in targets for name in _shared(each)}, _shared(value)
+        if len(names) * len(sources) > _MOST_PAIRS:
+            raise ValueError("too many names in one assignment")
+        self.shares.update(product(names, sources))
 
     def _assignment(self, node: ast.Assign) -> None:
         self._share(node.targets, node.value)
@@ -166,13 +170,18 @@ class Usage:
             self.binds.add(node.name)
 
     def _comprehension(self, node: ast.ListComp) -> bool:
-        own = Usage(generator.target for generator in node.generators).binds - self.binds
-        unread = own - self.reads - Usage([node.generators[0].iter]).reads
-        for generator in node.generators:
-            self._share([generator.target], generator.iter)
+        own = Usage(generator.target for generator in node.generators).binds
+        outermost = node.generators[0].iter  # the one part that sees the names outside
+        self._visit(outermost)
+        unread = own - self.reads
         for child in ast.iter_child_nodes(node):
-            self._visit(child)
-        self.binds -= own
+            parts = [child]
+            if isinstance(child, ast.comprehension):
+                self._share([child.target], child.iter)
+                parts = [child.iter, *child.ifs]
+            for part in parts:
+                if part is not outermost:
+                    self._visit(part)
         self.reads -= unread
         return True
 
