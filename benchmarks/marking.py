@@ -19,7 +19,8 @@ _STOPWATCH = """() => addEventListener("keydown", (event) => {
   const answer = document.getElementById("answer"), before = answer.dataset.pile;
   const ready = () => ![before, ""].includes(answer.dataset.pile)
     && [...answer.querySelectorAll("img")].every((image) => image.complete);
-  window.waited = new Promise((resolve) => {
+  window.waited = new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error("No next answer appeared.")), 30000);
     const painted = () => resolve(performance.now() - event.timeStamp);
     const look = () => ready() ? setTimeout(painted) : requestAnimationFrame(look);
     requestAnimationFrame(look);
