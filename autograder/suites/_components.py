@@ -17,7 +17,7 @@ Inputs = st.SearchStrategy[tuple[Any, ...]]
 DESIGNS = designs(columns=(3, 5))
 SHAPES = {
     "a square X": matrices(columns=(4, 5), spare_rows=(0, 0)),
-    "more columns than rows": matrices(columns=(8, 9), spare_rows=(-3, -2)),
+    "more columns than rows": matrices(columns=(11, 12), spare_rows=(-6, -5)),
 }
 # Twelve samples at 21 wavelengths, in units large enough that a guard on an sd does no harm.
 _GASOLINE = from_r("pls/gasoline/M=1")

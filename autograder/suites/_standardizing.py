@@ -24,6 +24,18 @@ def round_matrices(draw: st.DrawFn, columns: Range = (2, 3)) -> np.ndarray:
     return (deviations + rng.integers(1, 5, p)).astype(float)
 
 
+@st.composite
+def near_sums(draw: st.DrawFn, terms: int, vif: float) -> np.ndarray:
+    """Independent columns, and among them a near sum of `terms` others, which has this VIF."""
+    rng = draw(generators)
+    free = rng.normal(size=(rng.integers(10, 18), max(terms, 2)))
+    total = free[:, :terms].sum(axis=1)
+    noise = np.linalg.qr(centred(np.column_stack([free, rng.normal(size=len(free))])))[0][:, -1]
+    X = np.column_stack([free, total + noise * np.linalg.norm(centred(total)) / np.sqrt(vif - 1)])
+    X = (standardized(X) + rng.uniform(-1, 1, X.shape[1])) * rng.choice([5, 10, 20], X.shape[1])
+    return rng.permutation(X, axis=1).round(3)
+
+
 def designs(columns: Range) -> dict[str, st.SearchStrategy[np.ndarray]]:
     """Edges that tell apart the ways of not quite standardizing."""
     return {

@@ -151,10 +151,11 @@ def clear_of_threshold(X: np.ndarray, y: np.ndarray, w: np.ndarray, j: int, lam:
 
 DATA = with_response(matrices())
 UNIT_COLUMNS = with_response(matrices().map(lambda X: X / np.linalg.norm(X, axis=0)))
+SHORT_COLUMNS = matrices((2, 3), (2, 3)).map(lambda X: 0.6 * X / np.linalg.norm(X, axis=0))
 SHAPES = prepared(matrices()) | {
     "one column": with_response(matrices(columns=(1, 1))),
     "a square X": with_response(matrices(columns=(3, 5), spare_rows=(0, 0))),
-    "more columns than rows": with_response(matrices(columns=(6, 8), spare_rows=(-3, -1))),
+    "more columns than rows": with_response(matrices(columns=(11, 12), spare_rows=(-7, -5))),
     "columns of length 1": UNIT_COLUMNS,
     "columns in very different units": with_response(matrices(units=(0.5, 100))),
 }
@@ -172,6 +173,10 @@ coordinate_update = question(
         "the first weight": updates(DATA, share=0.4, j=0),
         "the last weight": updates(DATA, share=0.4, j=-1),
         "weights of zero": updates(DATA, share=0.4, start=0),
+        "equal weights": updates(DATA, share=0.4).map(
+            lambda update: (*update[:2], np.full_like(update[2], 1.5), *update[3:])
+        ),
+        "short columns": updates(with_response(SHORT_COLUMNS), share=0.4),
     },
     valid=clear_of_threshold,
     allowance=lambda new, X, y, w, j, _: (

@@ -18,6 +18,7 @@ from suites._inputs import (
 )
 from suites._known import from_r
 from suites._numerics import RELATIVE, fit_allowance, varies, well_conditioned
+from suites._standardizing import GUARD
 
 Answer = Callable[..., Any]
 
@@ -59,7 +60,8 @@ def ignores_units(standardize: Answer, X: np.ndarray) -> bool:
 
 def standardize_allowance(parts: tuple[np.ndarray, ...], X: np.ndarray) -> tuple[Any, ...]:
     Z, mean, sd = parts
-    return RELATIVE * np.abs(Z).max(), RELATIVE * (np.abs(mean) + sd), RELATIVE * sd
+    share = RELATIVE + 3 * (np.sqrt(1 + GUARD / sd**2) - 1)  # for the guard √(variance + 1e-8)
+    return share * np.abs(Z).max(), RELATIVE * (np.abs(mean) + sd), share * sd
 
 
 standardize = question(
@@ -76,10 +78,13 @@ standardize = question(
     }
     | {
         "a square X": st.tuples(matrices(columns=(3, 4), spare_rows=(0, 0))),
-        "more columns than rows": st.tuples(matrices(columns=(5, 6), spare_rows=(-3, -2))),
+        "more columns than rows": st.tuples(matrices(columns=(12, 12), spare_rows=(-9, -9))),
+        "columns in tiny units": st.tuples(
+            matrices(columns=(2, 2), spare_rows=(1, 3)).map(lambda X: 0.004 * X / X.std(axis=0))
+        ),
         "mtcars": (FITS["mtcars"].X,),
     },
-    valid=varies,
+    valid=lambda X: varies(X, least=0.004),
     allowance=standardize_allowance,
     properties=[mean_zero_sd_one, can_be_undone, ignores_units],
 )
@@ -168,7 +173,7 @@ predict = question(
         "one column": models(matrices(columns=(1, 1))),
         "one row": models(matrices().map(lambda X: X[:1])),
         "a square X": models(matrices(spare_rows=(0, 0))),
-        "more columns than rows": models(matrices(columns=(5, 7), spare_rows=(-3, -1))),
+        "more columns than rows": models(matrices(columns=(11, 12), spare_rows=(-8, -6))),
         "no intercept": models(matrices()).map(lambda model: (*model[:2], 0.0)),
         "R's weights for mtcars": (
             FITS["mtcars"].X,
@@ -211,6 +216,9 @@ r_squared = question(
     edges={
         "predictions worse than the mean": predictions(noise=(3.0,)),
         "nearly perfect predictions": predictions(noise=(0.02,)),
+        "a y in small units": predictions().map(
+            lambda pair: tuple(0.15 * each / pair[0].std() for each in pair)
+        ),
         "a centred y": predictions().map(lambda pair: (centred(pair[0]), pair[1] - pair[0].mean())),
     },
     known=[
@@ -221,7 +229,7 @@ r_squared = question(
         )
         for name, fit in FITS.items()
     ],
-    valid=lambda y, _: varies(y, least=0.5),
+    valid=lambda y, _: varies(y, least=0.15),
     allowance=lambda score, *_: RELATIVE * max(1, abs(score)),
     properties=[perfect_scores_one, mean_scores_zero, score_ignores_units],
 )

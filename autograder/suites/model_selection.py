@@ -257,6 +257,7 @@ ridge_cv = question(
             UNEVEN, folds=(2,), penalties=(0.001, 0.1, 10, 1000, 100_000), counts=(5,)
         ),
         "standardized columns": validations(UNEVEN.map(standardized)),
+        "repeated rows": validations(rows_by_columns(7, 2).map(lambda X: np.vstack([X, X[:4]]))),
         "more columns than rows": validations(rows_by_columns(7, 9)),
         "mtcars": (CARS.X, CARS.y, np.array([10, 0.1, 100, 1]), 5),
     },

@@ -11,7 +11,7 @@ from ridgeline.authoring import close, known, question
 from suites._inputs import centred, generators, matrices
 from suites._known import from_r
 from suites._numerics import RELATIVE, well_conditioned
-from suites._standardizing import designs, guard_effects, in_other_units, round_matrices
+from suites._standardizing import designs, guard_effects, in_other_units, near_sums, round_matrices
 
 Answer = Callable[..., Any]
 
@@ -30,16 +30,6 @@ CREDIT = from_r("collinearity/credit")
 
 
 @st.composite
-def near_sums(draw: st.DrawFn, terms: int, noise: float) -> np.ndarray:
-    """Independent columns, and among them one that is nearly the sum of `terms` others."""
-    rng = draw(generators)
-    free = rng.normal(size=(rng.integers(10, 18), max(terms, 2)))
-    X = np.column_stack([free, free[:, :terms].sum(axis=1) + rng.normal(0, noise, len(free))])
-    X = (X + rng.uniform(-1, 1, X.shape[1])) * rng.choice([5, 10, 20], X.shape[1])
-    return rng.permutation(X, axis=1).round(3)
-
-
-@st.composite
 def uncorrelated(draw: st.DrawFn, count: int) -> np.ndarray:
     """Three columns, the last `count` of them uncorrelated with every other."""
     X = draw(matrices(columns=(3, 3)))
@@ -51,10 +41,10 @@ TYPICAL = matrices(columns=(3, 5), spare_rows=(3, 10))
 DESIGNS = designs(columns=(3, 4)) | {
     "two columns": matrices(columns=(2, 2)),
     "a column almost uncorrelated with the others": uncorrelated(1).map(lambda X: X.round(3)),
-    "a column that nearly repeats another": near_sums(terms=1, noise=0.03),
-    "a column that is nearly the sum of three others": near_sums(terms=3, noise=0.1),
+    "a column that nearly repeats another": near_sums(terms=1, vif=1200),
+    "a column that is nearly the sum of three others": near_sums(terms=3, vif=300),
     "one more row than columns": matrices(columns=(3, 4), spare_rows=(1, 1)),
-    "many columns": matrices(columns=(7, 8), spare_rows=(6, 10)),
+    "many columns": matrices(columns=(11, 12), spare_rows=(4, 8)),
 }
 EDGES = {label: st.tuples(strategy) for label, strategy in DESIGNS.items()}
 

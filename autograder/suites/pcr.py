@@ -26,14 +26,18 @@ from suites._components import (
 from suites._inputs import generators, matrices, standardized, with_response
 from suites._known import from_r
 from suites._numerics import RELATIVE, fit_allowance, varies
-from suites._standardizing import guard_effects, in_other_units, round_matrices
+from suites._standardizing import guard_effects, in_other_units, near_sums, round_matrices
 
 # Ties leave the directions open, and near ties are slow to part by power iteration.
 MOST_RATIO = 0.85  # of a component's variance to the one before
 LEAST_VARIANCE = 0.01  # keeps a guard on a variance or a singular value harmless
+LEAST_VARIANCE_IN_LARGE_UNITS = 0.003  # where a guard on an sd adds little to it
+LEAST_ENTRY = 1e-6  # of a direction. NIPALS starts from a column, and misses one with an entry of 0
 
 TYPICAL = matrices(columns=(4, 6), spare_rows=(2, 8))
 MANY_COLUMNS = matrices(columns=(8, 8), spare_rows=(3, 6))
+SEVEN_COLUMNS = matrices(columns=(7, 7), spare_rows=(2, 4), correlations=(0.0,))
+WEAK_COMPONENT = near_sums(terms=1, vif=120)
 
 
 def clear_components(
@@ -42,8 +46,12 @@ def clear_components(
     """How many leading components every method agrees on."""
     if X.shape[1] < 2 or not varies(X):
         return 0
-    variances = np.append(np.linalg.svdvals(standardized(X)) ** 2 / (len(X) - 1), 0)
+    if varies(X, least=4):
+        least_variance = min(least_variance, LEAST_VARIANCE_IN_LARGE_UNITS)
+    _, lengths, directions = np.linalg.svd(standardized(X), full_matrices=False)
+    variances = np.append(lengths**2 / (len(X) - 1), 0)
     clear = (variances[1:] <= most_ratio * variances[:-1]) & (variances[:-1] >= least_variance)
+    clear &= np.abs(directions).min(axis=1) >= LEAST_ENTRY
     return min(int(np.cumprod(clear).sum()), most_components(X))
 
 
@@ -119,6 +127,8 @@ pca = question(
         "one component": with_k(st.tuples(TYPICAL), 1),
         "as many components as columns": with_k(st.tuples(matrices(columns=(4, 5)))),
         "many columns": with_some_k(st.tuples(MANY_COLUMNS)),
+        "six components": with_k(st.tuples(SEVEN_COLUMNS), 6),
+        "a component with very little variance": with_k(st.tuples(WEAK_COMPONENT)),
         "part of the gasoline spectra": (SPECTRA[0], 2),
     },
     known=[components_from_r(1), components_from_r(3)],
@@ -169,7 +179,7 @@ explained_variance = question(
     edges={label: st.tuples(X) for label, X in DESIGNS.items()}
     | {
         "two columns": st.tuples(matrices(columns=(2, 2))),
-        "many columns": st.tuples(MANY_COLUMNS),
+        "many columns": st.tuples(matrices(columns=(11, 12), spare_rows=(2, 4))),
         "strongly correlated columns": st.tuples(matrices(correlations=(0.99,))),
     },
     known=[
@@ -199,7 +209,12 @@ pcr = question(
     returns=("w", "b"),
     inputs=with_some_k(with_response(matrices(columns=(6, 7), spare_rows=(2, 6)))),
     small=with_some_k(with_response(round_matrices())),
-    edges=fit_edges(with_some_k) | {"many columns": with_some_k(with_response(MANY_COLUMNS))},
+    edges=fit_edges(with_some_k)
+    | {
+        "many columns": with_some_k(with_response(MANY_COLUMNS)),
+        "six components": with_k(with_response(SEVEN_COLUMNS), 6),
+        "a component with very little variance": with_k(with_response(WEAK_COMPONENT)),
+    },
     known=[
         *fits_from_r("pcr", "mtcars", "mtcars", (1, 2, 3, 4)),
         *fits_from_r("pcr", "credit", "the Credit data", (2,)),

@@ -29,7 +29,7 @@ from suites._inputs import (
 )
 from suites._known import from_r
 from suites._numerics import RELATIVE, fit_allowance, varies
-from suites._standardizing import round_matrices
+from suites._standardizing import GUARD, round_matrices
 
 # Floors that keep a guard on a norm or a denominator harmless.
 LEAST_COVARIANCE = 0.02  # at any step of a fit
@@ -42,6 +42,22 @@ MOST_CONDITION = 1e4  # of the powers of ZZᵀ times y, another basis for the sc
 ONE_COLUMN = matrices(columns=(1, 1))
 TYPICAL = matrices(columns=(2, 4), spare_rows=(2, 8))
 
+# Random data seldom has enough covariance left after five steps. This has.
+DEEP_X = np.array(
+    [
+        [9.0, 5, 1, 8, 7, 2, 3],
+        [0, 5, 5, 0, 1, 4, 0],
+        [7, 7, 7, 8, 8, 3, 4],
+        [2, 1, 2, 7, 3, 9, 5],
+        [6, 5, 7, 3, 6, 6, 8],
+        [6, 5, 5, 0, 3, 3, 6],
+        [3, 5, 4, 3, 5, 3, 2],
+        [5, 9, 6, 6, 6, 8, 3],
+        [4, 5, 5, 9, 1, 4, 2],
+    ]
+)
+DEEP_Y = np.array([25.0, 16, 2, 5, 26, 13, 28, 2, 7])
+
 
 def covariance(X: np.ndarray, y: np.ndarray) -> float:
     return float(np.linalg.norm(X.T @ y)) / (len(X) - 1)
@@ -49,6 +65,13 @@ def covariance(X: np.ndarray, y: np.ndarray) -> float:
 
 def centred_data(strategy: st.SearchStrategy[np.ndarray]) -> Inputs:
     return with_response(strategy).map(lambda data: tuple(map(centred, data)))
+
+
+def in_small_units(data: tuple[np.ndarray, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """X and y, scaled alike so that Xᵀy is shorter than a unit vector."""
+    X, y = map(standardized, data)
+    scale = np.sqrt(0.7 / (np.linalg.norm(X.T @ y) + GUARD))
+    return scale * X, scale * y
 
 
 def split_off_y(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -93,6 +116,7 @@ pls_direction = question(
         "one column": centred_data(ONE_COLUMN),
         "standardized columns": centred_data(DESIGNS["standardized columns"]),
         "columns in very different units": centred_data(DESIGNS["columns in very different units"]),
+        "X and y in small units": with_response(matrices((2, 2), (2, 2))).map(in_small_units),
         "a y that falls as every column rises": centred_data(TYPICAL).map(
             lambda data: (-data[0] * np.sign(data[1] @ data[0]), data[1])
         ),
@@ -190,6 +214,7 @@ pls = question(
     | {
         "one column": with_k(with_response(ONE_COLUMN)),
         "two components of two columns": with_k(with_response(round_matrices(columns=(2, 2))), 2),
+        "six components": (DEEP_X, DEEP_Y, 6),
     },
     known=[
         *fits_from_r("pls", "mtcars", "mtcars", (1, 2, 3)),

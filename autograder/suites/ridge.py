@@ -39,6 +39,8 @@ SHAPES = prepared(matrices()) | {
     "one column": with_response(matrices(columns=(1, 1))),
     "a square X": with_response(matrices(columns=(3, 5), spare_rows=(0, 0))),
     "more columns than rows": WIDE,
+    "a response in large units": with_response(matrices(columns=(2, 4)), scale=1e5),
+    "many columns": with_response(matrices(columns=(11, 12), spare_rows=(2, 3))),
 }
 PENALTIES = {"no penalty": 0.0, "a light penalty": 0.05, "a heavy penalty": 2000.0}
 REPEATED_COLUMN = matrices(columns=(2, 4)).map(lambda X: np.column_stack([X, X[:, 0]]))
@@ -186,7 +188,7 @@ shrinkage_factors = question(
             "a repeated column": penalized(with_response(REPEATED_COLUMN)),
             "one row more than columns": penalized(with_response(matrices(spare_rows=(1, 1)))),
             # Unsorted output of eig is often in order by luck, but seldom at this size.
-            "many columns": penalized(with_response(matrices((8, 9), (2, 4), units=(1, 2)))),
+            "many columns": penalized(with_response(matrices((11, 12), (2, 4), units=(1, 2)))),
         }.items()
     },
     known=[known("R's eigenvalues for mtcars", *factors_from_r("collinearity/mtcars", 10.0))],
@@ -267,7 +269,7 @@ ridge_cost = question(
 def step_size(X: np.ndarray, lam: float, share: float) -> float:
     """About `share` of the step that never overshoots. Descent diverges past a share of 2."""
     alpha = share * len(X) / np.linalg.eigvalsh(penalized_gram(X, lam))[-1]
-    return float(f"{alpha:.1g}" if is_whole(X) else f"{alpha:.3g}")
+    return float(f"{alpha:.3g}")
 
 
 @st.composite
@@ -275,6 +277,15 @@ def steps(draw: st.DrawFn, starts: Inputs, shares: tuple[float, float] = (0.3, 1
     """(X, y, w, b, alpha, lam)."""
     (X, y, w, b, lam), rng = draw(starts), draw(generators)
     return X, y, w, b, step_size(X, lam, rng.uniform(*shares)), lam
+
+
+@st.composite
+def small_steps(draw: st.DrawFn) -> Arguments:
+    """(X, y, w, b, alpha, lam), on four rows, so that dividing by m leaves short decimals."""
+    rng = draw(generators)
+    X = rng.integers(-1, 3, size=(4, rng.integers(1, 3))).astype(float)
+    X, y, w, b, lam = draw(models(penalized(with_response(st.just(X)), rng.choice([2.0, 6.0]))))
+    return X, y, w, b, rng.choice([0.1, 0.5]), lam
 
 
 def move_follows_alpha(
@@ -315,7 +326,7 @@ ridge_gradient_step = question(
     points=3,
     returns=("w", "b"),
     inputs=steps(TYPICAL_MODELS),
-    small=steps(models(penalized(SMALL))),
+    small=small_steps(),
     edges={label: steps(starts) for label, starts in MODELS.items()}
     | {"a step so large that it overshoots": steps(MODELS["a heavy penalty"], shares=(5, 20))},
     known=[
@@ -379,7 +390,7 @@ ridge_gradient_descent = question(
     points=2,
     returns=("w", "b"),
     inputs=descents(DESCENT_PROBLEMS),
-    small=descents(penalized(SMALL), counts=(2, 2)),
+    small=small_steps().map(lambda step: (*step[:2], *step[4:], 2)),
     edges={label: descents(problems, counts=(2, 5)) for label, problems in PROBLEMS.items()}
     | {
         "no steps": descents(DESCENT_PROBLEMS, counts=(0, 0)),

@@ -483,6 +483,12 @@ def abs_after_max(X: Array, y: Array) -> float:
     return abs(_pulls(X, y).max())
 
 
+@mistake(_MAX, "You pick the column most correlated with y. Does that one always pull hardest?")
+def most_correlated_column(X: Array, y: Array) -> float:
+    pulls = np.abs(_pulls(X, y))
+    return pulls[np.argmax(pulls / X.std(axis=0))]
+
+
 @mistake(_MAX, "You use the column that pulls least. Which weight is the last to be dropped?")
 def weakest_column(X: Array, y: Array) -> float:
     return np.abs(_pulls(X, y)).min()

@@ -143,6 +143,14 @@ def sd_for_variance(predictions: Array, truth: Array) -> Pair:
     return _with_variance(predictions, truth, predictions.std(axis=0).mean())
 
 
+@mistake(
+    solution.bias_variance,
+    "You average the sizes of the biases, and then square. Which should come first?",
+)
+def mean_absolute_bias_squared(predictions: Array, truth: Array) -> Pair:
+    return _with_bias(predictions, np.abs(_bias(predictions, truth)).mean() ** 2)
+
+
 @mistake(solution.bias_variance, "Your variance is a sum over the fits. What should it divide by?")
 def variance_summed_over_fits(predictions: Array, truth: Array) -> Pair:
     return _with_variance(predictions, truth, len(predictions) * predictions.var(axis=0).mean())
@@ -632,6 +640,11 @@ def each_models_own_error(fold_errors: Array) -> int:
 @mistake(_rule, f"You average all the models' standard errors. {_WHOSE}")
 def average_standard_error(fold_errors: Array) -> int:
     return _within(fold_errors, _standard_error(fold_errors).mean())[0]
+
+
+@mistake(_rule, f"You use the smallest of the models' standard errors. {_WHOSE}")
+def smallest_standard_error(fold_errors: Array) -> int:
+    return _within(fold_errors, _standard_error(fold_errors).min())[0]
 
 
 @mistake(_rule, f"Your standard error comes from the spread of the models' means. {_WHOSE}")

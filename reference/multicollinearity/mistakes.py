@@ -183,6 +183,11 @@ def r_squared_squared(X: Array) -> Array:
     return 1 / (1 - _r_squared(X) ** 2)
 
 
+@mistake(vif, "You return the first column's VIF alone. Is `return` inside the loop?")
+def first_vif_only(X: Array) -> Array:
+    return vif(X)[:1]
+
+
 @mistake(vif, "You use the correlation R where R² belongs. How are the two related?")
 def r_not_squared(X: Array) -> Array:
     return 1 / (1 - np.sqrt(abs(_r_squared(X))))
@@ -331,6 +336,11 @@ def covariance_eigenvalue_ratio(X: Array) -> float:
 )
 def root_of_singular_values(X: Array) -> float:
     return condition_number(X) ** 0.5
+
+
+@mistake(condition_number, "You scale each column to run from 0 to 1. What does standardizing do?")
+def columns_scaled_to_unit_range(X: Array) -> float:
+    return np.linalg.cond((X - X.min(axis=0)) / np.ptp(X, axis=0))
 
 
 @mistake(

@@ -108,6 +108,13 @@ def intercept_is_mean_of_y(X: Array, y: Array, lam: float) -> Fit:
     return _CLOSED(X, y, lam)[0], y.mean()
 
 
+@mistake(_CLOSED, "Your penalty spares the first weight. Once X is centred, is that the intercept?")
+def first_weight_spared_after_centring(X: Array, y: Array, lam: float) -> Fit:
+    centred = _centred(X)
+    penalty = np.diag([0.0] + [lam] * (X.shape[1] - 1))
+    return _with_intercept(X, y, np.linalg.solve(centred.T @ centred + penalty, centred.T @ y))
+
+
 @mistake(_CLOSED, "Your w is right, but b is zero. Did you keep the means from before centring?")
 def intercept_from_centred_data(X: Array, y: Array, lam: float) -> Fit:
     return _CLOSED(X, y, lam)[0], 0.0

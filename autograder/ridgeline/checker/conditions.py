@@ -48,6 +48,18 @@ _FOR_MATRICES: list[tuple[str, str, str, Test]] = [
         lambda a: a.shape[0] > a.shape[1],
     ),
     (
+        "not_wide",
+        "{} has at least as many rows as columns",
+        "Which step fails on a wide matrix?",
+        lambda a: a.shape[0] >= a.shape[1],
+    ),
+    (
+        "not_square",
+        "{} is not square",
+        "Does your code tell rows from columns by counting them?",
+        lambda a: a.shape[0] != a.shape[1],
+    ),
+    (
         "square",
         "{} is square",
         "Have rows and columns changed places somewhere?",
@@ -71,6 +83,7 @@ _FOR_NUMBERS: list[tuple[str, str, str, Test]] = [
     ("{}_is_1", "{} is 1", "What should change when it is not?", lambda x: x == 1),
     ("{}_is_not_0", "{} is not 0", "What does your code do when it is?", lambda x: x != 0),
     ("{}_is_not_1", "{} is not 1", "What does your code do when it is?", lambda x: x != 1),
+    ("{}_is_whole", "{} is a whole number", "Where does its fraction go?", lambda x: x % 1 == 0),
     ("{}_is_not_negative", "{} is not negative", "What becomes of its sign?", lambda x: x >= 0),
 ]
 

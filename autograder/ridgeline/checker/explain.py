@@ -12,7 +12,15 @@ from .diagnosis import Diagnosis, named_mistake
 from .exam import Exam, Kind
 from .examples import changed_parameter
 from .judge import Comparison
-from .patterns import form_pattern, integer_pattern, part_pattern, shape_pattern, value_pattern
+from .patterns import (
+    form_pattern,
+    integer_pattern,
+    limit_pattern,
+    near_pattern,
+    part_pattern,
+    shape_pattern,
+    value_pattern,
+)
 from .properties import check_properties
 from .results import Outcome, QuestionResult
 from .values import NOT_RUN, RAISED, Outputs
@@ -169,8 +177,10 @@ def _diagnose(comparison: Comparison, suspicion: Diagnosis | None) -> Diagnosis 
         or suspicion
         or (None if crash else shape_pattern(comparison))
         or integer_pattern(comparison)
+        or limit_pattern(comparison)
         or condition_pattern(comparison)
         or (_error_pattern(crash) if crash else part_pattern(comparison))
+        or near_pattern(comparison)
     )
 
 

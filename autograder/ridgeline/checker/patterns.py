@@ -122,6 +122,8 @@ def value_pattern(comparison: Comparison) -> Diagnosis | None:
             "negative number, or growing without bound?"
         )
         return Diagnosis("not_finite", hint)
+    if found := _zero_pattern(comparison):
+        return found
     if len(cases) < _LEAST_CASES:
         return None
     for decimals in range(MOST_DECIMALS + 1):
@@ -131,11 +133,7 @@ def value_pattern(comparison: Comparison) -> Diagnosis | None:
         hint = "It gives 0 whatever the input. Does something cancel, or never get filled in?"
         return Diagnosis("always_zero", hint)
     if all(_same(got, right) for got, right, _ in misses):  # or any relation below would fit
-        hint = (
-            "Your values are close, but not close enough. Does a loop stop too soon, "
-            "or does a small constant creep in?"
-        )
-        return Diagnosis("not_accurate_enough", hint)
+        return _INACCURATE
     expected = comparison.cases.expected
     pairs = [
         (comparison.numbers[s], expected.numbers[s]) for s in map(expected.span, _spread(cases))
@@ -147,6 +145,56 @@ def value_pattern(comparison: Comparison) -> Diagnosis | None:
             sometimes = comparison.right[comparison.cases.drawn].mean() >= _SOMETIMES
             return _SIGN_VARIES if diagnosis is _WRONG_SIGN and sometimes else diagnosis
     return _constant_factor(misses) or _constant_offset(misses) or _entry_pattern(misses)
+
+
+def _numbers(comparison: Comparison) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Over the cases of the right shape: the student's numbers, the right ones, and the misses."""
+    expected = comparison.cases.expected
+    fits = comparison.fits[expected.case_of]
+    return comparison.numbers[fits], expected.numbers[fits], ~comparison.close[fits]
+
+
+def _zero_pattern(comparison: Comparison) -> Diagnosis | None:
+    """Answers that err only in what counts as zero."""
+    got, right, missed = _numbers(comparison)
+    if not right[missed].any() and np.all(np.abs(got[missed]) < 1e-9):
+        hint = (
+            "You get a tiny number where exactly 0 is due. "
+            "Which step leaves a rounding error, or a guard, behind?"
+        )
+        return Diagnosis("not_exactly_zero", hint)
+    kept = np.abs(right[~missed & (got != 0)])
+    if kept.size and not got[missed].any() and np.abs(right[missed]).max() < min(kept.min(), 0.1):
+        hint = "Small values come out as 0, and the rest are right. What sets them to 0?"
+        return Diagnosis("small_values_zeroed", hint)
+    return None
+
+
+def limit_pattern(comparison: Comparison) -> Diagnosis | None:
+    """Results that are right up to a floor or a ceiling, and stay there beyond it."""
+    got, right, missed = _numbers(comparison)
+    if not comparison.fits.all() or missed.mean() > 0.5 or not np.any(right[missed] % 1):
+        return None
+    for sign, side in (1, "above"), (-1, "below"):
+        limit = np.max(sign * got)
+        if missed.sum() > 1 and np.all(
+            (sign * got == limit)[missed] & (sign * right > limit)[missed]
+        ):
+            hint = f"Your values never go {side} some limit, but they should. What stops them?"
+            return Diagnosis("values_clipped", hint)
+    return None
+
+
+def near_pattern(comparison: Comparison) -> Diagnosis | None:
+    """Small errors on most cases, which no sharper pattern explains."""
+    if (
+        not comparison.fits[comparison.ran].all()
+        or 2 * len(comparison.wrong) < comparison.ran.sum()
+    ):
+        return None
+    misses = list(_misses(comparison, _spread(comparison.wrong)))
+    errors = [np.abs(got - right).max() / np.abs(right).max() for got, right, _ in misses]
+    return _INACCURATE if np.median(errors) < 1e-3 else None
 
 
 def _always_zero(comparison: Comparison) -> bool:
@@ -176,6 +224,11 @@ def _scaled(factor: Callable[[int], float], powers: tuple[float, ...]) -> Callab
 
 _ROUNDED = Diagnosis(
     "rounded", "Your result is rounded. Round when you print, not when you return."
+)
+_INACCURATE = Diagnosis(
+    "not_accurate_enough",
+    "Your values are close, but not close enough. Does a loop stop too soon, "
+    "or does a small constant creep in?",
 )
 _REORDERED = Diagnosis(
     "wrong_order", "The right values are there, in another order. Which comes first?"
