@@ -19,6 +19,7 @@ from benchmarks.classes import (
     restyled,
     write_class,
 )
+from benchmarks.marking import time_marking
 from benchmarks.peers import run_nbgrader, run_otter
 from benchmarks.timing import CHECKOUT, Command, Cost, install, timed, typical
 from ridgeline.batch import available_cores
@@ -149,7 +150,7 @@ def styles(bench: Bench) -> None:
 
 
 def scale(bench: Bench) -> None:
-    """300, 3,000 and 10,000 submissions, and the report and an export at each size."""
+    """300, 3,000 and 10,000 submissions, with the report, an export and marking."""
     name = "least_squares"
     for count in (CLASS_SIZE, 3000, 10_000):
         cost = bench.grade(name, lesson_class(bench.solved(name), SLIPS[name], count), memory=True)
@@ -177,6 +178,9 @@ def scale(bench: Bench) -> None:
                 f"  {label}",
                 f"{timed([bench.ridgeline, *command], cwd=bench.course).seconds:.2f} s",
             )
+        if count == 3000:
+            for label, figure in time_marking(bench.ridgeline, bench.course, name).items():
+                say(f"  {label}", figure)
 
 
 def commands(bench: Bench) -> None:

@@ -16,6 +16,7 @@ __pycache__/
 /release/
 # Students' grades stay out of version control.
 gradebook.sqlite*
+*.marking
 """
 
 

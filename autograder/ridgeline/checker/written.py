@@ -4,27 +4,31 @@ A question starts at its heading and ends at a hidden comment, and all that a st
 the two is the answer. Both marks are text, so they outlive cell metadata and exports.
 """
 
-import base64
 import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
+from .cell_outputs import (
+    MOST_IMAGES,
+    Image,
+    as_table,
+    attachments,
+    printed_text,
+    saved_plots,
+    take_pasted_images,
+)
 from .exam import Exam, Written
 from .notebook import Cell, Notebook
 
 PLACEHOLDER = "Replace this line with your answer."
 MOST_CHARACTERS = 20_000
-MOST_IMAGES = 12
 _MOST_CELLS = 40  # in one answer
 _MOST_CELLS_TO_PLOT = 6
 
-_SIGNATURES = {b"\x89PNG": "image/png", b"\xff\xd8\xff": "image/jpeg", b"GIF8": "image/gif"}
 _GAP = r"[^\w\n]{0,12}"
 _LABEL_END = r"\b(?:[`*:]{0,6} ?\([\d.]{1,8} points?\))?[`*:]{0,6}"
 _PLACEHOLDER = re.compile(rf"([*_]?){re.escape(PLACEHOLDER[:-1])}\.?\1")
-_PASTED_IMAGE = re.compile(r"data:image/\w{1,8};base64,([A-Za-z0-9+/=]+)")
 _SCRIPT_SYNTAX = re.compile(r"(?m)^# ?%%.*|^# In\[.*|^#(?: |$)|^r?(?:\"{3}|'{3})|(?:\"{3}|'{3})$")
 # With no end mark to go by, these show that the lesson has resumed.
 _LESSON = re.compile(r"(?m)^(?:(?:# |\"{3})?(?:## |### Question)|if ready\(|check\(|def \w)")
@@ -44,14 +48,6 @@ def answer_label(name: str) -> str:
 
 def end_mark(name: str) -> str:
     return f"<!-- end of answer: {name} -->"
-
-
-@dataclass(frozen=True)
-class Image:
-    media_type: str  # PNG, JPEG or GIF, going by the bytes; never SVG, which can hold script
-    data: bytes
-    name: str = ""  # where the text shows it, as `attachment:NAME`; empty for a cell's output
-    in_answer: bool = True  # false for the plot above the question, which it may ask about
 
 
 @dataclass(frozen=True)
@@ -88,7 +84,7 @@ def find_written(notebook: Notebook, exam: Exam) -> dict[str, WrittenAnswer]:
 
 
 def _cut(cell: Cell, names: tuple[str, ...]) -> Iterator[_Piece]:
-    tag = _table(_table(cell.raw.get("metadata")).get("ridgeline"))
+    tag = as_table(as_table(cell.raw.get("metadata")).get("ridgeline"))
     tagged = tag.get("role") in ("prompt", "answer") and tag.get("question") in names
     position, starts, ends = 0, tag["question"] if tagged else "", ""
     if any(name in cell.source for name in names):
@@ -115,8 +111,8 @@ def _answer(question: Written, pieces: list[_Piece], cells: list[Cell]) -> Writt
     for piece in (piece for start in starts[:_MOST_CELLS] for piece in _region(pieces, start)):
         text = _PLACEHOLDER.sub("", _without_prompt(_as_prose(piece), question.prompt)).strip()
         if text:
-            images += _attachments(piece.cell) + _plots(piece.cell)
-            texts.append(_take_pasted_images(text, images))
+            images += attachments(piece.cell) + saved_plots(piece.cell)
+            texts.append(take_pasted_images(text, images))
     text = "\n\n".join(dict.fromkeys(texts))  # a duplicated cell counts once
     images = list(dict.fromkeys(images))[:MOST_IMAGES]
     digest = _digest(text, images)
@@ -145,7 +141,7 @@ def _region(pieces: list[_Piece], start: int) -> list[_Piece]:
             break
         region.append(piece)
     for index, piece in enumerate(region):
-        if index and "ridgeline" in _table(piece.cell.raw.get("metadata")):
+        if index and "ridgeline" in as_table(piece.cell.raw.get("metadata")):
             return region[:index]
         if resumed := _LESSON.search(piece.text):
             if index or not piece.cell.number:
@@ -160,8 +156,8 @@ def _as_prose(piece: _Piece) -> str:
         return text
     statements = cell.code.statements if cell.number and not piece.starts else ()
     if cell.code.broken or not any(each.usage.reads or each.usage.binds for each in statements):
-        return _SCRIPT_SYNTAX.sub("", text.strip()).strip() + _printed(cell)
-    return f"````python\n{text.strip()}\n````{_printed(cell)}"
+        return _SCRIPT_SYNTAX.sub("", text.strip()).strip() + printed_text(cell)
+    return f"````python\n{text.strip()}\n````{printed_text(cell)}"
 
 
 def _without_prompt(text: str, prompt: str) -> str:
@@ -173,69 +169,13 @@ def _without_prompt(text: str, prompt: str) -> str:
     return re.sub(r"\s+".join(map(re.escape, prompt.split())), "", text, count=1)
 
 
-def _printed(cell: Cell) -> str:
-    shown = (
-        _joined(output.get("text") or _table(output.get("data")).get("text/plain"))
-        for output in _outputs(cell)
-        if output.get("output_type") in ("stream", "execute_result")
-    )
-    text = "".join(shown)[:2000].strip()
-    return f"\n\n````\n{text}\n````" if text else ""
-
-
-def _take_pasted_images(text: str, images: list[Image]) -> str:
-    """Colab keeps a pasted picture in the text itself."""
-
-    def take(found: re.Match[str]) -> str:
-        name = f"pasted-{len(images) + 1}"
-        images.extend(_images({"image/png": found[1]}, name))
-        return f"attachment:{name}"
-
-    return _PASTED_IMAGE.sub(take, text)
-
-
 def _plot_above(pieces: list[_Piece]) -> list[Image]:
     for piece in reversed(pieces):
-        if plots := _plots(piece.cell):
+        if plots := saved_plots(piece.cell):
             return [replace(each, in_answer=False) for each in plots]
         if piece.text.lstrip().startswith("## "):
             break
     return []
-
-
-def _plots(cell: Cell) -> list[Image]:
-    return [image for each in _outputs(cell) for image in _images(each.get("data"))][:MOST_IMAGES]
-
-
-def _attachments(cell: Cell) -> list[Image]:
-    attached = _table(cell.raw.get("attachments")).items()
-    return [image for name, each in attached for image in _images(each, name)][:MOST_IMAGES]
-
-
-def _images(by_type: Any, name: str = "") -> list[Image]:
-    for declared in _SIGNATURES.values():
-        try:
-            data = base64.b64decode(_joined(_table(by_type).get(declared)))
-        except ValueError:
-            continue
-        for signature, media_type in _SIGNATURES.items():
-            if data.startswith(signature):
-                return [Image(media_type, data, name)]
-    return []
-
-
-def _outputs(cell: Cell) -> list[dict[str, Any]]:
-    outputs = cell.raw.get("outputs")
-    return [_table(each) for each in outputs[:100]] if isinstance(outputs, list) else []
-
-
-def _table(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
-def _joined(value: Any) -> str:
-    parts = value if isinstance(value, list) else [value]
-    return "".join(part for part in parts if isinstance(part, str))
 
 
 def _digest(text: str, images: list[Image]) -> str:

@@ -4,12 +4,18 @@ import re
 from collections.abc import Callable, Container, Iterable, Mapping
 from typing import Any, cast
 
+from ridgeline.checker.cell_outputs import (
+    Image,
+    attachments,
+    printed_text,
+    saved_plots,
+    take_pasted_images,
+)
 from ridgeline.checker.errors import Unreadable, UserError
 from ridgeline.checker.exam import Exam
 from ridgeline.checker.notebook import Notebook, read_notebook
 from ridgeline.checker.submission import SUFFIXES, find_answers
-from ridgeline.checker.written import Image, _attachments, _plots, _printed, find_written
-from ridgeline.checker.written import _take_pasted_images as take_pasted_images
+from ridgeline.checker.written import find_written
 from ridgeline.course import ProblemSet
 from ridgeline.gradebook.students import Student, name_key
 from ridgeline.marking.piles import Block, Picture
@@ -49,9 +55,9 @@ def notebook_blocks(notebook: Notebook | None, lesson: Container[str], hide: Hid
         return [Block("notice", "The submission cannot be read as a notebook or a script.")]
     blocks, characters, pictures = [], MOST_CHARACTERS, MOST_PICTURES
     for cell in notebook.cells:
-        images = _attachments(cell) + _plots(cell)
+        images = attachments(cell) + saved_plots(cell)
         whole = take_pasted_images(_END_MARK.sub("", cell.source), images).strip()
-        text, printed = whole if whole in lesson else hide(whole[:characters]), _printed(cell)
+        text, printed = whole if whole in lesson else hide(whole[:characters]), printed_text(cell)
         shown = _pictures(images[:pictures])
         characters, pictures = characters - len(whole) - len(printed), pictures - len(images)
         if cell.kind == "code":
