@@ -66,7 +66,7 @@ def run_nbgrader(folder: Path, exam: Exam, count: int) -> PeerRun:
     ]
     seconds = timed(*commands, cwd=folder).seconds
 
-    totals = {}
+    totals: dict[str, float] = {}
     for course in courses:
         timed([nbgrader, "export"], cwd=course)
         with (course / "grades.csv").open() as file:

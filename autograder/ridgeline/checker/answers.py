@@ -91,7 +91,7 @@ class Answers:
 
     def cause(self, name: str, failures: dict[int, Crash]) -> tuple[Crash, list[Place]] | None:
         """The first failure in the chain that left `name` with no value, and where it was."""
-        found, seen = None, set()
+        found, seen = None, set[str]()
         while name and name not in seen and len(seen) < _LONGEST_CHAIN:
             seen.add(name)
             steps = [step for step in failures if name in self._steps[step].usage.binds]

@@ -1,0 +1,22 @@
+"""The committed cases are those of the sets as they stand."""
+
+import subprocess
+
+import pytest
+
+from ridgeline.course import Course
+from ridgeline.stamps import source_stamp
+from support import CHECKOUT, SETS
+
+
+@pytest.mark.skipif(not (CHECKOUT / ".git").exists(), reason="not a git checkout")
+@pytest.mark.parametrize("name", SETS)
+def test_the_cases_in_git_are_current(name):
+    # Other tests freeze a stale set again, so the file on disk would prove nothing.
+    staged = subprocess.check_output(
+        ["git", "show", f":autograder/cases/{name}.cases"], cwd=CHECKOUT
+    )
+    stamp = source_stamp(Course(CHECKOUT).problem_set(name))
+    assert staged.partition(b"\n")[0].endswith(stamp.encode()), (
+        "Run `ridgeline freeze`, and git add."
+    )
