@@ -305,6 +305,15 @@ def settles(X: np.ndarray, y: np.ndarray, lam1: float, lam2: float = 0.0) -> boo
     return not flat or bool(drift >= 0.02 and curvature(X[:, kept], 0.0) >= 3 * LEAST_CURVATURE)
 
 
+def soon_settled(problem: Arguments) -> bool:
+    """Keeps the drawn cases quick. Slow descents are aimed at, among the edges."""
+    X, y, lam1, lam2 = (*problem, 0.0)[:4]
+    if not related(X, y):
+        return False
+    early, later = (solution.elastic_net(X, y, lam1, lam2, max_sweeps=n)[0] for n in (15, 16))
+    return bool(np.all(early == later))
+
+
 def descent_allowance(
     fit: tuple[np.ndarray, float], X: np.ndarray, y: np.ndarray, *_: float
 ) -> tuple[np.ndarray, float]:
@@ -385,8 +394,8 @@ lasso_coordinate_descent = question(
     solution.lasso_coordinate_descent,
     points=4,
     returns=("w", "b"),
-    inputs=problems(SPARSE, (0.05, 0.25)),
-    small=problems(SMALL),
+    inputs=problems(SPARSE, (0.05, 0.25)).filter(soon_settled),
+    small=problems(SMALL).filter(soon_settled),
     edges=fit_edges()
     | {
         "no penalty": problems(with_response(PAIRS), shares=(0, 0)),
@@ -410,7 +419,7 @@ elastic_net = question(
     solution.elastic_net,
     points=3,
     returns=("w", "b"),
-    inputs=problems(SPARSE, (0.1, 0.3), RIDGE),
+    inputs=problems(SPARSE, (0.1, 0.3), RIDGE).filter(soon_settled),
     small=problems(SMALL, ridge=RIDGE),
     edges=fit_edges(RIDGE)
     | {

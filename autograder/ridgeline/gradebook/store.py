@@ -76,7 +76,9 @@ class Gradebook:
     def __init__(self, course: Course) -> None:
         self.course = course
         self._tables: dict[tuple[int, str], set[str]] = {}
-        self.db = sqlite3.connect(gradebook_path(course), _WAIT_SECONDS, isolation_level=None)
+        self.db = sqlite3.connect(
+            gradebook_path(course), timeout=_WAIT_SECONDS, isolation_level=None
+        )
         try:
             self._prepare()
         except BaseException:

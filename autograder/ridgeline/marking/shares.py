@@ -146,7 +146,7 @@ def open_share(path: Path) -> Iterator[Share]:
         raise UserError(f"There is no file {path}. Give the path of a share, as it was sent.")
     # With SQLite's default journal, the one file is complete after every click.
     with _share_errors(path):
-        db = sqlite3.connect(path, 30, isolation_level=None)
+        db = sqlite3.connect(path, timeout=30, isolation_level=None)
     with closing(db):
         share = Share(path, db)
         with share.current():
