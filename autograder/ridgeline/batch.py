@@ -1,6 +1,7 @@
 """Grades many submissions at once, with one judge to a core."""
 
 import contextlib
+import gc
 import multiprocessing
 import multiprocessing.util
 import os
@@ -144,6 +145,8 @@ _judge: tuple[Callable[[Grader, Any], Any], Grader]
 def _start_judge(task: Callable[[Grader, Any], Any], grader: Grader, stop: Any) -> None:
     global _judge
     _judge = task, grader
+    gc.freeze()  # or each collection walks the exam and every module again
+    gc.set_threshold(20_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides what Ctrl-C means
     multiprocessing.util.Finalize(None, grader.close, exitpriority=0)
     threading.Thread(

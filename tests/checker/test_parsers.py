@@ -16,7 +16,7 @@ from ridgeline.checker import wire
 from ridgeline.checker.calls import Reply, call_all
 from ridgeline.checker.errors import UserError
 from ridgeline.checker.examples import first_example
-from ridgeline.checker.explain import explain
+from ridgeline.checker.explain import diagnose, explain
 from ridgeline.checker.judge import compare
 from ridgeline.checker.names import Names
 from ridgeline.checker.notebook import read_notebook
@@ -78,6 +78,9 @@ def test_any_result_is_judged_and_explained(name, value):
     comparison = compare(function, function.public, reply)
     assert explain(exam, comparison).points == 0
     assert first_example(comparison).difference
+    with np.errstate(all="ignore"):
+        diagnosis = diagnose(comparison)
+    assert diagnosis is None or diagnosis.hint
 
 
 @pytest.mark.parametrize(

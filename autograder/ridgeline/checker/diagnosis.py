@@ -10,6 +10,8 @@ from .exam import Cases, Function
 from .judge import Comparison, align, compare
 from .values import NOT_RUN, RAISED
 
+LEAST_CASES = 3  # fewer show no pattern
+_MOST_CASES = 24
 _AGREEMENT = 0.9  # a wrong method is often unstable, so a few cases may disagree
 
 
@@ -17,6 +19,18 @@ _AGREEMENT = 0.9  # a wrong method is often unstable, so a few cases may disagre
 class Diagnosis:
     mistake: str
     hint: str
+
+
+def same(actual: np.ndarray, target: np.ndarray) -> bool:
+    if actual.squeeze().shape != target.squeeze().shape:
+        return False
+    error = np.abs(actual.ravel() - target.ravel())
+    return bool(np.all(error <= 1e-4 * np.abs(target).max(initial=0) + 1e-9))
+
+
+def spread(cases: list[int]) -> list[int]:
+    """A sample of the cases, from the smallest to the largest."""
+    return cases[:: -(-len(cases) // _MOST_CASES) or 1]
 
 
 def named_mistake(comparison: Comparison) -> Diagnosis | None:

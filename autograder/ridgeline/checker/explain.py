@@ -1,89 +1,27 @@
 """Turns a comparison into a question's result: its outcome, its points and why."""
 
 import hashlib
-import re
 
 import numpy as np
 
 from .calls import Stop
 from .conditions import condition_pattern
-from .crashes import Crash
 from .diagnosis import Diagnosis, named_mistake
+from .error_patterns import error_pattern
 from .exam import Exam, Kind
 from .examples import changed_parameter
+from .form_patterns import form_pattern, part_pattern, shape_pattern
 from .judge import Comparison
-from .patterns import (
-    form_pattern,
+from .properties import check_properties
+from .results import Outcome, QuestionResult
+from .value_patterns import (
     integer_pattern,
     limit_pattern,
     near_pattern,
-    part_pattern,
-    shape_pattern,
+    rounding_pattern,
     value_pattern,
 )
-from .properties import check_properties
-from .results import Outcome, QuestionResult
 from .values import NOT_RUN, RAISED, Outputs
-
-# A pattern for the error's text, and what it usually means.
-_ERRORS = {
-    r"NotImplementedError": Diagnosis(
-        "unfinished",
-        "It reached `raise NotImplementedError`. Is that line left over from the stub, "
-        "or in a function that you have yet to write?",
-    ),
-    r"NameError|UnboundLocalError": Diagnosis(
-        "undefined_name",
-        "It uses a name that has no value there. Is it misspelt, or left over from a cell "
-        "that you have since changed?",
-    ),
-    r"RecursionError": Diagnosis("endless_recursion", "It calls itself. What makes that stop?"),
-    r"TypeError: .*positional argument": Diagnosis(
-        "wrong_arguments",
-        "A call has too many or too few arguments. Does each `def` line match its stub, "
-        "and each call its `def`?",
-    ),
-    r"TypeError: only \S+ arrays can be converted": Diagnosis(
-        "array_for_number",
-        "An array stands where one number is needed. What is its shape on that line?",
-    ),
-    r"TypeError: (ufunc 'bitwise_xor'|unsupported operand type\(s\) for \^)": Diagnosis(
-        "caret_for_power", "In Python, ^ is not a power. Which operator is?"
-    ),
-    r"(Type|Attribute)Error: .*'NoneType'": Diagnosis(
-        "none_used_as_value",
-        "A value on that line is None. Does it come from a function with no `return`, "
-        "or from a method such as `sort` or `append`, which works in place?",
-    ),
-    r"TypeError: .*(float\d*' object cannot be interpreted as an int|indices must be int)"
-    r"|IndexError: (only integers|arrays used as indices)": Diagnosis(
-        "integer_needed",
-        "An index, a size or an axis on that line is not an integer. Does it come from / "
-        "instead of //? Or is a value taken for the axis, as the second one is in `np.max(a, b)`?",
-    ),
-    r"ValueError: The truth value of": Diagnosis(
-        "array_as_condition",
-        "An `if`, `max` or `min` gets a whole array where it needs one value. Which one is meant?",
-    ),
-    r"ValueError: array split does not": Diagnosis(
-        "unequal_split", "`np.split` makes equal parts only. What if they cannot be equal?"
-    ),
-    r"ZeroDivisionError": Diagnosis(
-        "division_by_zero", "It divides by zero. For which input is that divisor 0?"
-    ),
-    r"(Value|LinAlg)Error: .*(broadcast|matmul|not aligned|dimension|reshape|square)": Diagnosis(
-        "shape_mismatch",
-        "Two arrays do not fit together. Write down the shape of each one on that line.",
-    ),
-    r"LinAlgError: Singular": Diagnosis(
-        "singular_matrix",
-        "The matrix that you solve with has no inverse. Is it the one in the formula?",
-    ),
-    r"IndexError: .*out of (bounds|range)": Diagnosis(
-        "index_out_of_range",
-        "An index runs past the end. Does it count rows or columns, and does it start from 0?",
-    ),
-}
 
 
 def explain(
@@ -98,7 +36,10 @@ def explain(
         properties = check_properties(exam, comparison)
         if comparison.passed:
             return QuestionResult(points, points, Outcome.PASSED, properties=properties)
-        diagnosis = _diagnose(comparison, suspicion)
+        try:
+            diagnosis = diagnose(comparison, suspicion)
+        except (ArithmeticError, ValueError, LookupError):  # outputs too odd to read cost no score
+            diagnosis = None
         fingerprint = _fingerprint(comparison.reply.outputs)
     outcome = _outcome(exam, comparison)
     result = QuestionResult(
@@ -160,7 +101,7 @@ def refusal(library: str) -> str:
     return f"It uses {library}, which is not allowed in graded code. Write this one with NumPy."
 
 
-def _diagnose(comparison: Comparison, suspicion: Diagnosis | None) -> Diagnosis | None:
+def diagnose(comparison: Comparison, suspicion: Diagnosis | None = None) -> Diagnosis | None:
     if comparison.reply.stop or not (comparison.wrong or comparison.reply.changed):
         return None
     if not comparison.wrong:
@@ -172,6 +113,7 @@ def _diagnose(comparison: Comparison, suspicion: Diagnosis | None) -> Diagnosis 
     crash = comparison.reply.crash if _mostly_raised(comparison) else None
     return (
         named_mistake(comparison)
+        or rounding_pattern(comparison)
         or form_pattern(comparison)
         or value_pattern(comparison)
         or suspicion
@@ -179,13 +121,9 @@ def _diagnose(comparison: Comparison, suspicion: Diagnosis | None) -> Diagnosis 
         or integer_pattern(comparison)
         or limit_pattern(comparison)
         or condition_pattern(comparison)
-        or (_error_pattern(crash) if crash else part_pattern(comparison))
+        or (error_pattern(crash) if crash else part_pattern(comparison))
         or near_pattern(comparison)
     )
-
-
-def _error_pattern(crash: Crash) -> Diagnosis | None:
-    return next((found for text, found in _ERRORS.items() if re.match(text, str(crash))), None)
 
 
 def _fingerprint(outputs: Outputs) -> str:

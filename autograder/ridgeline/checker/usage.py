@@ -96,9 +96,11 @@ class Usage:
             return
         handler = _HANDLERS.get(type(node))
         if handler is None or not handler(self, node):
-            for child in ast.iter_child_nodes(node):
-                if child._fields:
-                    self._visit(child)
+            for field in node._fields:  # quicker than ast.iter_child_nodes
+                value = getattr(node, field, None)
+                for child in value if type(value) is list else (value,):
+                    if isinstance(child, ast.AST) and child._fields:
+                        self._visit(child)
 
     # A handler returns True when it has dealt with the node's children itself.
 

@@ -1,113 +1,21 @@
-"""Diagnoses for what no list foresees, read from how the outputs differ from the right ones."""
+"""Diagnoses read from how the numbers differ from the right ones."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import permutations
 
 import numpy as np
 
-from .diagnosis import Diagnosis
+from .diagnosis import LEAST_CASES, Diagnosis, same, spread
 from .judge import MOST_DECIMALS, Comparison
-from .values import COMPLEX, NONE, RAISED, outline, shapes, split
+from .values import split
 
-_MOST_CASES = 24
-_LEAST_CASES = 3
 _SOMETIMES = 0.1  # a share of the cases too large to be those whose right value is zero
 
 # A wrong part of one result: the student's, the right one, and the case's number of rows.
 Miss = tuple[np.ndarray, np.ndarray, int]
 
 
-def _same(actual: np.ndarray, target: np.ndarray) -> bool:
-    if actual.squeeze().shape != target.squeeze().shape:
-        return False
-    error = np.abs(actual.ravel() - target.ravel())
-    return bool(np.all(error <= 1e-4 * np.abs(target).max(initial=0) + 1e-9))
-
-
-def _spread(cases: list[int]) -> list[int]:
-    return cases[:: -(-len(cases) // _MOST_CASES) or 1]
-
-
-def form_pattern(comparison: Comparison) -> Diagnosis | None:
-    """Mistakes in what is returned, or in how it is arranged."""
-    function, expected, actual = (
-        comparison.function,
-        comparison.cases.expected,
-        comparison.reply.outputs,
-    )
-    wrong = comparison.wrong
-    if comparison.rounded:
-        return _ROUNDED
-    if all(actual.forms[case] == NONE for case in wrong):
-        hint = "It gave back None. Does every path through it reach a `return` with a value?"
-        return Diagnosis("missing_return", hint)
-    forms = Counter(actual.forms[case] for case in wrong if actual.forms[case] != RAISED)
-    if 2 * forms[COMPLEX] > len(wrong):
-        hint = "It holds complex numbers. Which step takes a root or eigenvalues, and of what?"
-        return Diagnosis("complex_result", hint)
-    if 2 * sum(count for form, count in forms.items() if form[0] == "!") > len(wrong):
-        hint = (
-            "What it returns is not the numbers or arrays that the docstring lists. "
-            "Print it: is something extra, missing, or nested one level too deep?"
-        )
-        return Diagnosis("wrong_kind_of_result", hint)
-    valued = _spread([case for case in wrong if shapes(actual.forms[case])])
-    if len(valued) < _LEAST_CASES:
-        return None
-
-    def parts(case: int) -> list[np.ndarray]:
-        return (comparison if comparison.fits[case] else actual).parts(case)
-
-    def all_match(rearrange: Callable[[list[np.ndarray]], list[np.ndarray]]) -> bool:
-        for case in valued:
-            targets = rearrange(expected.parts(case))
-            found = (
-                actual.parts(case)
-                if len(targets) == len(shapes(actual.forms[case]))
-                else parts(case)
-            )
-            if len(found) != len(targets):
-                return False
-            if function.either_sign:
-                found, targets = [abs(each) for each in found], [abs(each) for each in targets]
-            if not all(map(_same, found, targets)):
-                return False
-        return True
-
-    for order in list(permutations(range(min(len(function.returns), 4))))[1:]:
-        if all_match(lambda right: [right[i] for i in order]):  # noqa: B023
-            hint = f"The values are right. Are they in the order ({', '.join(function.returns)})?"
-            return Diagnosis("results_swapped", hint)
-    matrices = any(len(shape) == 2 for shape in shapes(expected.forms[valued[0]]))
-    if matrices and all_match(lambda right: [part.T for part in right]):
-        return Diagnosis(
-            "transposed", "The values are right. Which should be rows, and which columns?"
-        )
-    return None
-
-
-def shape_pattern(comparison: Comparison) -> Diagnosis | None:
-    expected, actual = comparison.cases.expected, comparison.reply.outputs
-    misshapen = [
-        case
-        for case in comparison.wrong
-        if shapes(actual.forms[case])
-        and outline(actual.forms[case]) != outline(expected.forms[case])
-    ]
-    if 2 * len(misshapen) <= len(comparison.wrong):
-        return None
-    returns = comparison.function.returns
-    if returns and all(len(shapes(actual.forms[case])) != len(returns) for case in misshapen):
-        hint = (
-            f"It should return {len(returns)} things, ({', '.join(returns)}). How many does yours?"
-        )
-        return Diagnosis("wrong_number_of_results", hint)
-    hint = (
-        "The result has the wrong shape. Print the `.shape` or `len` of what each line makes: "
-        "where does it first differ from what you meant?"
-    )
-    return Diagnosis("wrong_shape", hint)
+def rounding_pattern(comparison: Comparison) -> Diagnosis | None:
+    return _ROUNDED if comparison.rounded else None
 
 
 def value_pattern(comparison: Comparison) -> Diagnosis | None:
@@ -115,7 +23,7 @@ def value_pattern(comparison: Comparison) -> Diagnosis | None:
     cases = [case for case in comparison.wrong if comparison.fits[case]]
     if not cases or 2 * len(cases) < len(comparison.wrong):
         return None
-    misses = list(_misses(comparison, _spread(cases)))
+    misses = list(_misses(comparison, spread(cases)))
     if 2 * sum(not np.isfinite(got).all() for got, _, _ in misses) > len(misses):
         hint = (
             "It holds NaN or infinity. Could you be dividing by zero, taking the root of a "
@@ -124,7 +32,7 @@ def value_pattern(comparison: Comparison) -> Diagnosis | None:
         return Diagnosis("not_finite", hint)
     if found := _zero_pattern(comparison):
         return found
-    if len(cases) < _LEAST_CASES:
+    if len(cases) < LEAST_CASES:
         return None
     for decimals in range(MOST_DECIMALS + 1):
         if all(_is_rounded(got, right, decimals) for got, right, _ in misses):
@@ -132,13 +40,13 @@ def value_pattern(comparison: Comparison) -> Diagnosis | None:
     if _always_zero(comparison):
         hint = "It gives 0 whatever the input. Does something cancel, or never get filled in?"
         return Diagnosis("always_zero", hint)
-    if all(_same(got, right) for got, right, _ in misses):  # or any relation below would fit
+    if all(same(got, right) for got, right, _ in misses):  # or any relation below would fit
         return _INACCURATE
     expected = comparison.cases.expected
     pairs = [
-        (comparison.numbers[s], expected.numbers[s]) for s in map(expected.span, _spread(cases))
+        (comparison.numbers[s], expected.numbers[s]) for s in map(expected.span, spread(cases))
     ]
-    if all(_same(np.sort(a), np.sort(b)) and not _same(a, b) for a, b in pairs):
+    if all(same(np.sort(a), np.sort(b)) and not same(a, b) for a, b in pairs):
         return _REORDERED
     for diagnosis, holds in _RELATIONS:
         if all(holds(*miss) for miss in misses):
@@ -192,7 +100,7 @@ def near_pattern(comparison: Comparison) -> Diagnosis | None:
         or 2 * len(comparison.wrong) < comparison.ran.sum()
     ):
         return None
-    misses = list(_misses(comparison, _spread(comparison.wrong)))
+    misses = list(_misses(comparison, spread(comparison.wrong)))
     errors = [np.abs(got - right).max() / np.abs(right).max() for got, right, _ in misses]
     return _INACCURATE if np.median(errors) < 1e-3 else None
 
@@ -219,7 +127,7 @@ def _is_rounded(got: np.ndarray, right: np.ndarray, decimals: int) -> bool:
 
 
 def _scaled(factor: Callable[[int], float], powers: tuple[float, ...]) -> Callable[..., bool]:
-    return lambda got, right, n: n > 1 and any(_same(got, right * factor(n) ** p) for p in powers)
+    return lambda got, right, n: n > 1 and any(same(got, right * factor(n) ** p) for p in powers)
 
 
 _ROUNDED = Diagnosis(
@@ -243,12 +151,12 @@ _SIGN_VARIES = Diagnosis(
 _RELATIONS: list[tuple[Diagnosis, Callable[..., bool]]] = [
     (
         Diagnosis("sign_lost", "Negative values come out positive. Where does the sign get lost?"),
-        lambda got, right, _: _same(got, abs(right)),
+        lambda got, right, _: same(got, abs(right)),
     ),
-    (_WRONG_SIGN, lambda got, right, _: _same(got, -right)),
+    (_WRONG_SIGN, lambda got, right, _: same(got, -right)),
     (
         Diagnosis("negatives_clipped", "Negative values come out as 0. What stops them there?"),
-        lambda got, right, _: _same(got, right.clip(0)),
+        lambda got, right, _: same(got, right.clip(0)),
     ),
     (
         Diagnosis(
@@ -271,15 +179,15 @@ _RELATIONS: list[tuple[Diagnosis, Callable[..., bool]]] = [
     ),
     (
         Diagnosis("squared", "You return the square of the right value. Is a root missing?"),
-        lambda got, right, _: _same(got, right**2),
+        lambda got, right, _: same(got, right**2),
     ),
     (
         Diagnosis("square_root", "You return the root of the right value. Should it be squared?"),
-        lambda got, right, _: _same(got**2, right),
+        lambda got, right, _: same(got**2, right),
     ),
     (
         Diagnosis("reciprocal", "You return one over the right value. What is divided by what?"),
-        lambda got, right, _: _same(got, 1 / right),
+        lambda got, right, _: same(got, 1 / right),
     ),
 ]
 
@@ -288,7 +196,7 @@ def _constant_factor(misses: list[Miss]) -> Diagnosis | None:
     got, right, _ = misses[-1]
     factor = float(np.sum(got * right) / np.sum(right * right))
     plain = float(f"{factor:.3g}")
-    if plain in (0, 1) or not all(_same(got, factor * right) for got, right, _ in misses):
+    if plain in (0, 1) or not all(same(got, factor * right) for got, right, _ in misses):
         return None
     # Naming only common factors keeps a number from the hidden run out of the hint.
     times = f"{plain:g} times" if plain in _COMMON_FACTORS else "a fixed multiple of"
@@ -303,7 +211,7 @@ _COMMON_FACTORS = {sign * value for sign in (1, -1) for value in (0.01, 0.25, 0.
 
 def _constant_offset(misses: list[Miss]) -> Diagnosis | None:
     for offset in (1, -1):
-        if all(_same(got - right, np.full(right.shape, offset)) for got, right, _ in misses):
+        if all(same(got - right, np.full(right.shape, offset)) for got, right, _ in misses):
             side = "high" if offset > 0 else "low"
             hint = f"Your values are one too {side}. Where does that 1 come from?"
             return Diagnosis("off_by_one", hint)
@@ -313,7 +221,7 @@ def _constant_offset(misses: list[Miss]) -> Diagnosis | None:
 def _entry_pattern(misses: list[Miss]) -> Diagnosis | None:
     """What loops and slices do to a vector. Vectors of one entry tell nothing either way."""
     vectors = [(got, right) for got, right, _ in misses if got.size > 1]
-    if len(vectors) < _LEAST_CASES or any(got.ndim != 1 for got, _ in vectors):
+    if len(vectors) < LEAST_CASES or any(got.ndim != 1 for got, _ in vectors):
         return None
     for diagnosis, holds in _ENTRY_RELATIONS:
         if all(holds(*pair) for pair in vectors):
@@ -323,7 +231,7 @@ def _entry_pattern(misses: list[Miss]) -> Diagnosis | None:
 
 def _only_filled(got: np.ndarray, right: np.ndarray, filled: slice) -> bool:
     """Whether `filled` is right, and the rest still as `np.zeros` or `np.ones` made it."""
-    return _same(got[filled], right[filled]) and set(np.delete(got, filled)) in ({0}, {1})
+    return same(got[filled], right[filled]) and set(np.delete(got, filled)) in ({0}, {1})
 
 
 _ENTRY_RELATIONS: list[tuple[Diagnosis, Callable[..., bool]]] = [
@@ -353,7 +261,7 @@ _ENTRY_RELATIONS: list[tuple[Diagnosis, Callable[..., bool]]] = [
             "shifted_by_one",
             "Each value comes one place too late. Where does an index start, or a slice end?",
         ),
-        lambda got, right: _same(got[1:], right[:-1]),
+        lambda got, right: same(got[1:], right[:-1]),
     ),
 ]
 
@@ -372,18 +280,3 @@ def integer_pattern(comparison: Comparison) -> Diagnosis | None:
             )
             return Diagnosis("whole_numbers", hint)
     return None
-
-
-def part_pattern(comparison: Comparison) -> Diagnosis | None:
-    """At least say which part of the result to look at."""
-    returns = comparison.function.returns
-    if not returns or not comparison.fits[comparison.ran].all():
-        return None
-    expected = comparison.cases.expected
-    wrong = np.unique(expected.part_of[~comparison.close & comparison.ran[expected.case_of]])
-    if len(wrong) != 1:
-        return None
-    name = returns[wrong[0]]
-    others = " and ".join(other for other in returns if other != name)
-    hint = f"You get {others} right on every case, so look only at how you work out {name}."
-    return Diagnosis(f"only_{name}_wrong", hint)
