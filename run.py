@@ -29,7 +29,7 @@ def install(requirement: str) -> None:
         return
     print(f"Installing Ridgeline in {ENVIRONMENT} ...", flush=True)
     if not PYTHON.exists():
-        venv.create(ENVIRONMENT, with_pip=True)
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     # uv installs the rest many times faster than pip does.
     for command in (
         ["pip", "install", "--quiet", "uv"],

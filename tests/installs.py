@@ -24,7 +24,7 @@ def open_python():
     if os.geteuid() != 0:
         return sys.executable
     supported = "import sys; sys.exit(sys.version_info < (3, 11))"
-    for python in (os.path.realpath(sys.executable), "/usr/bin/python3"):
+    for python in (f"{sys.base_prefix}/bin/python3", "/usr/bin/python3"):
         try:
             if subprocess.run([python, "-c", supported], cwd="/", **AS_NOBODY).returncode == 0:
                 return python
