@@ -93,7 +93,8 @@ def _own_time_limited() -> Iterator[None]:
         raise TimeUp
 
     signal.signal(signal.SIGPROF, stop)
-    signal.setitimer(signal.ITIMER_PROF, MOST_JUDGE_SECONDS)
+    # It repeats, as Python drops an exception that is raised while it collects garbage.
+    signal.setitimer(signal.ITIMER_PROF, MOST_JUDGE_SECONDS, 0.2)
     try:
         yield
     finally:
@@ -113,7 +114,8 @@ def run_batch(
 ) -> Iterator[tuple[Item, Answer]]:
     """Run `task` on each item in the judges' processes, and yield the answers as they finish.
 
-    The judges are forked, so call this before starting threads or opening a database.
+    The judges are forked, so call this from the main thread,
+    before starting others or opening a database.
     """
     if not items:
         return
@@ -123,20 +125,25 @@ def run_batch(
     pool = ProcessPoolExecutor(jobs, context, _start_judge, (task, Grader(exam, make_host), stop))
     waiting = iter(items)
     running: dict[Future[Answer], Item] = {}
+    # A KeyboardInterrupt inside the pool's own code can break its locks, so Ctrl-C waits for us.
+    interrupts: list[int] = []
+    usual = signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
     try:
-        while True:
+        while not interrupts:
             for item in islice(waiting, 4 * jobs - len(running)):
                 running[pool.submit(_run_task, item)] = item
             if not running:
                 return
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
+            for future in wait(running, 0.1, FIRST_COMPLETED).done:
                 yield running.pop(future), future.result()
+        raise KeyboardInterrupt
     except BrokenProcessPool as error:
         raise GraderFault("A grading process was killed. Run the same command again.") from error
     finally:
         for _ in range(jobs if running else 0):
             stop.release()
         pool.shutdown(cancel_futures=True)
+        signal.signal(signal.SIGINT, usual)
 
 
 _judge: tuple[Callable[[Grader, Any], Any], Grader]

@@ -1,5 +1,6 @@
 """Right answers keep their marks, however the notebook around them looks."""
 
+import gc
 import json
 
 import pytest
@@ -179,7 +180,11 @@ def test_large_code_is_still_graded(grade, cell):
 def test_code_that_takes_too_long_to_read_holds_nobody_up(grade, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("ridgeline.batch.MOST_JUDGE_SECONDS", 0.001)
-        result = grade([PREDICT, "x = 1\n" * 50_000])
+        gc.disable()  # or the alarm may go off inside a callback of Hypothesis's
+        try:
+            result = grade([PREDICT, "x = 1\n" * 50_000])
+        finally:
+            gc.enable()
     assert (result.status, result.total) == ("unreadable", None)
     assert outcomes(grade(solved())) == {}
 
