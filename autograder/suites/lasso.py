@@ -307,9 +307,10 @@ def settles(X: np.ndarray, y: np.ndarray, lam1: float, lam2: float = 0.0) -> boo
 
 def soon_settled(problem: Arguments) -> bool:
     """Keeps the drawn cases quick. Slow descents are aimed at, among the edges."""
-    X, y, lam1, lam2 = (*problem, 0.0)[:4]
+    X, y, lam1, *ridge = problem
     if not related(X, y):
         return False
+    lam2 = ridge[0] if ridge else 0.0
     early, later = (solution.elastic_net(X, y, lam1, lam2, max_sweeps=n)[0] for n in (15, 16))
     return bool(np.all(early == later))
 
