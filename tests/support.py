@@ -10,7 +10,9 @@ from functools import cache
 from pathlib import Path
 
 import seccompy
+from typer.testing import CliRunner
 
+from ridgeline.cli import commands
 from ridgeline.course import Course
 from ridgeline.exams import load_exam
 from ridgeline.starter import create_course
@@ -37,6 +39,14 @@ def ridgeline(*arguments, cwd=None, **options):
     """Run the real command."""
     command = [sys.executable, "-m", "ridgeline", *map(str, arguments)]
     return subprocess.run(command, cwd=cwd, capture_output=True, text=True, **options)
+
+
+def run_here(course, *arguments, code=0):
+    """Run the real command in this process, which is quicker, and give what it printed."""
+    arguments = [*map(str, arguments), "--course", str(course)]
+    done = CliRunner().invoke(commands(), arguments, catch_exceptions=False)
+    assert done.exit_code == code, done.output
+    return done.output
 
 
 def solution_cells(set_name="least_squares"):

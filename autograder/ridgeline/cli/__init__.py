@@ -6,9 +6,17 @@ import os
 import pkgutil
 import sys
 
+from typer import Typer
+
 from ridgeline.checker.errors import GraderFault, UserError
 from ridgeline.checker.text import printable
-from ridgeline.cli.app import app
+from ridgeline.cli.app import app as _app
+
+
+def commands() -> Typer:
+    for module in pkgutil.iter_modules(__path__):
+        importlib.import_module(f"{__name__}.{module.name}")
+    return _app
 
 
 def main() -> None:
@@ -16,10 +24,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Where JupyterLab is installed, nbformat's validator spends seconds on this optional import.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    for module in pkgutil.iter_modules(__path__):
-        importlib.import_module(f"{__name__}.{module.name}")
     try:
-        app(prog_name="ridgeline")
+        commands()(prog_name="ridgeline")
     except (UserError, GraderFault, OSError) as error:
         print(f"ridgeline: {printable(str(error))}", file=sys.stderr)
         sys.exit(2 if isinstance(error, UserError) else 1)
