@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ridgeline.demo import Edits, edited
+from ridgeline.workflows.demo import Edits, edited
 
 Notebook = dict[str, Any]
 

@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.classes import Notebook
-from ridgeline.checker.exam import Exam
-from ridgeline.checker.values import rebuild
-from ridgeline.demo import Edits
+from ridgeline.checker.exam.model import Exam
+from ridgeline.checker.worker.values import rebuild
+from ridgeline.workflows.demo import Edits
 
 NAME = "light"
 FUNCTIONS = {

@@ -22,10 +22,10 @@ from benchmarks.classes import (
 from benchmarks.marking import time_marking
 from benchmarks.peers import run_nbgrader, run_otter
 from benchmarks.timing import CHECKOUT, Command, Cost, install, timed, typical
-from ridgeline.batch import available_cores
-from ridgeline.course import Course
-from ridgeline.demo import edited
-from ridgeline.exams import load_exam
+from ridgeline.batch.grader import available_cores
+from ridgeline.course.paths import Course
+from ridgeline.freeze.load import load_exam
+from ridgeline.workflows.demo import edited
 
 CLASS_SIZE = 300
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from installs import install
-from ridgeline.batch import Grader
-from ridgeline.sandbox.choice import choose_host
+from ridgeline.batch.grader import Grader
+from ridgeline.sandbox.choose import choose_host
 from support import CHECKOUT, copy_course, exam_of, notebook
 
 settings.register_profile(

@@ -1,7 +1,7 @@
 """A course whose one set is what `ridgeline new` makes, to edit as an author would."""
 
-from ridgeline.scaffold import create_set
-from ridgeline.starter import create_course
+from ridgeline.course.create import create_course
+from ridgeline.course.new_set import create_set
 
 SOLUTION = "reference/demo/solution.py"
 MISTAKES = "reference/demo/mistakes.py"

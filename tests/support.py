@@ -13,9 +13,9 @@ import seccompy
 from typer.testing import CliRunner
 
 from ridgeline.cli import commands
-from ridgeline.course import Course
-from ridgeline.exams import load_exam
-from ridgeline.starter import create_course
+from ridgeline.course.create import create_course
+from ridgeline.course.paths import Course
+from ridgeline.freeze.load import load_exam
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 SETS = [each.name for each in Course(CHECKOUT).sets()]

@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 
 from hypothesis.strategies import SearchStrategy
 
-from ridgeline.checker.claims import close
-from ridgeline.checker.errors import UserError
-from ridgeline.checker.exam import Reading, Written
-from ridgeline.checker.text import clipped
+from ridgeline.checker.exam.close import close
+from ridgeline.checker.exam.model import Reading, Written
+from ridgeline.common.errors import UserError
+from ridgeline.common.text import clipped
 
 __all__ = ["choice", "close", "known", "mistake", "number", "question", "written"]
 

@@ -8,12 +8,12 @@ from functools import partial
 import pytest
 
 from new_sets import LESSON, MISTAKES, SOLUTION, SUITE, edit, new_set
-from ridgeline.audit.processes import run_apart
-from ridgeline.audit.record import audit_stamp, audit_state, record_pass
-from ridgeline.checker.errors import GraderFault
-from ridgeline.course import Course
-from ridgeline.scaffold import create_set
-from ridgeline.starter import create_course
+from ridgeline.audit.passed import audit_stamp, audit_state, record_pass
+from ridgeline.batch.fresh_processes import run_apart
+from ridgeline.common.errors import GraderFault
+from ridgeline.course.create import create_course
+from ridgeline.course.new_set import create_set
+from ridgeline.course.paths import Course
 from support import ridgeline
 
 

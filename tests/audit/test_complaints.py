@@ -6,18 +6,18 @@ from contextlib import closing
 import pytest
 
 from new_sets import LESSON, MISTAKES, SOLUTION, SUITE, edit, new_set
+from ridgeline.audit.check_mutants import Fate, check_mutants
 from ridgeline.audit.equivalents import read_equivalents
 from ridgeline.audit.findings import Findings
-from ridgeline.audit.mutants import Fate, check_mutants
 from ridgeline.audit.right_answers import check_notebooks, check_solution
 from ridgeline.audit.wrong_answers import check_constants, check_mistake
-from ridgeline.batch import Grader
-from ridgeline.checker.clock import Clock
-from ridgeline.checker.errors import UserError
-from ridgeline.exams import with_surroundings
-from ridgeline.freeze.freezing import freeze
-from ridgeline.freeze.loading import load_suite
-from ridgeline.sandbox.choice import trusting_host
+from ridgeline.batch.grader import Grader
+from ridgeline.checker.worker.clock import Clock
+from ridgeline.common.errors import UserError
+from ridgeline.freeze.build import freeze
+from ridgeline.freeze.load import with_surroundings
+from ridgeline.freeze.suite import load_suite
+from ridgeline.sandbox.choose import trusting_host
 
 EQUIVALENTS = "reference/demo/equivalent_mutants.toml"
 NAME = "root_mean_squared_error"

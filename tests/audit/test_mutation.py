@@ -3,7 +3,7 @@ import tomllib
 import pytest
 
 from ridgeline.audit.equivalents import entry_text
-from ridgeline.audit.mutation import Key, mutants
+from ridgeline.audit.make_mutants import Key, mutants
 from support import CHECKOUT, SETS
 
 

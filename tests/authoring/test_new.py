@@ -1,11 +1,11 @@
 import pytest
 
 from new_sets import ANSWERS, SUITE, edit, new_set
-from ridgeline.checker.errors import UserError
-from ridgeline.checker.storage import dump_exam, load_exam
-from ridgeline.freeze.freezing import freeze
-from ridgeline.scaffold import create_set
-from ridgeline.starter import create_course
+from ridgeline.checker.exam.file import dump_exam, load_exam
+from ridgeline.common.errors import UserError
+from ridgeline.course.create import create_course
+from ridgeline.course.new_set import create_set
+from ridgeline.freeze.build import freeze
 
 
 @pytest.mark.parametrize("name", ["", "Logit", "week-8", "8th", "../up", "class", "_inputs", "a\n"])

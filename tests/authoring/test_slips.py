@@ -3,8 +3,8 @@
 import pytest
 
 from new_sets import ANSWERS, MISTAKES, SOLUTION, SUITE, edit, new_set
-from ridgeline.checker.errors import UserError
-from ridgeline.freeze.freezing import freeze
+from ridgeline.common.errors import UserError
+from ridgeline.freeze.build import freeze
 from support import ridgeline
 
 QUESTION = (SUITE, "    question(")

@@ -4,15 +4,15 @@ import sys
 from datetime import date
 
 from new_sets import edit, new_set
-from ridgeline.audit.record import audit_stamp, record_pass
-from ridgeline.exams import load_exam
+from ridgeline.audit.passed import audit_stamp, record_pass
+from ridgeline.course.new_set import create_set
+from ridgeline.freeze.load import load_exam
+from ridgeline.gradebook.grades import standings
 from ridgeline.gradebook.marks import Mark, add_marks
-from ridgeline.gradebook.standing import standings
 from ridgeline.gradebook.store import gradebook_path, open_gradebook
+from ridgeline.release.history import Release, record
 from ridgeline.release.notebook import build_notebook
-from ridgeline.release.record import Release, record
-from ridgeline.scaffold import create_set
-from ridgeline.status import status_table
+from ridgeline.workflows.status import status_table
 from support import notebook, ridgeline
 
 WRITTEN = "why_one_miss_matters"
@@ -58,5 +58,5 @@ def test_status_follows_a_set_through_the_term(tmp_path):
     command = [sys.executable, "-X", "importtime", "-m", "ridgeline", "status"]
     done = subprocess.run(command, cwd=course.root, capture_output=True, text=True, check=True)
     assert rows(done.stdout)[1][-1] == "1"
-    assert "ridgeline.status" in done.stderr
+    assert "ridgeline.workflows.status" in done.stderr
     assert "numpy" not in done.stderr

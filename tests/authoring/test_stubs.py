@@ -2,7 +2,7 @@ import inspect
 
 import numpy as np
 
-from ridgeline.freeze.sources import stub
+from ridgeline.freeze.snippets import stub
 
 
 def fit(

@@ -5,7 +5,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from ridgeline.starter import create_course
+from ridgeline.course.create import create_course
 from support import CHECKOUT
 
 GUIDE = (CHECKOUT / "docs" / "authoring.md").read_text(encoding="utf-8")

@@ -78,7 +78,7 @@ def test_a_runaway_costs_only_its_own_question(grade, body, outcome):
 
 
 def test_a_sleeping_answer_meets_the_backstop(grade, monkeypatch):
-    monkeypatch.setattr("ridgeline.checker.workers.IDLE_SECONDS", 0.5)
+    monkeypatch.setattr("ridgeline.checker.session.process.IDLE_SECONDS", 0.5)
     result = grade([predict("import time", "time.sleep(10**6)")])
     assert result.questions["predict"].outcome == "timed_out"
 

@@ -5,9 +5,9 @@ import json
 
 import pytest
 
-from ridgeline.checker.grading import grade as grade_notebook
-from ridgeline.checker.notebook import read_notebook
-from ridgeline.sandbox.choice import choose_host
+from ridgeline.checker.grade import grade as grade_notebook
+from ridgeline.checker.notebook.read import read_notebook
+from ridgeline.sandbox.choose import choose_host
 from support import CHECKOUT, exam_of, notebook, outcomes, solution_cells, solved
 
 PREDICT = "def predict(X, w, b):\n    return X @ w + b"
@@ -179,7 +179,7 @@ def test_large_code_is_still_graded(grade, cell):
 
 def test_code_that_takes_too_long_to_read_holds_nobody_up(grade, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("ridgeline.batch.MOST_JUDGE_SECONDS", 0.001)
+        patch.setattr("ridgeline.batch.grader.MOST_JUDGE_SECONDS", 0.001)
         gc.disable()  # or the alarm may go off inside a callback of Hypothesis's
         try:
             result = grade([PREDICT, "x = 1\n" * 50_000])

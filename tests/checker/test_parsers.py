@@ -12,19 +12,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
-from ridgeline.checker import wire
-from ridgeline.checker.calls import Reply, call_all
-from ridgeline.checker.errors import UserError
-from ridgeline.checker.examples import first_example
-from ridgeline.checker.explain import diagnose, explain
-from ridgeline.checker.judge import compare
-from ridgeline.checker.names import Names
-from ridgeline.checker.notebook import read_notebook
-from ridgeline.checker.selection import select
-from ridgeline.checker.statements import read_code
-from ridgeline.checker.storage import dump_exam, load_exam
-from ridgeline.checker.values import flatten, outline, rebuild
-from ridgeline.checker.workers import GARBLED
+from ridgeline.checker.diagnosis.example import first_example
+from ridgeline.checker.diagnosis.explain import diagnose, explain
+from ridgeline.checker.exam.file import dump_exam, load_exam
+from ridgeline.checker.notebook.read import read_notebook
+from ridgeline.checker.notebook.statements import read_code
+from ridgeline.checker.scoring.compare import compare
+from ridgeline.checker.selection.names import Names
+from ridgeline.checker.selection.select import select
+from ridgeline.checker.session.process import GARBLED
+from ridgeline.checker.worker import wire
+from ridgeline.checker.worker.calls import Reply, call_all
+from ridgeline.checker.worker.values import flatten, outline, rebuild
+from ridgeline.common.errors import UserError
 from support import exam_of
 
 arrays = hnp.arrays(float, hnp.array_shapes(min_dims=0, max_dims=3, min_side=0, max_side=3))

@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from ridgeline.course import Course
-from ridgeline.stamps import source_stamp
+from ridgeline.course.paths import Course
+from ridgeline.freeze.stamp import source_stamp
 from support import CHECKOUT, SETS
 
 

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from ridgeline.course import Course
-from ridgeline.freeze.drawing import identity, is_valid, plain_arguments
-from ridgeline.freeze.loading import load_suite
-from ridgeline.freeze.recording import Reference, apply_property
+from ridgeline.course.paths import Course
+from ridgeline.freeze.draw import identity, is_valid, plain_arguments
+from ridgeline.freeze.properties import Reference, apply_property
+from ridgeline.freeze.suite import load_suite
 from support import CHECKOUT, SETS, exam_of
 
 ITERATIVE_FITS = {"ridge_gradient_descent", "lasso_coordinate_descent", "elastic_net"}

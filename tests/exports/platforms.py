@@ -6,7 +6,7 @@ import zipfile
 from dataclasses import dataclass
 from datetime import datetime
 
-from ridgeline.checker.written import answer_label, end_mark
+from ridgeline.checker.notebook.written import answer_label, end_mark
 from support import exam_of, notebook, solved
 
 SET = "least_squares"

@@ -30,7 +30,7 @@ from exports.platforms import (
     Person,
     work,
 )
-from ridgeline.exports.upload import LARGE_CLASS
+from ridgeline.workflows.export import LARGE_CLASS
 
 canvas, moodle, blackboard, brightspace = Canvas(), Moodle(), Blackboard(), Brightspace()
 GRADES = {ONE: f"{AUTOMATIC:g}", NAMESAKE: f"{ONE_WRONG:g}", TWO: f"{ONE_WRONG:g}"}

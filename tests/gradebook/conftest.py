@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 import ridgeline.cli.decisions  # noqa: F401  (with grade and students, it adds the commands)
 from ridgeline.cli.app import app
-from ridgeline.gradebook.standing import standings
+from ridgeline.gradebook.grades import standings
 from ridgeline.gradebook.store import open_gradebook
 from support import copy_course, exam_of, notebook, read_results, solved
 

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from ridgeline import batch
-from ridgeline.checker.errors import UserError
+from ridgeline.batch import grader
+from ridgeline.common.errors import UserError
 from ridgeline.gradebook.runs import load_result
 from ridgeline.gradebook.store import open_gradebook
 from support import exam_of, notebook, read_results, solved
@@ -89,7 +89,7 @@ def test_an_older_download_does_not_displace_a_later_attempt(desk):
 
 def test_a_grader_fault_has_no_score_and_is_tried_again(desk, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(batch, "grade", lambda *_: 1 / 0)
+        patch.setattr(grader, "grade", lambda *_: 1 / 0)
         assert "The grader failed" in desk.grade({"ann.ipynb": desk.right}, code=1)
     row = read_results(desk.out)["ann"]
     assert (row["status"], row["total"]) == ("grader_fault", None)

@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 
 import pytest
 
-from ridgeline.checker.errors import UserError
+from ridgeline.common.errors import UserError
 from ridgeline.gradebook.store import gradebook_path, open_gradebook
 from support import notebook, ridgeline, solved
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ridgeline.checker.errors import UserError
+from ridgeline.common.errors import UserError
 
 WORKSHEET = (
     "Identifier,Full name,Email address,Group,Grade,Last modified (submission),"

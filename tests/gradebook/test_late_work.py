@@ -1,6 +1,6 @@
 import pytest
 
-from ridgeline.checker.errors import UserError
+from ridgeline.common.errors import UserError
 
 RULES = """
 timezone = "America/Chicago"

@@ -1,11 +1,11 @@
 import pytest
 
-from ridgeline import batch
-from ridgeline.checker.errors import UserError
+from ridgeline.batch import grader
+from ridgeline.common.errors import UserError
 from ridgeline.gradebook.marks import Mark, add_marks
 from ridgeline.gradebook.store import open_gradebook
 from ridgeline.gradebook.submissions import mark_released
-from ridgeline.reports.outputs import refresh_outputs
+from ridgeline.reports.folder import refresh_outputs
 from support import exam_of, notebook, read_results, solved
 
 
@@ -43,7 +43,7 @@ def test_exported_grades_wait_for_regrade_and_never_lower_holds(desk, monkeypatc
         mark_released(book, [desk.standings()["ann"].submission.id])
     desk.credit(0.25)
     with monkeypatch.context() as patch:
-        patch.setattr(batch, "grade", lambda *_: 1 / 0)
+        patch.setattr(grader, "grade", lambda *_: 1 / 0)
         desk.run("regrade least_squares --apply", code=1)
     assert "would become" in desk.grade(files)
     assert desk.totals() == before and desk.standings()["ann"].stale

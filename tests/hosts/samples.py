@@ -7,7 +7,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from ridgeline.checker.storage import load_exam
+from ridgeline.checker.exam.file import load_exam
 from support import CHECKOUT, exam_of, notebook, solution_cells, solved
 
 SET = "least_squares"

@@ -23,7 +23,7 @@ from hosts.samples import (
     submission,
 )
 from installs import run
-from ridgeline.checker.errors import UserError
+from ridgeline.common.errors import UserError
 from ridgeline.hosts.gradescope.export import question_visibility
 from support import CHECKOUT, exam_of, ridgeline, without_landlock
 

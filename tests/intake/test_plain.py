@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from ridgeline.checker.errors import Unreadable, UserError
+from ridgeline.common.errors import Unreadable, UserError
 from ridgeline.intake import download as downloads
 
 both_forms = pytest.mark.parametrize("form", ["folder", "zip"])

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ridgeline.checker.errors import UserError
+from ridgeline.common.errors import UserError
 
 numbers = st.integers(1, 10**9).map(str)
 people = st.from_regex(r"[A-Za-zé山][a-z'.]{0,6}(?:[ -][A-Za-zø]{1,6}){0,2}", fullmatch=True)

@@ -14,11 +14,11 @@ import ridgeline.cli.students  # noqa: F401  (each adds its commands)
 from benchmarks.marking import LAPTOP, find_chromium, serving
 from marking.samples import CLASS, SET, handed_in
 from ridgeline.cli.app import app
-from ridgeline.course import Course
-from ridgeline.gradebook.standing import standings
+from ridgeline.course.paths import Course
+from ridgeline.gradebook.grades import standings
 from ridgeline.gradebook.store import open_gradebook
-from ridgeline.marking.desk import Desk
-from ridgeline.marking.home import open_home
+from ridgeline.marking.gradebook_store import open_home
+from ridgeline.web.marking_api import Desk
 from support import copy_course, exam_of
 
 

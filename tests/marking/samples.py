@@ -3,8 +3,8 @@
 import copy
 from functools import cache
 
-from ridgeline.course import Course
-from ridgeline.marking.ledger import Item, Verdict
+from ridgeline.course.paths import Course
+from ridgeline.gradebook.marking.log import Item, Verdict
 from ridgeline.release.notebook import build_notebook
 from support import CHECKOUT, exam_of
 

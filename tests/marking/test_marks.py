@@ -1,9 +1,9 @@
 import pytest
 
 from marking.samples import FIRST, SECOND, SET, edit, give, handed_in, pile_of, points
-from ridgeline.checker.errors import UserError
-from ridgeline.marking.ledger import Verdict
-from ridgeline.marking.rubric import follow_set
+from ridgeline.common.errors import UserError
+from ridgeline.gradebook.marking.log import Verdict
+from ridgeline.gradebook.marking.rubric import follow_set
 from support import read_results
 
 

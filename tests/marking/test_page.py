@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from marking.samples import FIRST, SET, pile_of, points
-from ridgeline.checker.errors import UserError
-from ridgeline.gradebook.students import Student
-from ridgeline.marking.piles import Picture
-from ridgeline.marking.reading import hiding
-from ridgeline.marking.render import markdown_html
-from ridgeline.marking.web import make_app
+from ridgeline.common.errors import UserError
+from ridgeline.gradebook.people.students import Student
+from ridgeline.marking.answer_view import hiding
+from ridgeline.marking.model import Picture
+from ridgeline.web.app import make_app
+from ridgeline.web.markdown import markdown_html
 
 HERE = "http://127.0.0.1:8123"  # Flask's test client opens no socket
 

@@ -4,9 +4,9 @@ from contextlib import closing, contextmanager
 import pytest
 
 from marking.samples import CLASS, FIRST, SECOND, SET, edit, give, handed_in, pile_of, points
-from ridgeline.checker.errors import UserError
-from ridgeline.marking.desk import Desk
-from ridgeline.marking.shares import open_share
+from ridgeline.common.errors import UserError
+from ridgeline.marking.share_file import open_share
+from ridgeline.web.marking_api import Desk
 
 
 def share(office, *markers, flags=("--names",)):

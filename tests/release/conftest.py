@@ -11,7 +11,7 @@ from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
-from ridgeline.course import Course
+from ridgeline.course.paths import Course
 from ridgeline.release.bundle import bundle_files
 from ridgeline.release.notebook import build_notebook
 from support import CHECKOUT, exam_of

@@ -6,11 +6,11 @@ import zipfile
 import nbformat
 import pytest
 
-from ridgeline.checker.errors import UserError
-from ridgeline.exams import load_exam
+from ridgeline.common.errors import UserError
+from ridgeline.freeze.load import load_exam
+from ridgeline.release.history import releases
 from ridgeline.release.notebook import build_notebook
 from ridgeline.release.publish import prepare, publish
-from ridgeline.release.record import releases
 from support import copy_course, ridgeline, solution_cells
 
 SET = "least_squares"

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ridgeline.checker.exam import Kind
-from ridgeline.checker.storage import dump_exam
+from ridgeline.checker.exam.file import dump_exam
+from ridgeline.checker.exam.model import Kind
 from ridgeline.release.bundle import zipped
-from ridgeline.release.leaks import find_leaks
-from ridgeline.student.folder import CASES
+from ridgeline.release.leaks.scan import find_leaks
+from ridgeline.student.bundle import CASES
 from support import CHECKOUT, notebook, solution_cells
 
 

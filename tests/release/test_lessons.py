@@ -6,7 +6,7 @@ import shutil
 import nbformat
 import pytest
 
-from ridgeline.course import Course
+from ridgeline.course.paths import Course
 from ridgeline.release.notebook import build_notebook
 from support import CHECKOUT, SETS, copy_course, exam_of, ridgeline
 

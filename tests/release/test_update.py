@@ -6,11 +6,11 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from ridgeline.checker.notebook import read_notebook
-from ridgeline.checker.written import find_written
-from ridgeline.exams import load_exam
+from ridgeline.checker.notebook.read import read_notebook
+from ridgeline.checker.notebook.written import find_written
+from ridgeline.freeze.load import load_exam
 from ridgeline.release.bundle import build_bundle
-from ridgeline.release.record import record, releases
+from ridgeline.release.history import record, releases
 from support import copy_course, ridgeline, solution_cells
 
 SET = "least_squares"
@@ -59,8 +59,8 @@ def test_a_mended_set_is_a_new_release(mended):
 
 
 def test_a_notebook_from_the_first_release_still_grades(mended, complete, exam):
-    from ridgeline.batch import Grader
-    from ridgeline.sandbox.choice import trusting_host
+    from ridgeline.batch.grader import Grader
+    from ridgeline.sandbox.choose import trusting_host
 
     new_exam = load_exam(mended[0])
     with Grader(new_exam, trusting_host(new_exam, [])) as grader:

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from nbconvert import PythonExporter
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
-from ridgeline.checker.notebook import read_notebook
-from ridgeline.checker.written import MOST_CHARACTERS, PLACEHOLDER, find_written
+from ridgeline.checker.notebook.read import read_notebook
+from ridgeline.checker.notebook.written import MOST_CHARACTERS, PLACEHOLDER, find_written
 
 NAME, OTHER = "what_residuals_show", "why_disp_fades"
 WORDS = "They bend, so $x^2$ helps."

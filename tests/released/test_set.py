@@ -3,9 +3,9 @@
 import subprocess
 import sys
 
-from ridgeline.batch import Grader
-from ridgeline.checker.storage import load_exam
-from ridgeline.sandbox.choice import choose_host
+from ridgeline.batch.grader import Grader
+from ridgeline.checker.exam.file import load_exam
+from ridgeline.sandbox.choose import choose_host
 from support import read_results, ridgeline, run_here
 
 

@@ -4,9 +4,9 @@ from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ridgeline.checker.results import Outcome, QuestionResult, Result, Status
+from ridgeline.checker.exam.results import Outcome, QuestionResult, Result, Status
 from ridgeline.reports.class_report import class_report
-from ridgeline.reports.class_report_figures import histogram, questions
+from ridgeline.reports.class_statistics import histogram, questions
 from support import copy_course, notebook, ridgeline, solved
 
 SET = "least_squares"

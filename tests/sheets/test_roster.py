@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from ridgeline.checker.errors import UserError
+from ridgeline.common.errors import UserError
 from ridgeline.sheets.roster import RosterEntry, read_roster
 
 WHEN = datetime(2031, 3, 4, 21, 26)

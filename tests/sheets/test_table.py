@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ridgeline.checker.errors import UserError
+from ridgeline.common.errors import UserError
 from ridgeline.sheets.table import MAX_BYTES, read_table
 
 

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import msgspec
 
-from ridgeline.audit.mutation import Key
-from ridgeline.checker.errors import UserError
-from ridgeline.course import FORMAT, ProblemSet, read_settings
+from ridgeline.audit.make_mutants import Key
+from ridgeline.common.errors import UserError
+from ridgeline.course.paths import FORMAT, ProblemSet, read_settings
 
 
 class _Entry(msgspec.Struct, forbid_unknown_fields=True):

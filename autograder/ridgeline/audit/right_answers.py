@@ -4,15 +4,15 @@ import json
 from pathlib import Path
 
 from ridgeline.audit.findings import MOST_SHARE, Findings, Share
-from ridgeline.audit.running import first_failure, handed_in
-from ridgeline.batch import Grader
-from ridgeline.checker.calls import Stop
-from ridgeline.checker.errors import GraderFault
-from ridgeline.checker.exam import Function
-from ridgeline.checker.judge import Comparison, compare
-from ridgeline.checker.results import Result, Status
-from ridgeline.checker.session import Session
-from ridgeline.course import ProblemSet
+from ridgeline.audit.trial import first_failure, handed_in
+from ridgeline.batch.grader import Grader
+from ridgeline.checker.exam.model import Function
+from ridgeline.checker.exam.results import Result, Status
+from ridgeline.checker.scoring.compare import Comparison, compare
+from ridgeline.checker.session.session import Session
+from ridgeline.checker.worker.calls import Stop
+from ridgeline.common.errors import GraderFault
+from ridgeline.course.paths import ProblemSet
 from ridgeline.release.notebook import build_notebook
 
 _LESS_WORK = "Raise the question's `seconds`, or make its inputs smaller or quicker to solve."

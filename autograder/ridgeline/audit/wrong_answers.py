@@ -7,12 +7,12 @@ import numpy as np
 
 from ridgeline.audit.findings import Findings
 from ridgeline.authoring import Mistake
-from ridgeline.checker.calls import Reply, call_all
-from ridgeline.checker.clock import Clock
-from ridgeline.checker.exam import Exam, Function
-from ridgeline.checker.explain import explain
-from ridgeline.checker.judge import compare
-from ridgeline.checker.values import Outputs
+from ridgeline.checker.diagnosis.explain import explain
+from ridgeline.checker.exam.model import Exam, Function
+from ridgeline.checker.scoring.compare import compare
+from ridgeline.checker.worker.calls import Reply, call_all
+from ridgeline.checker.worker.clock import Clock
+from ridgeline.checker.worker.values import Outputs
 
 
 def check_mistake(mistake: Mistake, exam: Exam, clock: Clock, findings: Findings) -> None:

@@ -4,8 +4,8 @@ import re
 from html import escape
 from textwrap import indent
 
-from .results import Outcome, QuestionResult
-from .text import printable
+from ..common.text import printable
+from .exam.results import Outcome, QuestionResult
 
 _VERDICTS = {
     Outcome.PASSED: "passed",

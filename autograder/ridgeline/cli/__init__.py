@@ -8,9 +8,9 @@ import sys
 
 from typer import Typer
 
-from ridgeline.checker.errors import GraderFault, UserError
-from ridgeline.checker.text import printable
 from ridgeline.cli.app import app as _app
+from ridgeline.common.errors import GraderFault, UserError
+from ridgeline.common.text import printable
 
 
 def commands() -> Typer:

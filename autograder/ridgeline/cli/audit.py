@@ -20,25 +20,25 @@ def audit(
     jobs: JobsOption = None,
 ) -> None:
     """Show that a set's cases, or every set's, pass right answers and fail wrong ones."""
-    from ridgeline.audit import record, rounds
-    from ridgeline.audit.report import report
-    from ridgeline.checker.errors import UserError
-    from ridgeline.course import Course
+    from ridgeline.audit import passed, run
+    from ridgeline.cli.audit_text import report
+    from ridgeline.common.errors import UserError
+    from ridgeline.course.paths import Course
 
     found = Course.find(course)
     sets = [found.problem_set(name)] if name else found.sets()
     if not sets:
         raise UserError("This course has no sets. Make one with `ridgeline new SET`.")
     # Taken first, so that an edit made during the audit does not count as audited.
-    stamps = {each.name: record.audit_stamp(each) for each in sets}
+    stamps = {each.name: passed.audit_stamp(each) for each in sets}
     failed = []
-    for problem_set, findings in rounds.audit(sets, seeds, jobs):
+    for problem_set, findings in run.audit(sets, seeds, jobs):
         print(report(problem_set, findings, seeds), flush=True)
         if findings.complaints:
             failed.append(problem_set.name)
-            record.forget_pass(problem_set)
+            passed.forget_pass(problem_set)
         elif seeds >= SEEDS:
-            record.record_pass(problem_set, stamps[problem_set.name])
+            passed.record_pass(problem_set, stamps[problem_set.name])
     if failed:
         print(f"The audit failed for {', '.join(failed)}.")
         raise typer.Exit(1)

@@ -11,8 +11,8 @@ from ridgeline.cli.app import CourseOption, app
 @app.command()
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Make a course of your own, with its own secret cases."""
-    from ridgeline.exams import freeze_sets
-    from ridgeline.starter import create_course
+    from ridgeline.course.create import create_course
+    from ridgeline.freeze.load import freeze_sets
 
     course = create_course(folder)
     print("Drawing this course's cases...", flush=True)
@@ -31,8 +31,8 @@ def freeze(
 
     This also happens by itself when a set's files change.
     """
-    from ridgeline.course import Course
-    from ridgeline.exams import freeze_sets
+    from ridgeline.course.paths import Course
+    from ridgeline.freeze.load import freeze_sets
 
     found = Course.find(course)
     for each in freeze_sets([found.problem_set(name)] if name else found.sets(), force=True):

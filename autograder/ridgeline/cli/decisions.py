@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from ridgeline.checker.errors import UserError
 from ridgeline.cli.app import CourseOption, SetArgument, app
 from ridgeline.cli.grade import AuthorOption, author_or_login, say
 from ridgeline.cli.students import StudentArgument
+from ridgeline.common.errors import UserError
 
 ClearOption = Annotated[bool, typer.Option("--clear", help="Take it back. The history keeps it.")]
 ReasonOption = Annotated[str, typer.Option("--reason", help="For the history. Only staff see it.")]
@@ -26,16 +26,16 @@ def _decide(
     group: bool,
     question: str = "",
 ) -> None:
-    from ridgeline.course import Course
-    from ridgeline.gradebook.deciding import decide
+    from ridgeline.cli.show_text import headline
+    from ridgeline.course.paths import Course
+    from ridgeline.gradebook.decide import decide
     from ridgeline.gradebook.decisions import Decision, Kind
+    from ridgeline.gradebook.grades import standings
+    from ridgeline.gradebook.people.students import Directory
     from ridgeline.gradebook.sets import graded_sets
-    from ridgeline.gradebook.standing import standings
     from ridgeline.gradebook.store import open_gradebook
-    from ridgeline.gradebook.students import Directory
-    from ridgeline.reports.explanation import late_sentences, who
-    from ridgeline.reports.outputs import refresh_outputs
-    from ridgeline.reports.student_report import headline
+    from ridgeline.reports.folder import refresh_outputs
+    from ridgeline.reports.sentences import late_sentences, who
 
     with open_gradebook(Course.find(course)) as book:
         with book.transaction():

@@ -6,10 +6,10 @@ from ridgeline.cli.app import app
 @app.command()
 def demo() -> None:
     """Grade a sample class in a new folder here, and say what to open."""
-    from ridgeline.demo import SET, unused_folder, write_sample_class
-    from ridgeline.exams import load_exam
-    from ridgeline.sandbox.choice import NoConfinement, choose_host
-    from ridgeline.starter import create_course
+    from ridgeline.course.create import create_course
+    from ridgeline.freeze.load import load_exam
+    from ridgeline.sandbox.choose import NoConfinement, choose_host
+    from ridgeline.workflows.demo import SET, unused_folder, write_sample_class
 
     folder = unused_folder("ridgeline-demo").resolve()
     print(f"Making a course and a sample class in {folder} ...", flush=True)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ridgeline.checker.errors import UserError
-from ridgeline.checker.text import printable
 from ridgeline.cli.app import CourseOption, SetArgument, app, export
 from ridgeline.cli.grade import AuthorOption, author_or_login, say
+from ridgeline.common.errors import UserError
+from ridgeline.common.text import printable
 
 if TYPE_CHECKING:
     from ridgeline.exports.columns import GradeColumn
@@ -44,11 +44,11 @@ def _to_platform(
     automatic: AutomaticOption = False,
     course: CourseOption = Path(),
 ) -> None:
-    from ridgeline.course import Course
-    from ridgeline.exports.summary import summary
-    from ridgeline.exports.upload import Request, prepare_upload
-    from ridgeline.files import write_whole
+    from ridgeline.cli.export_text import summary
+    from ridgeline.common.files import write_whole
+    from ridgeline.course.paths import Course
     from ridgeline.gradebook.store import open_gradebook
+    from ridgeline.workflows.export import Request, prepare_upload
 
     if out and (out.is_file() or out.suffix.lower() in (".csv", ".xls", ".zip")):
         raise UserError(f"--out takes a folder, and {out} is a file's name. Give a folder.")
@@ -89,9 +89,9 @@ def term(
     course: CourseOption = Path(),
 ) -> None:
     """Write every set's grades in one CSV, with a row a student."""
-    from ridgeline.course import Course
-    from ridgeline.exports.term import write_term
-    from ridgeline.reports.outputs import open_up_to_date
+    from ridgeline.course.paths import Course
+    from ridgeline.reports.folder import open_up_to_date
+    from ridgeline.workflows.export_term import write_term
 
     path = out / "term-grades.csv" if out.is_dir() else out
     with open_up_to_date(Course.find(course)) as book:
@@ -111,13 +111,13 @@ def import_marks(
     It has a column named student and a column for each question, or the columns student,
     question, points and comment.
     """
-    from ridgeline.course import Course
-    from ridgeline.exports import written_marks
+    from ridgeline.course.paths import Course
     from ridgeline.gradebook.store import open_gradebook
-    from ridgeline.reports.outputs import refresh_outputs
+    from ridgeline.reports.folder import refresh_outputs
+    from ridgeline.workflows import import_marks
 
     with open_gradebook(Course.find(course)) as book:
-        done = written_marks.import_marks(book, name, file, author_or_login(author))
+        done = import_marks.import_marks(book, name, file, author_or_login(author))
         refresh_outputs(book, name)
     print(f"Marks saved: {done.saved}. Unchanged: {done.unchanged}.")
     if done.skipped:

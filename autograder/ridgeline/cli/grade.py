@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ridgeline.checker.text import printable
 from ridgeline.cli.app import CourseOption, JobsOption, NoSandboxOption, SetArgument, app
+from ridgeline.common.text import printable
 
 if TYPE_CHECKING:
-    from ridgeline.runner.judging import Options
+    from ridgeline.workflows.grade_all import Options
 
 AuthorOption = Annotated[
     str | None, typer.Option("--author", help="Who decided. The default is your login.")
@@ -30,7 +30,7 @@ def say(lines: Iterable[str]) -> None:
 def author_or_login(author: str | None) -> str:
     import getpass
 
-    from ridgeline.checker.errors import UserError
+    from ridgeline.common.errors import UserError
 
     try:
         return author or getpass.getuser()
@@ -55,7 +55,7 @@ class _Progress:
 @contextmanager
 def _judging(jobs: int | None, no_sandbox: bool) -> Iterator["Options"]:
     try:
-        from ridgeline.runner.judging import Options
+        from ridgeline.workflows.grade_all import Options
 
         yield Options(not no_sandbox, jobs, _Progress())
     except KeyboardInterrupt:
@@ -74,9 +74,9 @@ def grade(
 ) -> None:
     """Grade a class, from a platform's download or a folder of notebooks."""
     with _judging(jobs, no_sandbox) as options:
-        from ridgeline.course import Course
-        from ridgeline.runner.grading import grade_download
-        from ridgeline.runner.summary import graded_lines
+        from ridgeline.cli.grade_text import graded_lines
+        from ridgeline.course.paths import Course
+        from ridgeline.workflows.grade import grade_download
 
         graded = grade_download(Course.find(course).problem_set(name), path, out, options)
     say(graded_lines(graded, name, out))
@@ -97,13 +97,13 @@ def regrade(
 ) -> None:
     """Show who would gain or lose on a mended suite, and apply that."""
     with _judging(jobs, no_sandbox) as options:
-        from ridgeline.course import Course
-        from ridgeline.runner import regrading
-        from ridgeline.runner.summary import regraded_lines
+        from ridgeline.cli.grade_text import regraded_lines
+        from ridgeline.course.paths import Course
+        from ridgeline.workflows import regrade
 
         problem_set = Course.find(course).problem_set(name)
         by = author_or_login(author) if apply else ""
-        done = regrading.regrade(
+        done = regrade.regrade(
             problem_set, options, apply=apply, never_lower=never_lower, author=by
         )
     say(regraded_lines(done, name, apply, " --never-lower" * never_lower))
@@ -119,24 +119,24 @@ def feedback(
     course: CourseOption = Path(),
 ) -> None:
     """Write grades and feedback from the gradebook, as after moving a deadline."""
-    from ridgeline.course import Course
-    from ridgeline.gradebook.standing import standings
+    from ridgeline.course.paths import Course
+    from ridgeline.gradebook.grades import standings
     from ridgeline.gradebook.store import open_gradebook
     from ridgeline.gradebook.submissions import ANY_SUBMISSION
-    from ridgeline.reports import outputs
+    from ridgeline.reports import folder
 
     with open_gradebook(Course.find(course)) as book:
         everyone = standings(book, name)
         if out:
-            outputs.prepare_folder(out)
+            folder.prepare_folder(out)
             rows = [
                 (each.student.key, each.student.id, ANY_SUBMISSION)
                 for each in everyone
                 if "team" not in each.student.ids and (each.submission or each.final)
             ]
             with book.transaction():
-                outputs.assign_folder(book, name, out, rows)
-        folders = outputs.refresh_outputs(book, name)
+                folder.assign_folder(book, name, out, rows)
+        folders = folder.refresh_outputs(book, name)
     say(f"Grades and feedback in {folder} are up to date." for folder in folders)
     if not folders:
         say([f"No folder holds files for {name} any more. Name one with --out."])

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ridgeline.checker.errors import UserError
 from ridgeline.cli.app import CourseOption, NoSandboxOption, SetArgument, export
+from ridgeline.common.errors import UserError
 
 if TYPE_CHECKING:
-    from ridgeline.checker.exam import Exam
-    from ridgeline.course import ProblemSet
+    from ridgeline.checker.exam.model import Exam
+    from ridgeline.course.paths import ProblemSet
 
 OutOption = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write in.")]
 
@@ -89,8 +89,8 @@ def _require(extra: str) -> None:
 
 
 def _load(course: Path, name: str) -> "tuple[ProblemSet, Exam]":
-    from ridgeline.course import Course
-    from ridgeline.exams import load_exam
+    from ridgeline.course.paths import Course
+    from ridgeline.freeze.load import load_exam
 
     problem_set = Course.find(course).problem_set(name)
     return problem_set, load_exam(problem_set)

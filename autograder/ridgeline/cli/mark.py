@@ -24,12 +24,12 @@ def mark(
     course: CourseOption = Path(),
 ) -> None:
     """Mark written answers in the browser."""
-    from ridgeline.course import Course
-    from ridgeline.marking.desk import Desk
-    from ridgeline.marking.home import open_home
-    from ridgeline.marking.server import serve
-    from ridgeline.marking.shares import Share, open_share
-    from ridgeline.marking.sharing import progress
+    from ridgeline.course.paths import Course
+    from ridgeline.marking.gradebook_store import open_home
+    from ridgeline.marking.share_and_merge import progress
+    from ridgeline.marking.share_file import Share, open_share
+    from ridgeline.web.marking_api import Desk
+    from ridgeline.web.server import serve
 
     def announce(address: str) -> None:
         say([f"Marking as {marker}. Open this address, and press Ctrl-C here to stop:", address])
@@ -64,15 +64,15 @@ def share_marking(
     course: CourseOption = Path(),
 ) -> None:
     """Split the unmarked answers into a file for each marker."""
-    from ridgeline.course import Course
-    from ridgeline.marking import sharing
-    from ridgeline.marking.home import open_home
+    from ridgeline.course.paths import Course
+    from ridgeline.marking import share_and_merge
+    from ridgeline.marking.gradebook_store import open_home
 
     with open_home(Course.find(course), name, hide_names=not names) as home:
         if recall:
-            say(sharing.recall(home, markers, question or []))
+            say(share_and_merge.recall(home, markers, question or []))
             return
-        say(sharing.deal(home, markers, question or [], out, names=names))
+        say(share_and_merge.deal(home, markers, question or [], out, names=names))
     print("Each marker runs `ridgeline mark FILE`, and sends the same file back.")
     print(f"Then run `ridgeline merge-marking {name} FILE...`.")
 
@@ -84,9 +84,9 @@ def merge_marking(
     course: CourseOption = Path(),
 ) -> None:
     """Take in other markers' work, and list any conflicts. It is safe to repeat."""
-    from ridgeline.course import Course
-    from ridgeline.marking.home import open_home
-    from ridgeline.marking.sharing import merge
+    from ridgeline.course.paths import Course
+    from ridgeline.marking.gradebook_store import open_home
+    from ridgeline.marking.share_and_merge import merge
 
     with open_home(Course.find(course), name) as home:
         say(merge(home, files))

@@ -8,8 +8,8 @@ from ridgeline.cli.app import CourseOption, SetArgument, app
 @app.command()
 def new(name: SetArgument, course: CourseOption = Path()) -> None:
     """Start a problem set, with one working question of each kind to replace."""
-    from ridgeline.course import Course
-    from ridgeline.scaffold import create_set
+    from ridgeline.course.new_set import create_set
+    from ridgeline.course.paths import Course
 
     found = Course.find(course)
     paths = create_set(found, name)

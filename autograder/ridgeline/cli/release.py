@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ridgeline.checker.errors import UserError
 from ridgeline.cli.app import CourseOption, app
+from ridgeline.common.errors import UserError
 
 if TYPE_CHECKING:
-    from ridgeline.release.record import Release
+    from ridgeline.release.history import Release
 
 
 @app.command()
@@ -23,8 +23,8 @@ def release(
     course: CourseOption = Path(),
 ) -> None:
     """Write what students get: DIR/SET/ and DIR/SET.zip."""
-    from ridgeline.course import Course
-    from ridgeline.exams import freeze_sets, load_exam
+    from ridgeline.course.paths import Course
+    from ridgeline.freeze.load import freeze_sets, load_exam
 
     found = Course.find(course)
     if bool(name) == every:
@@ -44,8 +44,8 @@ def release(
         print("These hold the solutions: share them with staff only.")
         return
 
+    from ridgeline.release.history import releases
     from ridgeline.release.publish import prepare, publish
-    from ridgeline.release.record import releases
 
     # Every set is tried before any is written.
     for each, bundle in [(each, prepare(each, load_exam(each), out)) for each in sets]:

@@ -18,7 +18,7 @@ def report(
     course: CourseOption = Path(),
 ) -> None:
     """Write one page on how the class did, and what to reteach."""
-    from ridgeline.course import Course
+    from ridgeline.course.paths import Course
     from ridgeline.reports.class_report import write_class_report
 
     path = out or Path()

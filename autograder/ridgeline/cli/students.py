@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from ridgeline.checker.errors import UserError
 from ridgeline.cli.app import CourseOption, SetArgument, app
 from ridgeline.cli.grade import say
+from ridgeline.common.errors import UserError
 
 StudentArgument = Annotated[
     str, typer.Argument(metavar="STUDENT", help="A name, or any id that the gradebook has.")
@@ -26,14 +26,14 @@ def roster(
     course: CourseOption = Path(),
 ) -> None:
     """Load a roster: the platform's gradebook export, or a CSV. With no file, list everyone."""
-    from ridgeline.course import Course
-    from ridgeline.gradebook.joining import enrol
+    from ridgeline.course.paths import Course
+    from ridgeline.gradebook.grades import standings
+    from ridgeline.gradebook.people.matching import enrol
+    from ridgeline.gradebook.people.students import students
     from ridgeline.gradebook.sets import graded_sets
-    from ridgeline.gradebook.standing import standings
     from ridgeline.gradebook.store import open_gradebook
-    from ridgeline.gradebook.students import students
-    from ridgeline.reports.explanation import listed, roster_gaps
-    from ridgeline.reports.outputs import refresh_every_set
+    from ridgeline.reports.folder import refresh_every_set
+    from ridgeline.reports.sentences import listed, roster_gaps
     from ridgeline.sheets.roster import read_roster
 
     found = Course.find(course)
@@ -66,11 +66,11 @@ def link(
     course: CourseOption = Path(),
 ) -> None:
     """Say that two records are one person, where no id shows it."""
-    from ridgeline.course import Course
-    from ridgeline.gradebook.links import link_by_hand, unlink
+    from ridgeline.course.paths import Course
+    from ridgeline.gradebook.people.links import link_by_hand, unlink
+    from ridgeline.gradebook.people.students import Directory
     from ridgeline.gradebook.store import open_gradebook
-    from ridgeline.gradebook.students import Directory
-    from ridgeline.reports.outputs import refresh_every_set
+    from ridgeline.reports.folder import refresh_every_set
 
     with open_gradebook(Course.find(course)) as book:
         with book.transaction():
@@ -97,12 +97,12 @@ def group(
     course: CourseOption = Path(),
 ) -> None:
     """Say who handed in a set together, so that one submission counts for all of them."""
-    from ridgeline.course import Course
+    from ridgeline.course.paths import Course
+    from ridgeline.gradebook.people.students import Directory
     from ridgeline.gradebook.sets import graded_sets
     from ridgeline.gradebook.store import open_gradebook
-    from ridgeline.gradebook.students import Directory
     from ridgeline.gradebook.submissions import set_team
-    from ridgeline.reports.outputs import refresh_outputs
+    from ridgeline.reports.folder import refresh_outputs
 
     found = Course.find(course)
     found.problem_set(name)
@@ -128,12 +128,12 @@ def show(
     course: CourseOption = Path(),
 ) -> None:
     """Explain every point of one student's grades."""
-    from ridgeline.course import Course
+    from ridgeline.cli.show_text import explain
+    from ridgeline.course.paths import Course
+    from ridgeline.gradebook.grades import standings
+    from ridgeline.gradebook.people.students import Directory
     from ridgeline.gradebook.sets import graded_sets
-    from ridgeline.gradebook.standing import standings
-    from ridgeline.gradebook.students import Directory
-    from ridgeline.reports.outputs import open_up_to_date
-    from ridgeline.reports.student_report import explain
+    from ridgeline.reports.folder import open_up_to_date
 
     with open_up_to_date(Course.find(course)) as book, book.transaction(write=False):
         found = Directory(book, name or "").find(student)

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
-from ridgeline.checker.errors import UserError
-from ridgeline.course import ProblemSet
+from ridgeline.common.errors import UserError
+from ridgeline.course.paths import ProblemSet
 from ridgeline.sheets.cells import folded, read_number
 from ridgeline.sheets.roster import Sheet, moodle_times
 

@@ -7,7 +7,7 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from ridgeline.gradebook.standing import Standing
+from ridgeline.gradebook.grades import Standing
 from ridgeline.sheets.roster import RosterEntry
 
 # Canvas takes the first two fields of digits as the user and the attachment.

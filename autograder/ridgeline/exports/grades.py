@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ridgeline.gradebook.standing import Standing, standings
+from ridgeline.gradebook.grades import Standing, standings
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import mark_released
 

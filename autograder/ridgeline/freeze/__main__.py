@@ -4,13 +4,13 @@ import io
 import sys
 from pathlib import Path
 
-from ridgeline.checker.clock import Clock
-from ridgeline.checker.errors import UserError
-from ridgeline.checker.storage import dump_exam
-from ridgeline.course import Course, ProblemSet
-from ridgeline.files import write_whole
-from ridgeline.freeze.freezing import freeze
-from ridgeline.stamps import source_stamp
+from ridgeline.checker.exam.file import dump_exam
+from ridgeline.checker.worker.clock import Clock
+from ridgeline.common.errors import UserError
+from ridgeline.common.files import write_whole
+from ridgeline.course.paths import Course, ProblemSet
+from ridgeline.freeze.build import freeze
+from ridgeline.freeze.stamp import source_stamp
 
 if __name__ == "__main__":
     assert isinstance(sys.stderr, io.TextIOWrapper)

@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 
 import msgspec
 
+from ridgeline.course.policy import Policy
 from ridgeline.gradebook.decisions import InForce, Kind, decisions_in_force
 from ridgeline.gradebook.groups import counted_submissions
-from ridgeline.gradebook.policy import Policy
 from ridgeline.gradebook.sets import graded_sets
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import Submission, sheet_times

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from ridgeline.checker.errors import UserError
+from ridgeline.common.errors import UserError
 from ridgeline.gradebook.sets import graded_set
 from ridgeline.gradebook.store import Gradebook, now
 

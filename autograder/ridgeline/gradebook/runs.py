@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from ridgeline.checker.results import Outcome, Result, Status
+from ridgeline.checker.exam.results import Outcome, Result, Status
 from ridgeline.gradebook.store import Gradebook, now
 
 

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from ridgeline.checker.errors import UserError
+from ridgeline.common.errors import UserError
 from ridgeline.gradebook.store import Gradebook
 
 if TYPE_CHECKING:
-    from ridgeline.checker.exam import Exam
+    from ridgeline.checker.exam.model import Exam
 
 
 class Question(msgspec.Struct, frozen=True):

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from ridgeline.checker.errors import UserError
-from ridgeline.course import Course
+from ridgeline.common.errors import UserError
+from ridgeline.course.paths import Course
 
 FORMAT = 1
 FILE_NAME = "gradebook.sqlite"

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from ridgeline.files import write_whole
+from ridgeline.common.files import write_whole
 
 
 def write_private_zip(

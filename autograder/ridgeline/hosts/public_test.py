@@ -8,10 +8,10 @@ import sys
 import textwrap
 
 from ..checker.display import question_text
-from ..checker.namespace import read_value
-from ..checker.readings import judge_reading
-from ..checker.results import Outcome
-from ..student.console import say
+from ..checker.exam.results import Outcome
+from ..checker.scoring.short_answers import judge_reading
+from ..checker.worker.namespace import read_value
+from ..common.console import say
 from ..student.live import LiveChecks, Names
 
 _WIDTH = 80  # `nbgrader validate` cuts longer lines short

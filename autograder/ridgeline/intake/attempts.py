@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from ridgeline.intake.sources import Entry, Kind
+from ridgeline.intake.containers import Entry, Kind
 
 
 @dataclass(slots=True)

@@ -6,11 +6,19 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from ridgeline.checker.errors import UserError
-from ridgeline.intake import names, plain, records
+from ridgeline.common.errors import UserError
+from ridgeline.intake import by_file_name, by_metadata, plain
 from ridgeline.intake.attempts import Attempt, Items, by_top_name, inside, is_folder
-from ridgeline.intake.sources import Archive, BadSource, Entry, Folder, OneFile, Source, is_closed
-from ridgeline.intake.unpacking import MOST_STUDENT_BYTES, may_hold_work, read_files
+from ridgeline.intake.containers import (
+    Archive,
+    BadSource,
+    Entry,
+    Folder,
+    OneFile,
+    Source,
+    is_closed,
+)
+from ridgeline.intake.unpack import MOST_STUDENT_BYTES, may_hold_work, read_files
 
 MOST_DOWNLOAD_BYTES = 50 * 2**30  # of notebooks, scripts and zips, unpacked
 OUR_FILES = ("grades.csv", "results.jsonl", "feedback")
@@ -146,7 +154,9 @@ def _attempts_in(
         entries, root = inside(items.pop(wrapper)), wrapper
         download.strays += items
         items = by_top_name(entries)
-    found = found or records.take_nbgrader(items, source, context.set_name, root, download.notes)
+    found = found or by_metadata.take_nbgrader(
+        items, source, context.set_name, root, download.notes
+    )
     sections = {
         top: _attempts_in(download, inside(items.pop(top)), top, context, whole_class=False)
         for top, own in sorted(items.items())
@@ -165,11 +175,11 @@ def _attempts_in(
 def _take_platforms(items: Items, source: Source, context: Context) -> list[Attempt]:
     """Each reader takes its own items out of `items`. Canvas's names are the least distinct."""
     return [
-        *records.take_gradescope(items, source),
-        *names.take_moodle(items),
-        *names.take_blackboard(items, source, context.logins, context.set_name),
-        *names.take_brightspace(items),
-        *names.take_canvas(items, context.set_name),
+        *by_metadata.take_gradescope(items, source),
+        *by_file_name.take_moodle(items),
+        *by_file_name.take_blackboard(items, source, context.logins, context.set_name),
+        *by_file_name.take_brightspace(items),
+        *by_file_name.take_canvas(items, context.set_name),
     ]
 
 

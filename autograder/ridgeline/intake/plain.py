@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from ridgeline.intake.attempts import Attempt, Items, by_top_name, inside, is_folder, named_files
-from ridgeline.intake.sources import Entry, Kind, is_closed
-from ridgeline.intake.unpacking import WORK_ENDING, may_hold_work
+from ridgeline.intake.containers import Entry, Kind, is_closed
+from ridgeline.intake.unpack import WORK_ENDING, may_hold_work
 
 _OTHER_ENDING = re.compile(r"(?:\.tar)?\.[A-Za-z0-9]{1,5}\Z")
 # What staff keep beside the submissions. Any other file is taken for a student's.

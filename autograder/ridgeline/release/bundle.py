@@ -11,15 +11,15 @@ from pathlib import Path
 import nbformat
 
 import ridgeline
-from ridgeline.checker.errors import UserError
-from ridgeline.checker.exam import Exam
-from ridgeline.checker.storage import dump_exam
-from ridgeline.course import ProblemSet
-from ridgeline.release import wording
+from ridgeline.checker.exam.file import dump_exam
+from ridgeline.checker.exam.model import Exam
+from ridgeline.common.errors import UserError
+from ridgeline.course.paths import ProblemSet
+from ridgeline.release import student_text
+from ridgeline.release.history import Release, release_for
 from ridgeline.release.notebook import build_notebook
-from ridgeline.release.record import Release, release_for
 from ridgeline.release.script import build_script, script_blocks
-from ridgeline.student.folder import CASES, FORMAT, MANIFEST, Manifest, file_digest
+from ridgeline.student.bundle import CASES, FORMAT, MANIFEST, Manifest, file_digest
 
 # One level down, so that a worker's import path reaches the checker but not the student's files.
 PACKAGE = "checker/selfcheck"
@@ -47,10 +47,10 @@ def build_bundle(problem_set: ProblemSet, exam: Exam) -> Bundle:
     contracts |= {each.name: each.prompt for each in exam.written.values()}
     unnumbered = checker_files() | {
         CASES: dump_exam(exam),
-        "check.py": wording.CHECK_SCRIPT.encode(),
-        "requirements.txt": wording.REQUIREMENTS.encode(),
+        "check.py": student_text.CHECK_SCRIPT.encode(),
+        "requirements.txt": student_text.REQUIREMENTS.encode(),
         f"{name}.py": build_script(blocks, exam).encode(),
-        f"test_{name}.py": wording.PYTEST_FILE.encode(),
+        f"test_{name}.py": student_text.PYTEST_FILE.encode(),
     }
     if name in _TAKEN:
         raise UserError(f"{name}.py would hide the module {name} from students. Rename the set.")
@@ -63,7 +63,7 @@ def build_bundle(problem_set: ProblemSet, exam: Exam) -> Bundle:
             **exam.files,
             **unnumbered,
             f"{name}.ipynb": nbformat.v4.writes(notebook).encode() + b"\n",
-            "README.md": wording.readme(exam, number).encode(),
+            "README.md": student_text.readme(exam, number).encode(),
         }
         digests = {path: file_digest(data) for path, data in sorted(files.items())}
         cells = json.loads(json.dumps(notebook.cells))
@@ -79,7 +79,9 @@ def build_bundle(problem_set: ProblemSet, exam: Exam) -> Bundle:
 def checker_files() -> dict[str, bytes]:
     """The engine's portable packages, under a name of their own."""
     engine = Path(ridgeline.__file__).parent
-    paths = [path for part in ("checker", "student") for path in (engine / part).glob("*.py")]
+    paths = [
+        path for part in ("common", "checker", "student") for path in (engine / part).rglob("*.py")
+    ]
     return {f"{PACKAGE}/__init__.py": b""} | {
         f"{PACKAGE}/{path.relative_to(engine).as_posix()}": path.read_text("utf-8").encode()
         for path in paths

@@ -19,11 +19,11 @@ from typing import Any
 import jupytext
 from nbformat import NotebookNode, from_dict
 
-from ridgeline.checker import written
-from ridgeline.checker.errors import UserError
-from ridgeline.checker.exam import Exam, Reading, Written
-from ridgeline.course import ProblemSet
-from ridgeline.release import wording
+from ridgeline.checker.exam.model import Exam, Reading, Written
+from ridgeline.checker.notebook import written
+from ridgeline.common.errors import UserError
+from ridgeline.course.paths import ProblemSet
+from ridgeline.release import student_text
 
 FORMAT = 1
 _PLACEHOLDER = re.compile(r"(?m)^# ?question: *(\S*) *$")
@@ -40,10 +40,10 @@ def build_notebook(problem_set: ProblemSet, exam: Exam, solved: bool = False) ->
         cells += _question_cells(name, exam, solutions) if name else [cell]
     first_code = next(i for i, cell in enumerate(cells) if cell["cell_type"] == "code")
     cells[first_code:first_code] = [
-        _cell("markdown", wording.how_to_work(exam), "guide"),
-        _cell("code", wording.colab_setup(exam), "setup"),
+        _cell("markdown", student_text.how_to_work(exam), "guide"),
+        _cell("code", student_text.colab_setup(exam), "setup"),
     ]
-    cells.append(_cell("markdown", wording.how_to_hand_in(exam), "guide"))
+    cells.append(_cell("markdown", student_text.how_to_hand_in(exam), "guide"))
     _close_written_answers(cells, exam)
     _give_ids(cells)
     metadata = {
@@ -121,12 +121,12 @@ def _question_cells(name: str, exam: Exam, solutions: dict[str, str] | None) -> 
 
 def _reading_cells(question: Reading, solved: bool) -> list[Cell]:
     name = question.name
-    prompt = f"### {wording.reading_heading(question)}\n\n{question.prompt}"
+    prompt = f"### {student_text.reading_heading(question)}\n\n{question.prompt}"
     if question.options:
-        prompt += f"\n\n{wording.reading_choices(question)}"
+        prompt += f"\n\n{student_text.reading_choices(question)}"
     return [
         _cell("markdown", prompt, "prompt", name),
-        _cell("code", wording.reading_line(question, solved), "answer", name),
+        _cell("code", student_text.reading_line(question, solved), "answer", name),
         _cell("code", f'check("{name}")', "check", name),
     ]
 

@@ -6,20 +6,20 @@ from pathlib import Path
 
 import nbformat
 
-from ridgeline.batch import Grader
+from ridgeline.batch.grader import Grader
 from ridgeline.checker.display import question_text
-from ridgeline.checker.errors import GraderFault, UserError
-from ridgeline.checker.exam import Exam
-from ridgeline.checker.results import Outcome, Status
-from ridgeline.checker.storage import load_exam
-from ridgeline.course import ProblemSet
-from ridgeline.files import write_whole
+from ridgeline.checker.exam.file import load_exam
+from ridgeline.checker.exam.model import Exam
+from ridgeline.checker.exam.results import Outcome, Status
+from ridgeline.common.errors import GraderFault, UserError
+from ridgeline.common.files import write_whole
+from ridgeline.course.paths import ProblemSet
 from ridgeline.release.bundle import Bundle, build_bundle, zipped
-from ridgeline.release.leaks import require_no_leaks
+from ridgeline.release.history import record
+from ridgeline.release.leaks.scan import require_no_leaks
 from ridgeline.release.notebook import build_notebook
-from ridgeline.release.record import record
-from ridgeline.sandbox.choice import trusting_host
-from ridgeline.student.folder import CASES, MANIFEST, Folder, file_digest
+from ridgeline.sandbox.choose import trusting_host
+from ridgeline.student.bundle import CASES, MANIFEST, Folder, file_digest
 
 _LITTER = {"__pycache__", ".pytest_cache", ".ipynb_checkpoints", ".DS_Store"}
 

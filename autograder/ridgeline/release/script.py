@@ -4,9 +4,9 @@ import textwrap
 
 from nbformat import NotebookNode
 
-from ridgeline.checker import written
-from ridgeline.checker.exam import Exam
-from ridgeline.release import wording
+from ridgeline.checker.exam.model import Exam
+from ridgeline.checker.notebook import written
+from ridgeline.release import student_text
 
 
 def script_blocks(notebook: NotebookNode, exam: Exam) -> dict[str, str]:
@@ -16,15 +16,15 @@ def script_blocks(notebook: NotebookNode, exam: Exam) -> dict[str, str]:
 
 
 def build_script(blocks: dict[str, str], exam: Exam) -> str:
-    return "\n\n\n".join([wording.script_opening(exam), *blocks.values()]) + "\n"
+    return "\n\n\n".join([student_text.script_opening(exam), *blocks.values()]) + "\n"
 
 
 def _block(name: str, exam: Exam) -> str:
     if name in exam.functions:
         return exam.functions[name].stub.rstrip()
     if reading := exam.readings.get(name):
-        words = _comment(f"{wording.reading_heading(reading)}\n{reading.prompt}")
-        return f"{words}\n{wording.reading_line(reading)}"
+        words = _comment(f"{student_text.reading_heading(reading)}\n{reading.prompt}")
+        return f"{words}\n{student_text.reading_line(reading)}"
     question = exam.written[name]
     return "\n".join(
         [

@@ -12,11 +12,11 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 
-from ridgeline.checker.errors import UserError
-from ridgeline.checker.exam import Exam
-from ridgeline.checker.written import points_text
-from ridgeline.course import ProblemSet
-from ridgeline.files import write_whole
+from ridgeline.checker.exam.model import Exam
+from ridgeline.checker.notebook.written import points_text
+from ridgeline.common.errors import UserError
+from ridgeline.common.files import write_whole
+from ridgeline.course.paths import ProblemSet
 from ridgeline.release.bundle import bundle_files
 from ridgeline.release.notebook import build_notebook
 

@@ -8,17 +8,17 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ridgeline.checker.errors import UserError
-from ridgeline.checker.results import Status
-from ridgeline.checker.text import printable
-from ridgeline.course import Course
-from ridgeline.files import write_whole
+from ridgeline.checker.exam.results import Status
+from ridgeline.common.errors import UserError
+from ridgeline.common.files import write_whole
+from ridgeline.common.text import printable
+from ridgeline.course.paths import Course
 from ridgeline.gradebook.groups import counted_submissions
+from ridgeline.gradebook.people.students import students
 from ridgeline.gradebook.runs import load_result
 from ridgeline.gradebook.sets import graded_set
-from ridgeline.gradebook.students import students
-from ridgeline.reports import class_report_figures as figures
-from ridgeline.reports.outputs import open_up_to_date
+from ridgeline.reports import class_statistics as figures
+from ridgeline.reports.folder import open_up_to_date
 from ridgeline.sheets.cells import show_number
 
 _OMITTED = {Status.UNREADABLE: "unreadable", Status.GRADER_FAULT: "with a grader fault"}

@@ -8,13 +8,13 @@ from html import escape
 import msgspec
 
 from ridgeline.checker.display import STYLE, question_html
-from ridgeline.checker.results import QuestionResult
-from ridgeline.checker.text import printable
+from ridgeline.checker.exam.results import QuestionResult
+from ridgeline.common.text import printable
+from ridgeline.gradebook.grades import QuestionStanding, Standing, State
 from ridgeline.gradebook.runs import load_result
 from ridgeline.gradebook.sets import GradedSet
-from ridgeline.gradebook.standing import QuestionStanding, Standing, State
 from ridgeline.gradebook.store import Gradebook
-from ridgeline.reports.explanation import late_sentences, override_sentence, written_verdict
+from ridgeline.reports.sentences import late_sentences, override_sentence, written_verdict
 
 PAGE_START = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="generator" content="Ridgeline">"""

@@ -1,1 +1,1 @@
-"""Confined workers, on Linux: forked from a clean process, under Landlock and seccomp."""
+"""Launchers that confine workers."""

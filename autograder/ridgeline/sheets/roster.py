@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from ridgeline.checker.errors import UserError
+from ridgeline.common.errors import UserError
 from ridgeline.sheets.cells import folded, read_number, read_time
 from ridgeline.sheets.table import Row, Table, read_table
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from bs4 import UnicodeDammit
 
-from ridgeline.checker.errors import UserError
-from ridgeline.checker.text import clipped
+from ridgeline.common.errors import UserError
+from ridgeline.common.text import clipped
 from ridgeline.sheets.cells import folded
 
 MAX_BYTES = 50_000_000

@@ -8,13 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..checker.display import question_text
-from ..checker.errors import UserError
-from ..checker.exam import Exam
-from ..checker.results import Outcome, Result
-from ..checker.text import printable
-from ..checker.written import WrittenAnswer, find_written, points_text
-from .console import listed, say
-from .folder import Folder
+from ..checker.exam.model import Exam
+from ..checker.exam.results import Outcome, Result
+from ..checker.notebook.written import WrittenAnswer, find_written, points_text
+from ..common.console import listed, say
+from ..common.errors import UserError
+from ..common.text import printable
+from .bundle import Folder
 from .saved_work import SavedWork, find_work
 
 

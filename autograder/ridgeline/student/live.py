@@ -5,20 +5,20 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..checker.calls import Reply, call_all
-from ..checker.crashes import Crash
+from ..checker.diagnosis.example import first_example
+from ..checker.diagnosis.explain import explain
 from ..checker.display import STYLE, question_html, question_text, verdict
-from ..checker.exam import Function
-from ..checker.examples import first_example
-from ..checker.explain import explain
-from ..checker.judge import compare
-from ..checker.namespace import read_value
-from ..checker.readings import judge_reading
-from ..checker.results import Outcome, QuestionResult
-from .console import listed, say
-from .folder import Folder
+from ..checker.exam.model import Function
+from ..checker.exam.results import Outcome, QuestionResult
+from ..checker.scoring.compare import compare
+from ..checker.scoring.short_answers import judge_reading
+from ..checker.worker.calls import Reply, call_all
+from ..checker.worker.crashes import Crash
+from ..checker.worker.namespace import read_value
+from ..common.console import listed, say
+from .bundle import Folder
+from .kernel import KernelClock, running_shell, silenced, without_libraries
 from .live_code import LiveCode
-from .surroundings import KernelClock, running_shell, silenced, without_libraries
 
 Names = dict[str, Any]
 

@@ -8,15 +8,15 @@ from pathlib import Path
 from types import CodeType, FunctionType, MethodType
 from typing import Any
 
-from ..checker.answers import Answers
-from ..checker.crashes import Crash
-from ..checker.diagnosis import Diagnosis
-from ..checker.exam import Exam, Function
-from ..checker.notebook import Cell, Notebook
-from ..checker.results import Place
-from ..checker.statements import Role, read_code
-from ..checker.text import clipped
-from .surroundings import running_shell
+from ..checker.diagnosis.named_mistakes import Diagnosis
+from ..checker.exam.model import Exam, Function
+from ..checker.exam.results import Place
+from ..checker.notebook.read import Cell, Notebook
+from ..checker.notebook.statements import Role, read_code
+from ..checker.selection.plan import Answers
+from ..checker.worker.crashes import Crash
+from ..common.text import clipped
+from .kernel import running_shell
 
 
 class LiveCode:

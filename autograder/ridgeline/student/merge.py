@@ -7,9 +7,9 @@ from collections.abc import Collection
 from itertools import accumulate
 from typing import Any
 
-from ..checker.notebook import Cell, Notebook
-from ..checker.statements import Role
-from .folder import Manifest
+from ..checker.notebook.read import Cell, Notebook
+from ..checker.notebook.statements import Role
+from .bundle import Manifest
 
 Saved = dict[str, Any]  # a cell, as it is in the file
 _ALIKE = 0.7

@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..checker.answers import Answers
-from ..checker.errors import Unreadable, UserError
-from ..checker.exam import Exam
-from ..checker.grading import grade
-from ..checker.notebook import Notebook, read_notebook
-from ..checker.plain_host import PlainHost
-from ..checker.results import Result
-from ..checker.submission import SUFFIXES, find_answers
-from ..checker.written import find_written
-from .console import listed
-from .folder import Folder, file_digest
+from ..checker.exam.model import Exam
+from ..checker.exam.results import Result
+from ..checker.grade import grade
+from ..checker.notebook.find import SUFFIXES, find_answers
+from ..checker.notebook.read import Notebook, read_notebook
+from ..checker.notebook.written import find_written
+from ..checker.selection.plan import Answers
+from ..checker.session.plain_launcher import PlainHost
+from ..common.console import listed
+from ..common.errors import Unreadable, UserError
+from .bundle import Folder, file_digest
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ import zipfile
 import zlib
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from ..checker.errors import UserError
-from ..checker.notebook import read_notebook, script_text
-from .console import listed
-from .folder import MANIFEST, Folder, Manifest, file_digest
+from ..checker.notebook.read import read_notebook, script_text
+from ..common.console import listed
+from ..common.errors import UserError
+from .bundle import MANIFEST, Folder, Manifest, file_digest
 from .merge import changed_questions, merge_cells, merge_script
 from .saved_work import answered, started_files
 

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
 
-from ridgeline.checker.errors import UserError
-from ridgeline.checker.exam import Exam
-from ridgeline.checker.results import Result, Status
-from ridgeline.checker.storage import dump_exam
+from ridgeline.checker.exam.file import dump_exam
+from ridgeline.checker.exam.model import Exam
+from ridgeline.checker.exam.results import Result, Status
+from ridgeline.common.errors import UserError
+from ridgeline.hosts.folder import CASES
 from ridgeline.hosts.gradescope.run import VISIBILITY, results_json
-from ridgeline.hosts.grading import CASES
 from ridgeline.hosts.packing import write_private_zip
 
 WHEN = ("visible", "after_due_date", "after_published", "hidden")
@@ -20,15 +20,15 @@ _HERE = Path(__file__).parent
 _PACKAGE = _HERE.parents[1]
 _ENGINE = (
     "__init__.py",
-    "batch.py",
-    "files.py",
-    "checker/*.py",
-    "sandbox/*.py",
+    "batch/*.py",
+    "common/*.py",
+    "checker/**/*.py",
+    "sandbox/**/*.py",
     "intake/__init__.py",
-    "intake/sources.py",
-    "intake/unpacking.py",
+    "intake/containers.py",
+    "intake/unpack.py",
     "hosts/__init__.py",
-    "hosts/grading.py",
+    "hosts/folder.py",
     "hosts/gradescope/__init__.py",
     "hosts/gradescope/run.py",
 )

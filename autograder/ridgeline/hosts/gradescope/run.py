@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ridgeline.batch import Grader
+from ridgeline.batch.grader import Grader
 from ridgeline.checker.display import question_text
-from ridgeline.checker.results import Outcome, Result, Status
-from ridgeline.checker.storage import load_exam
-from ridgeline.files import write_whole
-from ridgeline.hosts.grading import CASES, grade_folder, remarks
-from ridgeline.sandbox.choice import choose_host
+from ridgeline.checker.exam.file import load_exam
+from ridgeline.checker.exam.results import Outcome, Result, Status
+from ridgeline.common.files import write_whole
+from ridgeline.hosts.folder import CASES, grade_folder, remarks
+from ridgeline.sandbox.choose import choose_host
 
 VISIBILITY = "visibility.json"
 

@@ -22,4 +22,4 @@ rm -r tools
 
 # Shows that the engine loads, and leaves bytecode and a font list for each run to reuse.
 PYTHONPATH=$source venv/bin/python -P -c "import ridgeline.hosts.gradescope.run, \
-ridgeline.sandbox.zygote, IPython.core.inputtransformer2, pandas, matplotlib.pyplot"
+ridgeline.sandbox.linux.zygote, IPython.core.inputtransformer2, pandas, matplotlib.pyplot"

@@ -17,15 +17,15 @@ from nbgrader.api import Gradebook
 from nbgrader.converters import NbGraderException
 from nbgrader.preprocessors import AssignLatePenalties, CheckCellMetadata, SaveAutoGrades
 
-from ridgeline.batch import Grader
-from ridgeline.checker.errors import GraderFault, UserError
-from ridgeline.checker.exam import Exam
-from ridgeline.checker.results import Status
-from ridgeline.checker.storage import load_exam
-from ridgeline.hosts.grading import grade_folder
+from ridgeline.batch.grader import Grader
+from ridgeline.checker.exam.file import load_exam
+from ridgeline.checker.exam.model import Exam
+from ridgeline.checker.exam.results import Status
+from ridgeline.common.errors import GraderFault, UserError
+from ridgeline.hosts.folder import grade_folder
 from ridgeline.hosts.nbgrader.cells import graded_notebook
 from ridgeline.hosts.nbgrader.settings import Ridgeline, cases_file
-from ridgeline.sandbox.choice import NoConfinement, choose_host
+from ridgeline.sandbox.choose import NoConfinement, choose_host
 
 _DEFAULT_EXCHANGE = "/usr/local/share/nbgrader/exchange"
 

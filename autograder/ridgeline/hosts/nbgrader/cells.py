@@ -12,12 +12,12 @@ from dataclasses import replace
 from nbformat import NotebookNode, v4
 
 from ridgeline.checker.display import STYLE, question_html, question_text
-from ridgeline.checker.exam import Exam
-from ridgeline.checker.notebook import Cell, Notebook
-from ridgeline.checker.results import QuestionResult, Result
-from ridgeline.checker.text import printable
-from ridgeline.checker.written import WrittenAnswer, answer_label, find_written
-from ridgeline.hosts.grading import remarks
+from ridgeline.checker.exam.model import Exam
+from ridgeline.checker.exam.results import QuestionResult, Result
+from ridgeline.checker.notebook.read import Cell, Notebook
+from ridgeline.checker.notebook.written import WrittenAnswer, answer_label, find_written
+from ridgeline.common.text import printable
+from ridgeline.hosts.folder import remarks
 
 _NOT_FOUND = "*No answer was found under this question's heading. Look through the notebook.*"
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import nbformat
 
-from ridgeline.checker.errors import UserError
-from ridgeline.checker.exam import Exam
-from ridgeline.checker.storage import dump_exam
-from ridgeline.course import ProblemSet
-from ridgeline.files import write_whole
-from ridgeline.hosts.handout import for_host
+from ridgeline.checker.exam.file import dump_exam
+from ridgeline.checker.exam.model import Exam
+from ridgeline.common.errors import UserError
+from ridgeline.common.files import write_whole
+from ridgeline.course.paths import ProblemSet
+from ridgeline.hosts.bundle import for_host
 from ridgeline.hosts.nbgrader.settings import cases_file
 from ridgeline.hosts.nbgrader.source import source_notebook
 from ridgeline.release.publish import prepare, publish

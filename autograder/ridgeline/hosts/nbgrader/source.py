@@ -5,12 +5,12 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from ridgeline.checker.exam import Exam
-from ridgeline.checker.written import answer_label
-from ridgeline.course import ProblemSet
+from ridgeline.checker.exam.model import Exam
+from ridgeline.checker.notebook.written import answer_label
+from ridgeline.course.paths import ProblemSet
 from ridgeline.hosts.nbgrader.cells import answer_id
 from ridgeline.release.notebook import build_notebook
-from ridgeline.release.wording import reading_line
+from ridgeline.release.student_text import reading_line
 
 _HAND_IN = """\
 ## Hand it in

@@ -3,11 +3,11 @@
 import json
 from pathlib import Path
 
-from ridgeline.checker.exam import Exam
-from ridgeline.checker.storage import dump_exam
-from ridgeline.course import ProblemSet
-from ridgeline.hosts.grading import CASES
-from ridgeline.hosts.handout import for_host
+from ridgeline.checker.exam.file import dump_exam
+from ridgeline.checker.exam.model import Exam
+from ridgeline.course.paths import ProblemSet
+from ridgeline.hosts.bundle import for_host
+from ridgeline.hosts.folder import CASES
 from ridgeline.hosts.packing import write_private_zip
 from ridgeline.release.publish import prepare, publish
 

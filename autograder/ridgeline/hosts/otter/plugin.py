@@ -10,13 +10,13 @@ from otter.plugins import AbstractOtterPlugin
 from otter.run.run_autograder.utils import OtterRuntimeError
 from otter.test_files import ExceptionTestFile, GradingResults, TestCase, TestCaseResult
 
-from ridgeline.batch import Grader
+from ridgeline.batch.grader import Grader
 from ridgeline.checker.display import question_text
-from ridgeline.checker.exam import Exam
-from ridgeline.checker.results import Outcome, QuestionResult, Status
-from ridgeline.checker.storage import load_exam
-from ridgeline.hosts.grading import CASES, grade_folder, remarks
-from ridgeline.sandbox.choice import HostFactory, NoConfinement, choose_host
+from ridgeline.checker.exam.file import load_exam
+from ridgeline.checker.exam.model import Exam
+from ridgeline.checker.exam.results import Outcome, QuestionResult, Status
+from ridgeline.hosts.folder import CASES, grade_folder, remarks
+from ridgeline.sandbox.choose import HostFactory, NoConfinement, choose_host
 
 
 class Ridgeline(AbstractOtterPlugin):

@@ -1,0 +1,74 @@
+"""Audits each set on each seed, with a fresh process for every such round."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from itertools import islice
+
+import pandas  # noqa: F401  (suites read data with it, and here every round inherits it)
+
+from ridgeline.audit.check_mutants import check_mutants
+from ridgeline.audit.findings import Findings
+from ridgeline.audit.passed import alternatives
+from ridgeline.audit.right_answers import check_notebooks, check_solution
+from ridgeline.audit.wrong_answers import check_constants, check_mistake
+from ridgeline.batch.fresh_processes import run_apart
+from ridgeline.batch.grader import Grader, available_cores
+from ridgeline.checker.worker.clock import Clock
+from ridgeline.common.errors import UserError
+from ridgeline.course.paths import ProblemSet
+from ridgeline.freeze.build import course_seed, freeze
+from ridgeline.freeze.load import load_exam, with_surroundings
+from ridgeline.freeze.suite import load_suite
+from ridgeline.sandbox.choose import trusting_host
+
+
+def audit(
+    sets: Sequence[ProblemSet], seeds: int, jobs: int | None = None
+) -> Iterator[tuple[ProblemSet, Findings]]:
+    """Each set's findings, in order. The first seed is the course's own."""
+    rounds = [partial(_round, each, number) for each in sets for number in range(seeds)]
+    # What a process has imported changes Hypothesis's draws, so none is used twice.
+    with closing(run_apart(rounds, jobs or available_cores())) as found:
+        for problem_set in sets:
+            findings = Findings()
+            for each in islice(found, seeds):
+                findings.include(each)
+            yield problem_set, findings
+
+
+def _round(problem_set: ProblemSet, number: int) -> Findings:
+    findings = Findings()
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            _check(problem_set, number, findings)
+    except UserError as error:  # it names its own place and remedy
+        findings.complain("", str(error), "")
+    return findings
+
+
+def _check(problem_set: ProblemSet, number: int, findings: Findings) -> None:
+    clock = Clock()
+    clock.watch()
+    own_cases = number == 0
+    if own_cases:
+        exam = load_exam(problem_set)
+    else:
+        seed = f"{course_seed(problem_set)} audit {number}"
+        exam = with_surroundings(freeze(problem_set, seed, clock), problem_set)
+
+    suite = load_suite(problem_set)
+    with Grader(exam, trusting_host(exam, [problem_set.course.root])) as grader:
+        check_solution(problem_set.solution, grader, findings, public=own_cases)
+        if findings.complaints:
+            return  # nothing else can be judged against a reference that fails
+        for path in alternatives(problem_set):
+            check_solution(path, grader, findings, public=own_cases)
+        for mistake in suite.mistakes:
+            check_mistake(mistake, exam, clock, findings)
+        for name, function in exam.functions.items():
+            check_constants(function, suite.questions[name].declared_at, exam, findings)
+        if own_cases:
+            check_mutants(problem_set, grader, findings)
+        check_notebooks(problem_set, grader, findings)

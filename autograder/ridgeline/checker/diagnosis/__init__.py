@@ -1,0 +1,1 @@
+"""Says why an answer is wrong. It never changes a score."""

@@ -1,0 +1,104 @@
+"""Writes one failing case out for a person: the call, both results and the first difference."""
+
+from typing import Any
+
+import numpy as np
+
+from ...common.text import clipped
+from ..exam.model import Function
+from ..exam.results import Example
+from ..scoring.compare import Comparison
+from ..worker.values import describe, split
+
+_MOST_PASTED = 450  # numbers: all of mtcars fits
+_MOST_SHOWN = 24
+
+
+def first_example(comparison: Comparison) -> Example | None:
+    """The smallest case that ran and failed."""
+    failing = comparison.wrong or sorted(comparison.reply.changed)
+    if comparison.reply.stop and comparison.reply.crash_case is not None:
+        failing = [comparison.reply.crash_case]
+    return _example(comparison, failing[0]) if failing else None
+
+
+def _example(comparison: Comparison, case: int) -> Example:
+    function, cases, outputs = comparison.function, comparison.cases, comparison.reply.outputs
+    fits = comparison.fits[case]
+    form = (cases.expected if fits else outputs).forms[case]
+    return Example(
+        label=cases.cases[case].label,
+        call=_call(function, cases.cases[case].arguments),
+        expected=_result(function, cases.expected.forms[case], cases.expected.parts(case)),
+        actual=_result(function, form, (comparison if fits else outputs).parts(case), named=fits),
+        difference=_difference(comparison, case),
+    )
+
+
+def _call(function: Function, arguments: tuple[Any, ...]) -> str:
+    if not any(isinstance(argument, np.ndarray) for argument in arguments):
+        return f"{function.name}({', '.join(map(repr, arguments))})"
+    lines = [
+        f"    {_literal(argument)},  # {name}"
+        for name, argument in zip(function.parameters, arguments)
+    ]
+    return "\n".join([f"{function.name}(", *lines, ")"])
+
+
+def _literal(argument: Any) -> str:
+    if not isinstance(argument, np.ndarray):
+        return repr(argument)
+    if argument.size > _MOST_PASTED:
+        return f"<an array of shape {argument.shape}, too large to show>"
+    rows = repr(argument.tolist())
+    return f"np.array({rows if len(rows) < 64 else rows.replace('], ', '],' + chr(10) + ' ' * 14)})"
+
+
+def _result(function: Function, form: str, parts: list[np.ndarray], named: bool = True) -> str:
+    if not parts:
+        return clipped(describe(form))
+    if named and function.returns:
+        return "\n".join(
+            f"{name} = {_numbers(part, len(name) + 3)}"
+            for name, part in zip(function.returns, parts)
+        )
+    if not form.endswith(","):
+        return _numbers(parts[0], 0)
+    shown = [_numbers(part, 1) for part in parts[:_MOST_SHOWN]]
+    return f"({', '.join(shown)}{', …' * (len(parts) > _MOST_SHOWN)})"
+
+
+def _numbers(part: np.ndarray, indent: int) -> str:
+    if part.ndim == 0:
+        return f"{part + 0.0:.6g}"
+    if part.ndim > 2 or not part.size:
+        return f"an array of shape {part.shape}"
+    most = 6 if part.size > _MOST_SHOWN else _MOST_SHOWN
+    shown = [_numbers(row, indent + 1) for row in part[:most]] + ["…"] * (len(part) > most)
+    return "[" + (", " if part.ndim == 1 else ",\n" + " " * (indent + 1)).join(shown) + "]"
+
+
+def _difference(comparison: Comparison, case: int) -> str:
+    function, expected = comparison.function, comparison.cases.expected
+    form = comparison.reply.outputs.forms[case]
+    if comparison.right[case]:
+        return f"The values are right, but {changed_parameter(comparison, case)} was changed."
+    if not comparison.fits[case]:
+        return f"Expected {describe(expected.forms[case])}. Got {clipped(describe(form))}."
+    close = split(expected.forms[case], comparison.close[expected.span(case)])
+    part = next(position for position, each in enumerate(close) if not each.all())
+    index = tuple(np.argwhere(~close[part])[0]) if close[part].ndim else ()
+    name = "the result" if not index else "result"
+    if function.returns:
+        name = function.returns[part]
+    elif expected.forms[case].endswith(","):
+        name = f"result[{part}]"
+    name += f"[{', '.join(map(str, index))}]" if index else ""
+    right, got = expected.parts(case)[part][index] + 0.0, comparison.parts(case)[part][index] + 0.0
+    digits = 6 if f"{right:.5g}" != f"{got:.5g}" else 12
+    return f"First difference: {name} should be {right:.{digits}g}, but is {got:.{digits}g}."
+
+
+def changed_parameter(comparison: Comparison, case: int) -> str:
+    parameters = comparison.function.parameters
+    return parameters[comparison.reply.changed[case] % len(parameters)]

@@ -1,0 +1,129 @@
+"""Turns a comparison into a question's result: its outcome, its points and why."""
+
+import hashlib
+
+import numpy as np
+
+from ..exam.model import Exam, Kind
+from ..exam.results import Outcome, QuestionResult
+from ..scoring.compare import Comparison
+from ..worker.calls import Stop
+from ..worker.values import NOT_RUN, RAISED, Outputs
+from .conditions import condition_pattern
+from .errors import error_pattern
+from .example import changed_parameter
+from .named_mistakes import Diagnosis, named_mistake
+from .properties import check_properties
+from .shapes import form_pattern, part_pattern, shape_pattern
+from .values import integer_pattern, limit_pattern, near_pattern, rounding_pattern, value_pattern
+
+
+def explain(
+    exam: Exam, comparison: Comparison, suspicion: Diagnosis | None = None
+) -> QuestionResult:
+    """Everything but the example and the trace. It holds no text from the student's process.
+
+    `suspicion` is a cause seen in the code, used when the outputs match no named mistake.
+    """
+    points = comparison.function.points
+    with np.errstate(all="ignore"):
+        properties = check_properties(exam, comparison)
+        if comparison.passed:
+            return QuestionResult(points, points, Outcome.PASSED, properties=properties)
+        try:
+            diagnosis = diagnose(comparison, suspicion)
+        except (ArithmeticError, ValueError, LookupError):  # outputs too odd to read cost no score
+            diagnosis = None
+        fingerprint = _fingerprint(comparison.reply.outputs)
+    outcome = _outcome(exam, comparison)
+    result = QuestionResult(
+        points=0.0 if outcome is Outcome.REFUSED else points * comparison.credit(exam),
+        max_points=points,
+        outcome=outcome,
+        message=_message(comparison, outcome),
+        properties=properties,
+        fingerprint=fingerprint,
+    )
+    if diagnosis and outcome is not Outcome.REFUSED:
+        result.mistake, result.hint = diagnosis.mistake, diagnosis.hint
+    if comparison.reply.changed and comparison.wrong:
+        result.notes.append(f"It also changes its argument {_changed(comparison)}.")
+    return result
+
+
+def _changed(comparison: Comparison) -> str:
+    return changed_parameter(comparison, min(comparison.reply.changed))
+
+
+def _outcome(exam: Exam, comparison: Comparison) -> Outcome:
+    reply = comparison.reply
+    if reply.stop is Stop.TIME:
+        return Outcome.TIMED_OUT
+    if reply.crash and reply.crash.barred in exam.barred:
+        return Outcome.REFUSED
+    return Outcome.CRASHED if reply.stop or _mostly_raised(comparison) else Outcome.WRONG
+
+
+def _mostly_raised(comparison: Comparison) -> bool:
+    return 2 * comparison.reply.outputs.forms.count(RAISED) >= max(len(comparison.wrong), 1)
+
+
+def _message(comparison: Comparison, outcome: Outcome) -> str:
+    reply, cases = comparison.reply, comparison.cases.cases
+    if outcome is Outcome.REFUSED and reply.crash:
+        return refusal(reply.crash.barred)
+    if reply.stop:
+        return {
+            Stop.TIME: "It ran out of time. Is there a loop that never ends?",
+            Stop.MEMORY: "It ran out of memory. Does a list or an array grow without end?",
+            Stop.DEATH: "It ended the Python process instead of returning.",
+        }[reply.stop]
+    if not comparison.wrong and not reply.changed:
+        return "It gave no result for some cases."
+    if not comparison.wrong:
+        return f"The values are right, but it changes its argument {_changed(comparison)}."
+    verb = "stops with an error" if outcome is Outcome.CRASHED else "is wrong"
+    count, tried = len(comparison.wrong), comparison.ran.sum()
+    message = f"It {verb} on {'all' if count == tried else f'{count} of'} {tried} cases tried."
+    if all(cases[case].kind is Kind.EDGE for case in comparison.wrong):
+        labels = list(dict.fromkeys(cases[case].label for case in comparison.wrong))
+        message += f" These are edge cases: {'; '.join(labels[:3])}."
+    return message
+
+
+def refusal(library: str) -> str:
+    return f"It uses {library}, which is not allowed in graded code. Write this one with NumPy."
+
+
+def diagnose(comparison: Comparison, suspicion: Diagnosis | None = None) -> Diagnosis | None:
+    if comparison.reply.stop or not (comparison.wrong or comparison.reply.changed):
+        return None
+    if not comparison.wrong:
+        hint = (
+            f"After the call, the caller's {_changed(comparison)} is different. Which line writes "
+            "into it, or into another name for the same array?"
+        )
+        return Diagnosis("changed_argument", hint)
+    crash = comparison.reply.crash if _mostly_raised(comparison) else None
+    return (
+        named_mistake(comparison)
+        or rounding_pattern(comparison)
+        or form_pattern(comparison)
+        or value_pattern(comparison)
+        or suspicion
+        or (None if crash else shape_pattern(comparison))
+        or integer_pattern(comparison)
+        or limit_pattern(comparison)
+        or condition_pattern(comparison)
+        or (error_pattern(crash) if crash else part_pattern(comparison))
+        or near_pattern(comparison)
+    )
+
+
+def _fingerprint(outputs: Outputs) -> str:
+    if set(outputs.forms) <= {RAISED, NOT_RUN}:
+        return ""
+    # The odd offset keeps round values away from the boundaries between steps.
+    steps = np.floor(np.arcsinh(outputs.numbers * 1e4) * 1e3 + 0.3183)
+    digest = hashlib.blake2b(np.nan_to_num(steps).tobytes(), digest_size=8)
+    return digest.hexdigest()

@@ -1,0 +1,75 @@
+"""Names the mistake behind a failure. It chooses the hint, never the score."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from ..exam.model import Cases, Function
+from ..scoring.compare import Comparison, align, compare
+from ..worker.calls import Reply
+from ..worker.values import NOT_RUN, RAISED
+
+LEAST_CASES = 3  # fewer show no pattern
+_MOST_CASES = 24
+_AGREEMENT = 0.9  # a wrong method is often unstable, so a few cases may disagree
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    mistake: str
+    hint: str
+
+
+def same(actual: np.ndarray, target: np.ndarray) -> bool:
+    if actual.squeeze().shape != target.squeeze().shape:
+        return False
+    error = np.abs(actual.ravel() - target.ravel())
+    return bool(np.all(error <= 1e-4 * np.abs(target).max(initial=0) + 1e-9))
+
+
+def spread(cases: list[int]) -> list[int]:
+    """A sample of the cases, from the smallest to the largest."""
+    return cases[:: -(-len(cases) // _MOST_CASES) or 1]
+
+
+def named_mistake(comparison: Comparison) -> Diagnosis | None:
+    """The set's named mistake whose outputs the student's match, across the cases."""
+    function = comparison.function
+    scores = {name: _agreement(comparison, name) for name in comparison.cases.mistakes}
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+    if not ranked or scores[ranked[0]] < _AGREEMENT:
+        return None
+    if len(ranked) > 1 and scores[ranked[1]] == scores[ranked[0]]:
+        return None  # a wrong hint is worse than none
+    return Diagnosis(ranked[0], function.hints[ranked[0]])
+
+
+def _agreement(comparison: Comparison, name: str) -> float:
+    """Among the cases that either gets wrong, the share on which they give the same result."""
+    function, actual = comparison.function, comparison.reply.outputs
+    mistake = comparison.cases.mistakes[name]
+    shows, telling, raised = _profile(function, comparison.cases, name)
+    telling = telling & comparison.ran
+    contested = (shows | ~comparison.right) & telling
+    if (shows & ~comparison.right & telling).sum() < max(_AGREEMENT * contested.sum(), 1):
+        return 0.0
+    fits, numbers = align(function, actual, mistake)
+    same = fits & mistake.all_in_case(
+        np.abs(numbers - mistake.numbers) <= 1e-4 * mistake.scale + 1e-8
+    )
+    same &= shows & ~comparison.right
+    if not (same & contested).any():
+        return 0.0  # crashing on the same cases says too little about the cause
+    same |= raised & np.array([form == RAISED for form in actual.forms])
+    return float(same[contested].mean())
+
+
+@lru_cache(maxsize=1024)
+def _profile(function: Function, cases: Cases, name: str) -> tuple[np.ndarray, ...]:
+    """By case: whether the mistake shows, whether its result can be compared, whether it raised."""
+    outputs = cases.mistakes[name]
+    shows = ~compare(function, cases, Reply(outputs)).right
+    ran = np.array([form != NOT_RUN for form in outputs.forms])
+    raised = np.array([form == RAISED for form in outputs.forms])
+    return shows, ran & outputs.all_in_case(np.isfinite(outputs.numbers)), raised

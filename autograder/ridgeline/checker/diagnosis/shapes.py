@@ -1,0 +1,106 @@
+"""Diagnoses read from the form of the results: their kind, order, shape and parts."""
+
+from collections import Counter
+from collections.abc import Callable
+from itertools import permutations
+
+import numpy as np
+
+from ..scoring.compare import Comparison
+from ..worker.values import COMPLEX, NONE, RAISED, outline, shapes
+from .named_mistakes import LEAST_CASES, Diagnosis, same, spread
+
+
+def form_pattern(comparison: Comparison) -> Diagnosis | None:
+    """Mistakes in what is returned, or in how it is arranged."""
+    actual, wrong = comparison.reply.outputs, comparison.wrong
+    if all(actual.forms[case] == NONE for case in wrong):
+        hint = "It gave back None. Does every path through it reach a `return` with a value?"
+        return Diagnosis("missing_return", hint)
+    forms = Counter(actual.forms[case] for case in wrong if actual.forms[case] != RAISED)
+    if 2 * forms[COMPLEX] > len(wrong):
+        hint = "It holds complex numbers. Which step takes a root or eigenvalues, and of what?"
+        return Diagnosis("complex_result", hint)
+    if 2 * sum(count for form, count in forms.items() if form[0] == "!") > len(wrong):
+        hint = (
+            "What it returns is not the numbers or arrays that the docstring lists. "
+            "Print it: is something extra, missing, or nested one level too deep?"
+        )
+        return Diagnosis("wrong_kind_of_result", hint)
+    return _arrangement(comparison)
+
+
+def _arrangement(comparison: Comparison) -> Diagnosis | None:
+    function, expected = comparison.function, comparison.cases.expected
+    actual = comparison.reply.outputs
+    valued = spread([case for case in comparison.wrong if shapes(actual.forms[case])])
+    if len(valued) < LEAST_CASES:
+        return None
+
+    def parts(case: int) -> list[np.ndarray]:
+        return (comparison if comparison.fits[case] else actual).parts(case)
+
+    def all_match(rearrange: Callable[[list[np.ndarray]], list[np.ndarray]]) -> bool:
+        for case in valued:
+            targets = rearrange(expected.parts(case))
+            found = (
+                actual.parts(case)
+                if len(targets) == len(shapes(actual.forms[case]))
+                else parts(case)
+            )
+            if len(found) != len(targets):
+                return False
+            if function.either_sign:
+                found, targets = [abs(each) for each in found], [abs(each) for each in targets]
+            if not all(map(same, found, targets)):
+                return False
+        return True
+
+    for order in list(permutations(range(min(len(function.returns), 4))))[1:]:
+        if all_match(lambda right: [right[i] for i in order]):  # noqa: B023
+            hint = f"The values are right. Are they in the order ({', '.join(function.returns)})?"
+            return Diagnosis("results_swapped", hint)
+    matrices = any(len(shape) == 2 for shape in shapes(expected.forms[valued[0]]))
+    if matrices and all_match(lambda right: [part.T for part in right]):
+        return Diagnosis(
+            "transposed", "The values are right. Which should be rows, and which columns?"
+        )
+    return None
+
+
+def shape_pattern(comparison: Comparison) -> Diagnosis | None:
+    expected, actual = comparison.cases.expected, comparison.reply.outputs
+    misshapen = [
+        case
+        for case in comparison.wrong
+        if shapes(actual.forms[case])
+        and outline(actual.forms[case]) != outline(expected.forms[case])
+    ]
+    if 2 * len(misshapen) <= len(comparison.wrong):
+        return None
+    returns = comparison.function.returns
+    if returns and all(len(shapes(actual.forms[case])) != len(returns) for case in misshapen):
+        hint = (
+            f"It should return {len(returns)} things, ({', '.join(returns)}). How many does yours?"
+        )
+        return Diagnosis("wrong_number_of_results", hint)
+    hint = (
+        "The result has the wrong shape. Print the `.shape` or `len` of what each line makes: "
+        "where does it first differ from what you meant?"
+    )
+    return Diagnosis("wrong_shape", hint)
+
+
+def part_pattern(comparison: Comparison) -> Diagnosis | None:
+    """At least say which part of the result to look at."""
+    returns = comparison.function.returns
+    if not returns or not comparison.fits[comparison.ran].all():
+        return None
+    expected = comparison.cases.expected
+    wrong = np.unique(expected.part_of[~comparison.close & comparison.ran[expected.case_of]])
+    if len(wrong) != 1:
+        return None
+    name = returns[wrong[0]]
+    others = " and ".join(other for other in returns if other != name)
+    hint = f"You get {others} right on every case, so look only at how you work out {name}."
+    return Diagnosis(f"only_{name}_wrong", hint)

@@ -1,0 +1,1 @@
+"""The frozen exam, its file, and the results of grading."""

@@ -1,0 +1,156 @@
+"""A problem set as frozen data: all that grading needs, with no suite or reference to import."""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..worker.values import Outputs
+from .close import load_properties
+
+LEAST_CALL_SECONDS = 2.0
+
+
+class Kind(StrEnum):
+    DRAWN = "drawn"
+    EDGE = "edge"
+    KNOWN = "known"
+    RELATED = "related"  # a further call that a property makes
+
+
+@dataclass(frozen=True)
+class Case:
+    kind: Kind
+    label: str
+    arguments: tuple[Any, ...]
+
+    @property
+    def size(self) -> int:
+        return sum(np.size(argument) for argument in self.arguments)
+
+
+@dataclass(frozen=True)
+class Property:
+    name: str  # its function, in the exam's `property_source`
+    claim: str
+    trials: list[list[int]]  # for each: the case it starts from, then the case of each call
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """One question's cases, smallest first, with the right and the known wrong outputs."""
+
+    cases: list[Case]
+    expected: Outputs
+    allowance: np.ndarray  # the absolute error allowed in each of `expected.numbers`
+    mistakes: dict[str, Outputs]
+    properties: list[Property]
+
+    @cached_property
+    def drawn(self) -> np.ndarray:
+        return np.array([case.kind is Kind.DRAWN for case in self.cases])
+
+    @cached_property
+    def largest_result(self) -> int:
+        """More numbers than this in one result cannot be right, and are not worth sending."""
+        return 1000 + 4 * int(np.diff(self.expected.starts).max())
+
+    @cached_property
+    def requests(self) -> dict[range, bytes]:
+        """Requests for workers, kept once they are packed."""
+        return {}
+
+    def call_limits(self, seconds: float) -> list[float]:
+        """CPU seconds for each call, so that an endless loop is stopped on the smallest case."""
+        sizes = np.array([case.size for case in self.cases])
+        return (LEAST_CALL_SECONDS + 2 * seconds * sizes / max(sizes.sum(), 1)).tolist()
+
+
+@dataclass(frozen=True, eq=False)
+class Function:
+    """A function that the student writes."""
+
+    name: str
+    points: float
+    stub: str
+    parameters: tuple[str, ...]
+    returns: tuple[str, ...]  # the names of a tuple's parts; empty for any other result
+    either_sign: tuple[str, ...]
+    helpers: tuple[str, ...]  # direct and indirect, each after its own helpers
+    seconds: float
+    hints: dict[str, str]  # by the mistake's name
+    public: Cases
+    hidden: Cases | None = None
+    source: str = ""  # a correct version that stands alone, kept only for helpers
+
+    @property
+    def graded_cases(self) -> Cases:
+        """The hidden cases; a student's copy has only the public ones."""
+        return self.hidden or self.public
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A number or a choice that the student assigns to a variable."""
+
+    name: str
+    points: float
+    prompt: str
+    options: tuple[str, ...]  # empty for a number
+    answer: float | str | None = None
+    within: float = 0.0
+
+
+@dataclass(frozen=True)
+class Written:
+    """Prose that a person marks."""
+
+    name: str
+    points: float
+    prompt: str
+    rubric: dict[str, float] = field(default_factory=dict)  # comment: points
+    model_answer: str = ""
+
+
+@dataclass(frozen=True)
+class Exam:
+    name: str
+    title: str
+    digest: str  # changes whenever a grade could
+    functions: dict[str, Function]
+    readings: dict[str, Reading]
+    written: dict[str, Written]
+    property_source: str
+    barred: tuple[str, ...]
+    changed_argument_credit: float
+    edge_credit: float
+    other_sets: dict[str, tuple[str, ...]] = field(default_factory=dict)  # their functions
+    files: dict[str, bytes] = field(default_factory=dict)  # what lies beside the notebook
+
+    @cached_property
+    def property_functions(self) -> dict[str, Any]:
+        return load_properties(self.property_source)
+
+    @property
+    def automatic_points(self) -> dict[str, float]:
+        questions: list[Function | Reading] = [*self.functions.values(), *self.readings.values()]
+        return {question.name: question.points for question in questions}
+
+    def for_students(self) -> "Exam":
+        """The same exam with nothing private in it."""
+        return replace(
+            self,
+            digest="",
+            functions={
+                name: replace(each, hidden=None, source="") for name, each in self.functions.items()
+            },
+            readings={
+                name: Reading(name, each.points, each.prompt, each.options)
+                for name, each in self.readings.items()
+            },
+            written={
+                name: Written(name, each.points, each.prompt) for name, each in self.written.items()
+            },
+        )

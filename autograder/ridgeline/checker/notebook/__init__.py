@@ -1,0 +1,1 @@
+"""Reads a submission into cells, statements and written answers."""

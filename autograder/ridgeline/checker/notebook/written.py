@@ -1,0 +1,185 @@
+"""Finds the written answers in a notebook or a script.
+
+A question starts at its heading and ends at a hidden comment, and all that a student puts between
+the two is the answer. Both marks are text, so they outlive cell metadata and exports.
+"""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ..exam.model import Exam, Written
+from .read import Cell, Notebook
+from .saved_outputs import (
+    MOST_IMAGES,
+    Image,
+    as_table,
+    attachments,
+    printed_text,
+    saved_plots,
+    take_pasted_images,
+)
+
+PLACEHOLDER = "Replace this line with your answer."
+MOST_CHARACTERS = 20_000
+_MOST_CELLS = 40  # in one answer
+_MOST_CELLS_TO_PLOT = 6
+
+_GAP = r"[^\w\n]{0,12}"
+_LABEL_END = r"\b(?:[`*:]{0,6} ?\([\d.]{1,8} points?\))?[`*:]{0,6}"
+_PLACEHOLDER = re.compile(rf"([*_]?){re.escape(PLACEHOLDER[:-1])}\.?\1")
+_SCRIPT_SYNTAX = re.compile(r"(?m)^# ?%%.*|^# In\[.*|^#(?: |$)|^r?(?:\"{3}|'{3})|(?:\"{3}|'{3})$")
+# With no end mark to go by, these show that the lesson has resumed.
+_LESSON = re.compile(r"(?m)^(?:(?:# |\"{3})?(?:## |### Question)|if ready\(|check\(|def \w)")
+
+
+def heading(question: Written) -> str:
+    return f"Written question `{question.name}` ({points_text(question.points)})"
+
+
+def points_text(points: float) -> str:
+    return f"{points:g} point{'s' * (points != 1)}"
+
+
+def answer_label(name: str) -> str:
+    return f"Your answer to `{name}`:"
+
+
+def end_mark(name: str) -> str:
+    return f"<!-- end of answer: {name} -->"
+
+
+@dataclass(frozen=True)
+class WrittenAnswer:
+    text: str  # Markdown, and a student's: make it safe before showing it
+    images: tuple[Image, ...]
+    found: bool
+    digest: str  # equal for equal answers; of the whole notebook when none was found
+
+    @property
+    def blank(self) -> bool:
+        """Found, and empty. One that was not found may be anywhere in the notebook."""
+        return self.found and not self.text and not any(each.in_answer for each in self.images)
+
+
+@dataclass(frozen=True)
+class _Piece:
+    """A cell, or the part of one that follows a mark."""
+
+    cell: Cell
+    text: str
+    starts: str = ""  # the question whose heading or label came just before
+    ends: str = ""
+
+
+def find_written(notebook: Notebook, exam: Exam) -> dict[str, WrittenAnswer]:
+    if not exam.written:
+        return {}
+    cells = notebook.cells
+    if cells and not cells[0].number:  # a script's blocks may cut through an answer
+        cells = [replace(cells[0], source="\n".join(cell.source for cell in cells))]
+    pieces = [piece for cell in cells for piece in _cut(cell, tuple(exam.written))]
+    return {name: _answer(each, pieces, cells) for name, each in exam.written.items()}
+
+
+def _cut(cell: Cell, names: tuple[str, ...]) -> Iterator[_Piece]:
+    tag = as_table(as_table(cell.raw.get("metadata")).get("ridgeline"))
+    tagged = tag.get("role") in ("prompt", "answer") and tag.get("question") in names
+    position, starts, ends = 0, tag["question"] if tagged else "", ""
+    if any(name in cell.source for name in names):
+        either = "|".join(names)
+        marks = (
+            rf"(?m)^{_GAP}(?i:written question|(?:your |my )?answer (?:to|for)){_GAP}({either})"
+            rf"{_LABEL_END}|<!-- end of answer: ({either}) -->"
+        )
+        for mark in re.finditer(marks, cell.source):
+            if position or mark.start():
+                yield _Piece(cell, cell.source[position : mark.start()], starts, ends)
+            position, starts, ends = mark.end(), mark[1] or "", mark[2] or ""
+    yield _Piece(cell, cell.source[position:], starts, ends)
+
+
+def _answer(question: Written, pieces: list[_Piece], cells: list[Cell]) -> WrittenAnswer:
+    if not any(piece.starts == question.name for piece in pieces):
+        pieces = [_retyped(piece, question) for piece in pieces]
+    starts = [i for i, piece in enumerate(pieces) if piece.starts == question.name]
+    if not starts:
+        return WrittenAnswer("", (), False, _digest("\n".join(c.source for c in cells), []))
+    texts: list[str] = []
+    images: list[Image] = []
+    for piece in (piece for start in starts[:_MOST_CELLS] for piece in _region(pieces, start)):
+        text = _PLACEHOLDER.sub("", _without_prompt(_as_prose(piece), question.prompt)).strip()
+        if text:
+            images += attachments(piece.cell) + saved_plots(piece.cell)
+            texts.append(take_pasted_images(text, images))
+    text = "\n\n".join(dict.fromkeys(texts))  # a duplicated cell counts once
+    images = list(dict.fromkeys(images))[:MOST_IMAGES]
+    digest = _digest(text, images)
+    if len(text) > MOST_CHARACTERS:
+        text = text[:MOST_CHARACTERS] + "\n\n*(Cut short here. The notebook has the rest.)*"
+    images += _plot_above(pieces[max(starts[0] - _MOST_CELLS_TO_PLOT, 0) : starts[0]])
+    return WrittenAnswer(text, tuple(images), True, digest)
+
+
+def _retyped(piece: _Piece, question: Written) -> _Piece:
+    """With the heading and the label gone, the prompt or the bare name will do."""
+    if question.name in piece.text:
+        if mark := re.search(rf"(?m)^{_GAP}{question.name}{_LABEL_END}(?: ?=)?", piece.text):
+            return _Piece(piece.cell, piece.text[mark.end() :], question.name)
+    _, prompt, rest = piece.text.partition(question.prompt or "\0")
+    return _Piece(piece.cell, rest, question.name) if prompt else piece
+
+
+def _region(pieces: list[_Piece], start: int) -> list[_Piece]:
+    """From one heading or label to the next mark, or failing that to where the lesson resumes."""
+    region = [pieces[start]]
+    for piece in pieces[start + 1 : start + _MOST_CELLS]:
+        if region[0].starts in (piece.starts, piece.ends):
+            return region
+        if piece.starts or piece.ends:
+            break
+        region.append(piece)
+    for index, piece in enumerate(region):
+        if index and "ridgeline" in as_table(piece.cell.raw.get("metadata")):
+            return region[:index]
+        if resumed := _LESSON.search(piece.text):
+            if index or not piece.cell.number:
+                return [*region[:index], replace(piece, text=piece.text[: resumed.start()])]
+    return region
+
+
+def _as_prose(piece: _Piece) -> str:
+    """Words in comments, in a string or loose in a code cell are prose; real code is fenced."""
+    cell, text = piece.cell, piece.text
+    if cell.kind != "code" or not text.strip():
+        return text
+    statements = cell.code.statements if cell.number and not piece.starts else ()
+    if cell.code.broken or not any(each.usage.reads or each.usage.binds for each in statements):
+        return _SCRIPT_SYNTAX.sub("", text.strip()).strip() + printed_text(cell)
+    return f"````python\n{text.strip()}\n````{printed_text(cell)}"
+
+
+def _without_prompt(text: str, prompt: str) -> str:
+    """A prompt that was changed is kept, since the answer may have been typed into it."""
+    if prompt in text:
+        return text.replace(prompt, "", 1)
+    if prompt[:20] not in text:
+        return text
+    return re.sub(r"\s+".join(map(re.escape, prompt.split())), "", text, count=1)
+
+
+def _plot_above(pieces: list[_Piece]) -> list[Image]:
+    for piece in reversed(pieces):
+        if plots := saved_plots(piece.cell):
+            return [replace(each, in_answer=False) for each in plots]
+        if piece.text.lstrip().startswith("## "):
+            break
+    return []
+
+
+def _digest(text: str, images: list[Image]) -> str:
+    digest = hashlib.sha256(" ".join(text.split()).encode(errors="replace"))
+    for image in images:
+        digest.update(image.data)
+    return digest.hexdigest()[:32]

@@ -1,0 +1,1 @@
+"""Chooses the statements that the answers need."""

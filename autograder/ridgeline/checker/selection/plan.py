@@ -1,0 +1,170 @@
+"""A notebook's answers as code: where each is, what it needs, and why it may be missing."""
+
+import re
+import sys
+from collections.abc import Iterable
+from functools import cached_property
+
+from ...common.text import clipped
+from ..diagnosis.named_mistakes import Diagnosis
+from ..exam.model import Exam, Function
+from ..exam.results import Place
+from ..notebook.read import Cell, Notebook
+from ..notebook.statements import Role
+from ..worker.crashes import Crash
+from ..worker.program import Program, Step
+from .names import Names
+from .select import everything, select
+
+_LONGEST_CHAIN = 50
+# What a size or an argument is usually called, whatever the subject.
+_LOCAL_NAMES = frozenset(["m", "n", "p", "k", "d", "N", "M", "x", "X", "y", "Y"])
+
+
+class Answers:
+    def __init__(self, notebook: Notebook, exam: Exam, *, run_everything: bool = False) -> None:
+        self._notebook, self._exam = notebook, exam
+        self._cells = [cell for cell in notebook.code_cells for _ in cell.code.statements]
+        statements = [each for cell in notebook.code_cells for each in cell.code.statements]
+        self.names = Names(statements, {*exam.functions, *exam.readings})
+        self._chosen = (
+            everything(self.names)
+            if run_everything
+            else select(self.names, exam.functions, exam.readings)
+        )
+        self._steps = [statements[position] for position in self._chosen]
+
+    def program(self) -> Program:
+        modules = dict(self._notebook.modules)
+        for cell in self._notebook.code_cells:
+            modules |= cell.code.modules
+        libraries = {name.partition(".")[0] for each in self._steps for name in each.usage.imports}
+        for name in list(libraries):  # what the lesson's or the student's own modules import
+            source = modules.get(name) or self._exam.files.get(f"{name}.py", b"").decode()
+            libraries.update(re.findall(r"(?m)^\s*(?:import|from) +(\w+)", source))
+        called = {name for each in self._steps for name in each.usage.later_calls}
+        return Program(
+            steps=self._program_steps(),
+            functions=frozenset([*self._exam.functions, *called]),
+            readings=tuple(self._exam.readings),
+            barred=self._exam.barred,
+            modules=modules,
+            libraries=frozenset(libraries),
+        )
+
+    def _program_steps(self) -> list[Step]:
+        steps, used_below = [], set[str]()
+        for each in reversed(self._steps):
+            # An import below all the code that uses its name is there for something else, such as
+            # a comparison with a barred library. If it fails, the name keeps its older meaning.
+            used = (each.usage.binds & used_below).difference(self._exam.functions)
+            needed_import = each.role is Role.IMPORT and bool(used)
+            steps.append(
+                Step(
+                    code=each.compiled,
+                    binds=frozenset(each.usage.binds - {"*"}),
+                    defines=each.role is Role.DEFINITION or needed_import,
+                    cheap=each.role is not Role.OTHER,
+                    certain=each.certain and (needed_import or each.role is not Role.IMPORT),
+                )
+            )
+            used_below |= each.usage.reads | each.usage.later_reads
+        return steps[::-1]
+
+    @cached_property
+    def _cell_of_file(self) -> dict[str, Cell]:
+        return {cell.code.file: cell for cell in self._notebook.code_cells}
+
+    def trace(self, crash: Crash) -> list[Place]:
+        """The lines of the student's own that a crash passed through."""
+        cells = self._cell_of_file
+        places = (_place(cells[file], line) for file, line in crash.lines if file in cells)
+        return [place for place in places if place]
+
+    def _where(self, position: int) -> str:
+        return self._cells[position].where(self.names.statements[position].node.lineno)
+
+    def source(self, step: int) -> str:
+        node = self._steps[step].node
+        lines = self._cells[self._chosen[step]].source.split("\n")
+        return clipped("\n".join(lines[node.lineno - 1 : node.end_lineno]), 4000)
+
+    def cause(self, name: str, failures: dict[int, Crash]) -> tuple[Crash, list[Place]] | None:
+        """The first failure in the chain that left `name` with no value, and where it was."""
+        found, seen = None, set[str]()
+        while name and name not in seen and len(seen) < _LONGEST_CHAIN:
+            seen.add(name)
+            steps = [step for step in failures if name in self._steps[step].usage.binds]
+            if not steps and not self.names.binders[name]:
+                steps = [step for step in failures if "*" in self._steps[step].usage.binds]
+                steps = [] if name in self._exam.automatic_points else steps
+            if not steps:
+                break
+            step = max(steps)
+            crash, statement = failures[step], self._steps[step]
+            own_line = Crash("", lines=((statement.file, statement.node.lineno),))
+            found = crash, self.trace(crash) or self.trace(own_line)
+            name = crash.missing
+        return found
+
+    def redefinitions(self, name: str, step: int) -> list[str]:
+        """Notes that say which definition was graded, where there was any doubt."""
+        graded, statements = self._chosen[step], self.names.statements
+        binders = self.names.binders[name]
+        count = sum(statements[position].role is Role.DEFINITION for position in binders)
+        later = [i for i in binders if i > graded and statements[i].role is not Role.DEFINITION]
+        notes = []
+        if count > 1:
+            notes.append(
+                f"{name} is defined {count} times. The definition in force at the end, "
+                f"at {self._where(graded)}, was graded."
+            )
+        if later:
+            notes.append(
+                f"The name {name} is used for something else at {self._where(later[0])}. "
+                f"The definition at {self._where(graded)} was graded."
+            )
+        return notes
+
+    def stray_global(self, function: Function, step: int) -> Diagnosis | None:
+        """A notebook variable that seems to stand in for an argument, or for its size."""
+        usage = self._steps[step].usage
+        ignored = usage.unused_parameters - set(
+            function.parameters[len(function.public.cases[0].arguments) :]
+        )
+        for name in sorted(filter(self.names.is_data, usage.later_reads - usage.later_calls)):
+            constant = name.isupper() and len(name) > 1
+            if name in _LOCAL_NAMES or name in function.parameters or (ignored and not constant):
+                hint = (
+                    f"It reads {name} from the notebook, not from its arguments, so it works only "
+                    "on that one data set. How can it get that from what it is given?"
+                )
+                return Diagnosis("notebook_global", hint)
+        return None
+
+    def broken_cells(self) -> Iterable[tuple[Crash, list[Place]]]:
+        for cell in self._notebook.code_cells:
+            if cell.code.broken:
+                yield cell.code.broken, self.trace(cell.code.broken)
+
+    def needs_newer_python(self, crash: Crash, trace: list[Place]) -> str | None:
+        """The notebook's Python version, if this error may come of our running an older one."""
+        language = self._notebook.metadata.get("language_info")
+        version = (
+            re.match(r"3\.(\d\d)\b", str(language.get("version")))
+            if isinstance(language, dict)
+            else None
+        )
+        newer_syntax = r"^type \w+ =|^(?:def|class) \w+\[|^except \w+, \w+:"
+        if version and int(version[1]) > sys.version_info.minor and crash.kind == "SyntaxError":
+            if "f-string" in crash.text or any(re.match(newer_syntax, at.code) for at in trace):
+                return version[0]
+        return None
+
+
+def _place(cell: Cell, line: int) -> Place | None:
+    lines = cell.source.split("\n")
+    if line < 1:
+        return None
+    line = min(line, len(lines))
+    return Place(cell.where(line), clipped(lines[line - 1].strip(), 200))

@@ -1,0 +1,1 @@
+"""The trusted side of the pipe: starts, limits and replaces workers."""

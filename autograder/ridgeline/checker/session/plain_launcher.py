@@ -1,0 +1,54 @@
+"""Starts each worker as an ordinary subprocess. It runs anywhere, and confines nothing."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Collection
+from pathlib import Path
+
+from ..worker import main
+from .process import Worker
+from .scratch import Scratch
+
+WORKER_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "MPLBACKEND": "Agg",
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+}
+# Slow to import, so they are loaded before the student's time starts.
+_HEAVY = {"pandas": "pandas", "matplotlib": "matplotlib.pyplot", "pylab": "pylab"}
+
+
+def heavy_modules(libraries: Collection[str]) -> list[str]:
+    return [module for library, module in _HEAVY.items() if library in libraries]
+
+
+class PlainHost:
+    def __init__(self, files: dict[str, bytes]) -> None:
+        self._scratch = Scratch(files)
+
+    def start(self, libraries: Collection[str]) -> Worker:
+        self._scratch.reset()
+        top = Path(__file__).resolve().parents[__name__.count(".")]
+        imports = ", ".join([f"{main.__name__} as worker", *heavy_modules(libraries)])
+        script = f"import sys; sys.path.append({str(top)!r}); import {imports}; worker.main()"
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-c", script],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=self._scratch.path,
+            env=os.environ | WORKER_ENVIRONMENT,
+        )
+
+        def reap() -> int:
+            process.kill()
+            return process.wait()
+
+        assert process.stdin and process.stdout
+        return Worker(process.pid, process.stdin, process.stdout, reap, self._scratch.path)
+
+    def close(self) -> None:
+        self._scratch.remove()

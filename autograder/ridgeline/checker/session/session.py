@@ -1,0 +1,191 @@
+"""Keeps one student's program running, in as many workers as its accidents require."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ...common.errors import GraderFault
+from ...common.text import clipped
+from ..exam.model import Cases, Function
+from ..worker import wire
+from ..worker.calls import Reply, Stop
+from ..worker.crashes import Crash
+from ..worker.program import SETUP_SECONDS, STEP_SECONDS, Program
+from .process import Ended, Host, Worker
+
+_START_SECONDS = 60.0
+_MARGIN_SECONDS = 3.0  # lets the worker's own clock speak first
+_MOST_SETUP_DEATHS = 8
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What came of running the program's steps."""
+
+    defined: dict[str, int]  # function: the step that defined it
+    failures: dict[int, Crash]  # by step
+    readings: dict[str, dict[str, Any]]
+
+    @classmethod
+    def parse(cls, header: Any, program: Program) -> "Setup":
+        setup = cls(
+            {str(name): int(step) for name, step in header["defined"].items()},
+            {int(step): Crash.parse(crash) for step, crash in header["failures"].items()},
+            {name: _reading(header["readings"][name]) for name in program.readings},
+        )
+        for step in (*setup.defined.values(), *setup.failures):
+            _check_step(step, program)
+        return setup
+
+
+def _reading(fields: Any) -> dict[str, Any]:
+    return {
+        kind: float(value) if kind == "number" else clipped(str(value), 100)
+        for kind, value in fields.items()
+        if kind in ("number", "text", "other")
+    }
+
+
+def _check_step(step: int, program: Program) -> int:
+    if not 0 <= step < len(program.steps):
+        raise ValueError("no such step")
+    return step
+
+
+def end_as_crash(ended: Ended) -> Crash:
+    if ended.stop is Stop.TIME:
+        return Crash("TimeUp")
+    return Crash("", f"the Python process ended ({ended})")
+
+
+class Session:
+    def __init__(self, host: Host, program: Program) -> None:
+        self._host = host
+        self.program = program
+        self._worker: Worker | None = None
+        self._setup: Setup | None = None
+
+    def __enter__(self) -> "Session":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.restart()
+
+    def restart(self) -> None:
+        """Make the next call in a fresh worker."""
+        if self._worker:
+            self._worker.close()
+        self._worker = None
+
+    @property
+    def setup(self) -> Setup:
+        """The report of the first worker, which had seen no case when it wrote it."""
+        if self._setup is None:
+            self._setup = self._start()
+        return self._setup
+
+    def call(
+        self,
+        function: Function,
+        cases: Cases,
+        only: range | None = None,
+        enough: Callable[[Reply], int | None] = lambda _: None,
+    ) -> Reply:
+        """Run the student's `function` on its cases, or on `only` some of them.
+
+        For a slow function, `enough` may name a number of cases past which there is no need to go.
+        """
+        count = len(cases.cases)
+
+        def parse(header: Any, data: bytes) -> Reply | None:
+            reply = Reply.parse(header, data, count)
+            if not reply.interim:
+                return reply
+            if (needed := enough(reply)) is None:
+                return None
+            self.restart()
+            return reply.up_to(needed)
+
+        if self._worker is None:
+            setup = self._start()
+            self._setup = self._setup or setup
+        try:
+            if self._worker is None:
+                raise Ended(Stop.DEATH, "again and again, before any function was called")
+            reply = self._worker.ask(
+                _request(function, cases, only or range(count)),
+                function.seconds + _MARGIN_SECONDS,
+                parse,
+            )
+        except Ended as ended:
+            reply = Reply.without_outputs(count, end_as_crash(ended), ended.stop)
+        except GraderFault:
+            self.restart()
+            raise
+        if reply.stop:
+            self.restart()
+        return reply
+
+    def _start(self) -> Setup:
+        """Start a worker. A step that ends it is found, and left out of the next attempt."""
+        for deaths in range(2 * _MOST_SETUP_DEATHS):
+            self.restart()
+            program = self.program
+            self._worker = worker = self._host.start(program.libraries)
+            try:
+                worker.ask(wire.pack_request(program), _START_SECONDS, lambda *_: True)
+            except Ended as ended:
+                self.restart()
+                raise GraderFault(f"A worker did not start ({ended}).") from None
+            step = None
+            try:
+                for _ in range(len(program.steps) ** 2 + 1):  # the most that it can announce
+                    report = self._next_report(worker)
+                    if isinstance(report, Setup):
+                        slow = [i for i, c in report.failures.items() if c.kind == "TimeUp"]
+                        self._leave_out({i: report.failures[i] for i in slow})
+                        return report
+                    step = report
+            except Ended as ended:
+                suspects = [] if step is None else [step]
+                if deaths >= _MOST_SETUP_DEATHS:
+                    suspects += [i for i, each in enumerate(program.steps) if not each.cheap]
+                self._leave_out(dict.fromkeys(suspects, end_as_crash(ended)))
+                self.program = replace(self.program, report_each_step=True)
+        self.restart()
+        crash = Crash("", "the Python process kept ending")
+        return Setup({}, dict.fromkeys(range(len(self.program.steps)), crash), {})
+
+    def _next_report(self, worker: Worker) -> Setup | int:
+        program = self.program
+        seconds = STEP_SECONDS if program.report_each_step else SETUP_SECONDS + 2 * STEP_SECONDS
+        return worker.ask(
+            b"",
+            seconds + _MARGIN_SECONDS,
+            lambda header, _: (
+                _check_step(header, program)
+                if program.report_each_step and isinstance(header, int)
+                else Setup.parse(header, program)
+            ),
+        )
+
+    def _leave_out(self, crashes: dict[int, Crash]) -> None:
+        if crashes:
+            steps = [
+                replace(step, code=crashes[index]) if index in crashes else step
+                for index, step in enumerate(self.program.steps)
+            ]
+            self.program = replace(self.program, steps=steps)
+
+
+def _request(function: Function, cases: Cases, only: range) -> bytes:
+    """The same for the whole class, so it is packed once."""
+    if only not in cases.requests:
+        options = {
+            "inputs": [case.arguments if i in only else None for i, case in enumerate(cases.cases)],
+            "largest": cases.largest_result,
+            "limits": cases.call_limits(function.seconds),
+            "seconds": function.seconds,
+        }
+        cases.requests[only] = wire.pack_request((function.name, options))
+    return cases.requests[only]

@@ -1,0 +1,41 @@
+"""Writes a set's findings out for its author."""
+
+import os
+import textwrap
+
+from ridgeline.audit.findings import Complaint, Findings, Share
+from ridgeline.common.text import printable
+from ridgeline.course.paths import ProblemSet
+
+
+def report(problem_set: ProblemSet, findings: Findings, seeds: int) -> str:
+    count = len(findings.complaints)
+    verdict = f"FAILED, with {_count(count, 'complaint')}" if count else "passed"
+    lines = [f"{problem_set.name}: {verdict}"]
+    if findings.solutions:
+        lines += [
+            f"  {_count(findings.solutions, 'right solution')} and "
+            f"{_count(findings.mistakes, 'named mistake')}, on {_count(seeds, 'seed')}",
+            f"  most of the allowance used: {_share(findings.allowance)}",
+            f"  most of a time limit used: {_share(findings.time)}",
+        ]
+    if findings.mutants:
+        fates = ", ".join(f"{number} {fate}" for fate, number in findings.mutants.most_common())
+        lines.append(f"  {_count(findings.mutants.total(), 'mutant')}: {fates}")
+    lines += [f"\n{_complaint(each)}" for each in findings.complaints]
+    text = "\n".join(lines).replace(f"{problem_set.course.root}{os.sep}", "")
+    return printable(text + "\n" * bool(count))
+
+
+def _complaint(complaint: Complaint) -> str:
+    heading = ": ".join(filter(None, [complaint.where, complaint.fault]))
+    details = "\n".join(filter(None, [complaint.evidence.strip(), complaint.remedy]))
+    return f"  {heading}\n{textwrap.indent(details, '    ')}".rstrip()
+
+
+def _share(share: Share) -> str:
+    return f"{share.used:.1%}, by {share.by}" if share.by else "none"
+
+
+def _count(number: int, thing: str) -> str:
+    return f"{number} {thing}{'' if number == 1 else 's'}"

@@ -1,0 +1,44 @@
+"""Starts a new problem set, from templates that work as they stand."""
+
+import keyword
+import re
+from pathlib import Path
+
+from ridgeline.common.errors import UserError
+from ridgeline.course.paths import FORMAT, Course, ProblemSet
+
+_TEMPLATES = Path(__file__).with_name("templates")
+_NAME = re.compile(r"[a-z][a-z0-9_]{0,59}")
+
+
+def create_set(course: Course, name: str) -> list[Path]:
+    """Write the new set's files, and say which they are. Nothing is ever overwritten."""
+    if not _NAME.fullmatch(name) or keyword.iskeyword(name):
+        raise UserError(
+            f"{name!r} cannot name a set, because Python imports it. Start with a letter, and use "
+            "up to 60 lower-case letters, digits and underscores, as in logistic_regression."
+        )
+    new = ProblemSet(course, name)
+    for path in (new.assignment, new.reference, new.suite):
+        if path.exists():
+            raise UserError(f"{path} already exists. Choose another name, or remove it first.")
+    blanks = {
+        "name": name,
+        "title": name.replace("_", " ").strip().capitalize(),
+        "order": 1 + max((each.settings.order for each in course.sets()), default=0),
+        "format": FORMAT,
+    }
+    paths = {
+        "solution.py": new.solution,
+        "suite.py": new.suite,
+        "lesson.md": new.lesson,
+        "mistakes.py": new.reference / "mistakes.py",
+        "answers.py": new.reference / "answers.py",
+        "loops.py": new.reference / "alternatives" / "loops.py",
+        "set.toml": new.assignment / "set.toml",  # last, as it is what makes the set exist
+    }
+    for template, path in paths.items():
+        text = (_TEMPLATES / f"{template}.txt").read_text(encoding="utf-8")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(re.sub(r"<<(\w+)>>", lambda at: str(blanks[at[1]]), text), encoding="utf-8")
+    return list(paths.values())

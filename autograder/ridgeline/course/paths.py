@@ -1,0 +1,132 @@
+"""Where a course keeps its files, and the settings of each problem set."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+
+from ridgeline.common.errors import UserError
+
+FORMAT = 1
+SETTINGS_FILE = "ridgeline.toml"
+
+Share = Annotated[float, msgspec.Meta(ge=0, lt=1)]
+Settings = TypeVar("Settings")
+
+
+class SetSettings(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
+    """The contents of `assignments/<set>/set.toml`."""
+
+    format: int
+    title: str
+    order: int = 1000
+    datasets: tuple[str, ...] = ()  # files of datasets/ that students get, under data/
+    barred: tuple[str, ...] = ()  # top-level modules refused inside graded code
+    changed_argument_credit: Share = 0.75
+    edge_credit: Share = 0.5
+
+
+def read_settings(path: Path, shape: type[Settings]) -> Settings:
+    """Read one of the course's TOML files as `shape`."""
+    try:
+        table: dict[str, Any] = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        if isinstance(table.get("format"), int) and table["format"] > FORMAT:
+            raise UserError(f"{path} was written for a newer Ridgeline. Upgrade Ridgeline.")
+        return msgspec.convert(table, shape)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError, UnicodeDecodeError) as error:
+        raise UserError(f"{path}: {error}. Correct the file and run the command again.") from error
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+
+    @classmethod
+    def find(cls, start: Path) -> "Course":
+        """The course that holds `start`."""
+        start = start.resolve()
+        if not start.is_dir():
+            raise UserError(f"There is no folder {start}. Give --course a course's folder.")
+        for folder in (start, *start.parents):
+            if (folder / SETTINGS_FILE).is_file():
+                return cls(folder)
+        raise UserError(
+            f"{start} is not in a course: there is no {SETTINGS_FILE} in or above it. "
+            "Go to your course, name it with --course, or make one with `ridgeline init DIR`."
+        )
+
+    @property
+    def settings_file(self) -> Path:
+        return self.root / SETTINGS_FILE
+
+    @property
+    def seed_file(self) -> Path:
+        return self.root / "autograder" / "seed.txt"
+
+    @property
+    def datasets(self) -> Path:
+        return self.root / "datasets"
+
+    def sets(self) -> list["ProblemSet"]:
+        """Every set, in teaching order."""
+        found = [
+            ProblemSet(self, file.parent.name) for file in self.root.glob("assignments/*/set.toml")
+        ]
+        return sorted(found, key=lambda each: (each.settings.order, each.name))
+
+    def problem_set(self, name: str) -> "ProblemSet":
+        sets = {each.name: each for each in self.sets()}
+        if name not in sets:
+            raise UserError(f"This course has no set {name!r}. Choose one of: {', '.join(sets)}.")
+        return sets[name]
+
+
+@dataclass(frozen=True)
+class ProblemSet:
+    course: Course
+    name: str
+
+    @cached_property
+    def settings(self) -> SetSettings:
+        return read_settings(self.assignment / "set.toml", SetSettings)
+
+    @property
+    def assignment(self) -> Path:
+        return self.course.root / "assignments" / self.name
+
+    @property
+    def lesson(self) -> Path:
+        return self.assignment / "lesson.md"
+
+    @property
+    def reference(self) -> Path:
+        return self.course.root / "reference" / self.name
+
+    @property
+    def solution(self) -> Path:
+        return self.reference / "solution.py"
+
+    @property
+    def suite(self) -> Path:
+        return self.course.root / "autograder" / "suites" / f"{self.name}.py"
+
+    @property
+    def cases_file(self) -> Path:
+        return self.course.root / "autograder" / "cases" / f"{self.name}.cases"
+
+    def public_files(self) -> dict[str, bytes]:
+        """What lies beside the student's notebook, by relative path: helpers and data."""
+        modules = [*self.assignment.parent.glob("*.py"), *self.assignment.glob("*.py")]
+        paths = {path.name: path for path in modules}
+        paths |= {f"data/{path.name}": path for path in self.assignment.glob("data/*.*")}
+        for name in self.settings.datasets:
+            if not (self.course.datasets / name).is_file():
+                raise UserError(
+                    f"{self.assignment / 'set.toml'} lists {name}, which is not in "
+                    f"{self.course.datasets}. Add the file or correct the list."
+                )
+            paths[f"data/{name}"] = self.course.datasets / name
+        return {name: path.read_bytes() for name, path in sorted(paths.items())}

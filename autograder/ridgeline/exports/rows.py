@@ -1,0 +1,92 @@
+"""Decides what goes into each row of a platform's sheet, and who is left out and why."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ridgeline.exports.columns import GradeColumn
+from ridgeline.gradebook.grades import Standing, State
+from ridgeline.reports.sentences import who
+from ridgeline.sheets.cells import folded, read_number, show_number
+from ridgeline.sheets.roster import RosterEntry, Sheet
+
+NO_SUBMISSION = "no submission"
+NO_ROW = "work that matches no row of the sheet"
+_EXCUSED = ("ex", "excused", "exempt")
+
+
+@dataclass
+class Filling:
+    cells: dict[int, str] = field(default_factory=dict)  # by the row's start
+    exported: list[tuple[RosterEntry, Standing]] = field(default_factory=list)
+    left_out: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    changed: list[str] = field(default_factory=list)  # grades that the sheet already had
+    confirmed: int = 0  # likewise, and the same
+    over_maximum: list[str] = field(default_factory=list)
+    drafts: list[str] = field(default_factory=list)  # Moodle's download has them too
+
+
+def fill(
+    sheet: Sheet,
+    column: GradeColumn,
+    owners: Sequence[int],
+    everyone: dict[int, Standing],
+    *,
+    scale: bool,
+) -> Filling:
+    """`owners` has the student of each of the sheet's rows."""
+    filling, decimal_mark = Filling(), _decimal_mark(sheet)
+    status = sheet.table.column("status") if sheet.platform == "moodle" else None
+    for (row, entry), owner in zip(sheet.students, owners, strict=True):
+        standing, old = everyone[owner], row[column.index]
+        if reason := _why_left_out(standing, old, sheet.platform):
+            filling.left_out[reason].append(who(standing))
+            continue
+        if standing.total is None:
+            new = "EX"
+        else:
+            ratio = column.maximum / standing.max_points if scale and column.maximum else 1
+            new = show_number(standing.total * ratio, decimal_mark)
+            if column.maximum and round(standing.total * ratio, 2) > column.maximum:
+                filling.over_maximum.append(who(standing))
+        filling.exported.append((entry, standing))
+        if folded(row[status]).startswith("draft"):
+            filling.drafts.append(who(standing))
+        if old and (
+            old == new or (read_number(old) is not None and read_number(old) == read_number(new))
+        ):
+            filling.confirmed += 1
+            continue
+        filling.cells[row.start] = new
+        if read_number(old) is not None:
+            filling.changed.append(f"{who(standing)}: {old} to {new}")
+    listed = set(owners)
+    served = {everyone[each].team for each in listed} - {None}
+    for student, standing in everyone.items():
+        work = standing.submission
+        if student not in listed and work and work.student == student:
+            if standing.team not in served:
+                filling.left_out[NO_ROW].append(who(standing))
+    return filling
+
+
+def _why_left_out(standing: Standing, old: str, platform: str) -> str:
+    if standing.status is State.EXCUSED:
+        return "" if platform == "canvas" else "excused"
+    if folded(old) in _EXCUSED:
+        return "excused on the platform"
+    if standing.status is State.MISSING:
+        return NO_SUBMISSION
+    if standing.status is State.UNREADABLE:
+        return "unreadable"
+    if standing.status is State.GRADER_FAULT:
+        return "grader fault"
+    return "; ".join(standing.pending)
+
+
+def _decimal_mark(sheet: Sheet) -> str:
+    """The platform reads numbers as it wrote them, in the downloader's language."""
+    cells = (cell for row in sheet.table.rows for cell in row.cells)
+    marks = (match[1] for cell in cells if (match := re.fullmatch(r"\d{1,4}([.,])\d+", cell)))
+    return next(marks, "," if sheet.table.separator == ";" else ".")

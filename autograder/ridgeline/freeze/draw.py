@@ -1,0 +1,166 @@
+"""Draws a question's inputs from its Hypothesis strategies."""
+
+import contextlib
+import inspect
+import tempfile
+from collections.abc import Hashable, Iterator
+from functools import cache
+from typing import Any
+
+import hypothesis
+import numpy as np
+from hypothesis.configuration import set_hypothesis_home_dir
+from hypothesis.errors import Unsatisfiable
+
+from ridgeline.authoring import Arguments, Function, Inputs, Question
+from ridgeline.checker.exam.model import Case, Kind
+from ridgeline.common.errors import UserError
+
+DRAWS_PER_EDGE = 2
+_ATTEMPTS_PER_CASE = 40
+
+
+class _Enough(BaseException):
+    """Ends a Hypothesis run early, without its being taken for a failing test."""
+
+
+@contextlib.contextmanager
+def no_hypothesis_folder() -> Iterator[None]:
+    with tempfile.TemporaryDirectory() as folder:
+        set_hypothesis_home_dir(folder)
+        try:
+            yield
+        finally:
+            set_hypothesis_home_dir(None)
+
+
+def identity(arguments: Arguments) -> Hashable:
+    return tuple((a.shape, a.tobytes()) if isinstance(a, np.ndarray) else a for a in arguments)
+
+
+@cache
+def misfit(function: Function, count: int) -> str:
+    """Why `function` cannot take `count` arguments; empty when it can."""
+    try:
+        inspect.signature(function).bind(*range(count))
+    except TypeError as error:
+        return str(error)
+    return ""
+
+
+def plain_arguments(question: Question, arguments: Any) -> Arguments:
+    """Arguments as students get them: arrays, and Python's own numbers."""
+    if not isinstance(arguments, tuple):
+        raise UserError(
+            f"{question.declared_at}: an input must be a tuple of arguments, even of one, not "
+            f"{type(arguments).__name__}. Use st.tuples(...), or return (X,)."
+        )
+    if problem := misfit(question.solution, len(arguments)):
+        raise UserError(
+            f"{question.declared_at}: a call gives {question.name} {len(arguments)} argument(s), "
+            f"which does not fit its signature ({problem}). Give one for each parameter."
+        )
+    plain = []
+    for argument in arguments:
+        if isinstance(argument, np.generic):
+            argument = argument.item()
+        elif not isinstance(argument, int | float | str | None):
+            argument = np.array(argument, order="C")
+            if argument.dtype.kind not in "bif":
+                raise UserError(
+                    f"{question.declared_at}: an argument is {argument!r:.60}. "
+                    "Make each one a number, an array of real numbers, a string or None."
+                )
+        plain.append(argument)
+    return tuple(plain)
+
+
+def is_valid(question: Question, arguments: Arguments) -> bool:
+    if question.valid is None:
+        return True
+    if problem := misfit(question.valid, len(arguments)):
+        raise UserError(
+            f"{question.declared_at}: `valid` cannot be called ({problem}). "
+            f"Make it take the arguments of {question.name}."
+        )
+    return bool(question.valid(*arguments))
+
+
+def draw_cases(question: Question, seed: str, taken: set[Hashable]) -> list[Case]:
+    """The question's cases, smallest first. No drawn one is in `taken`, which gains them all."""
+
+    def draw(strategy: Inputs, count: int, what: str, avoid: set[Hashable]) -> list[Arguments]:
+        found = _draw(question, strategy, count, f"{seed} {question.name} {what}", avoid)
+        if len(found) < count:
+            raise UserError(
+                f"{question.declared_at}: {what} gave only {len(found)} of {count} different, "
+                "valid inputs. Widen the strategy, or loosen `valid`."
+            )
+        return found
+
+    fixed = [
+        Case(Kind.KNOWN, k.source, plain_arguments(question, k.arguments)) for k in question.known
+    ]
+    aimed = []
+    for label, edge in question.edges.items():
+        if isinstance(edge, tuple):
+            fixed.append(Case(Kind.EDGE, label, plain_arguments(question, edge)))
+        else:
+            drawn = draw(edge, DRAWS_PER_EDGE, f"the edge {label!r}", set())
+            aimed += [Case(Kind.EDGE, label, each) for each in drawn]
+    for case in fixed:
+        if not is_valid(question, case.arguments):
+            raise UserError(
+                f"{question.declared_at}: `valid` rejects the case {case.label!r}, so right "
+                "answers may disagree on it. Change the case or leave it out."
+            )
+    taken.update(identity(case.arguments) for case in fixed)
+
+    small = (
+        draw(question.small, question.draws // 4, "`small`", taken)
+        if question.small is not None
+        else []
+    )
+    others = draw(question.inputs, question.draws - len(small), "`inputs`", taken)
+    by_hand = [Case(Kind.DRAWN, "a small input", each) for each in small]
+    rest = [*fixed, *aimed, *(Case(Kind.DRAWN, "a random input", each) for each in others)]
+    return sorted(by_hand, key=_effort) + sorted(rest, key=_effort)
+
+
+def _effort(case: Case) -> tuple[int, int]:
+    """Fewer numbers first, and then rounder ones."""
+    digits = sum(len(repr(np.ravel(argument)[:30].tolist())) for argument in case.arguments)
+    return case.size, digits
+
+
+def _draw(
+    question: Question, strategy: Inputs, count: int, seed: str, avoid: set[Hashable]
+) -> list[Arguments]:
+    found: list[Arguments] = []
+    calls = 0
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        max_examples=count * _ATTEMPTS_PER_CASE,
+        phases=[hypothesis.Phase.generate],
+        database=None,
+        deadline=None,
+        report_multiple_bugs=False,
+        derandomize=False,  # Hypothesis turns this on by itself in CI
+        suppress_health_check=list(hypothesis.HealthCheck),
+    )
+    @hypothesis.given(strategy)
+    def collect(drawn: Any) -> None:
+        nonlocal calls
+        calls += 1
+        arguments = plain_arguments(question, drawn)
+        # The first example is the simplest, and the same for every seed.
+        if calls > 1 and identity(arguments) not in avoid and is_valid(question, arguments):
+            avoid.add(identity(arguments))
+            found.append(arguments)
+        if len(found) == count:
+            raise _Enough
+
+    with contextlib.suppress(_Enough, Unsatisfiable):
+        collect()
+    return found

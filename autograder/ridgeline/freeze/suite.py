@@ -1,0 +1,195 @@
+"""Imports a set's private files, and turns an author's slip into a message."""
+
+import ast
+import contextlib
+import importlib
+import sys
+import traceback
+from collections.abc import Iterator
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from ridgeline.authoring import Mistake, Question
+from ridgeline.checker.exam.model import Reading, Written
+from ridgeline.checker.worker.clock import TimeUp
+from ridgeline.common.errors import UserError
+from ridgeline.course.paths import Course, ProblemSet
+
+
+@dataclass(frozen=True)
+class Suite:
+    questions: dict[str, Question]
+    mistakes: list[Mistake]
+    readings: dict[str, Reading]
+    written: dict[str, Written]
+
+    def helpers(self, name: str) -> tuple[str, ...]:
+        """A question's direct and indirect helpers, each after its own."""
+        found: list[str] = []
+        for helper in self.questions[name].helpers:
+            found += [*self.helpers(helper), helper]
+        return tuple(dict.fromkeys(found))
+
+
+@contextlib.contextmanager
+def course_code(course: Course, doing: str = "") -> Iterator[None]:
+    """Blame an error on the course's own file and line."""
+    try:
+        yield
+    except UserError:
+        raise
+    except (Exception, SystemExit, TimeUp) as error:
+        places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
+        if isinstance(error, SyntaxError) and error.filename:
+            places.append((error.filename, error.lineno))
+        folders = (course.root / "reference", course.root / "autograder" / "suites")
+        own = [p for p in places if any(Path(p[0]).is_relative_to(each) for each in folders)]
+        where = f"{own[-1][0]}, line {own[-1][1]}" if own else doing
+        if not where:
+            raise
+        also = f" (for the question at {doing})" if own and doing else ""
+        raise UserError(f"{where}{also}: {_account(error)}") from error
+
+
+def _account(error: BaseException) -> str:
+    if isinstance(error, TimeUp):
+        return "it ran out of time. Make the loop end, or raise the question's `seconds`."
+    text = error.msg if isinstance(error, SyntaxError) else str(error)
+    cause = f"{type(error).__name__}: {text}".rstrip(":. ")
+    if isinstance(error, ModuleNotFoundError):
+        return f"{cause}. Install it, or import a course's file from `reference.SET` or `suites`."
+    return f"{cause}. Mend that line and try again."
+
+
+def load_suite(problem_set: ProblemSet) -> Suite:
+    for path in (problem_set.solution, problem_set.suite):
+        if not path.is_file():
+            raise UserError(f"{path} is missing. Add it, or remove {problem_set.assignment}.")
+    with course_code(problem_set.course), _importing_from(problem_set.course):
+        suite = importlib.import_module(f"suites.{problem_set.name}")
+        optional = {
+            name: importlib.import_module(f"reference.{problem_set.name}.{name}")
+            for name in ("mistakes", "answers")
+            if (problem_set.reference / f"{name}.py").is_file()
+        }
+    questions = _listed(suite, (Question,), "question(...)")
+    others = []
+    if "answers" in optional:
+        others = _listed(optional["answers"], (Reading, Written), "number, choice or written(...)")
+    _check_listing(problem_set, suite, questions, others)
+    if "mistakes" in optional:
+        _check_distinct_names(problem_set.reference / "mistakes.py")
+    loaded = Suite(
+        questions={each.name: each for each in questions},
+        mistakes=_mistakes(optional["mistakes"]) if "mistakes" in optional else [],
+        readings={each.name: each for each in others if isinstance(each, Reading)},
+        written={each.name: each for each in others if isinstance(each, Written)},
+    )
+    _check_links(loaded)
+    return loaded
+
+
+@contextlib.contextmanager
+def _importing_from(course: Course) -> Iterator[None]:
+    """Make `reference` and `suites` mean this course's, as its files are now."""
+
+    def take_loaded() -> dict[str, ModuleType]:
+        names = [n for n in sys.modules if n.partition(".")[0] in ("reference", "suites")]
+        return {name: sys.modules.pop(name) for name in names}
+
+    others, writes_bytecode = take_loaded(), sys.dont_write_bytecode
+    sys.dont_write_bytecode = True  # a cache can miss an edit made within the same second
+    for name, folder in ("reference", "reference"), ("suites", "autograder/suites"):
+        sys.modules[name] = ModuleType(name)
+        sys.modules[name].__path__ = [str(course.root / folder)]
+    importlib.invalidate_caches()
+    try:
+        yield
+    finally:
+        take_loaded()
+        sys.modules.update(others)
+        sys.dont_write_bytecode = writes_bytecode
+
+
+def _listed(module: ModuleType, kinds: tuple[type, ...], maker: str) -> list[Any]:
+    listed = getattr(module, "QUESTIONS", None)
+    if not isinstance(listed, list | tuple) or not all(isinstance(q, kinds) for q in listed):
+        where = _line_of(Path(str(module.__file__)), "QUESTIONS")
+        raise UserError(f"{where}: make QUESTIONS a list of questions, each made with {maker}.")
+    return list(listed)
+
+
+def _mistakes(module: ModuleType) -> list[Mistake]:
+    marks = (getattr(value, "mistake", None) for value in vars(module).values())
+    return [mark for mark in marks if isinstance(mark, Mistake)]
+
+
+def _line_of(path: Path, name: str) -> str:
+    """Where `name` is last assigned or quoted in a file."""
+    lines = [
+        node.lineno
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if (isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Store))
+        or (isinstance(node, ast.Constant) and node.value == name)
+    ]
+    return f"{path}, line {max(lines)}" if lines else str(path)
+
+
+def _check_listing(
+    problem_set: ProblemSet, suite: ModuleType, questions: list[Question], others: list[Any]
+) -> None:
+    """Nothing that the author declared may be lost without a word."""
+    for each in vars(suite).values():
+        if isinstance(each, Question) and not any(each is listed for listed in questions):
+            raise UserError(f"{each.declared_at}: add this question to QUESTIONS, or remove it.")
+    if not questions:
+        raise UserError(f"{_line_of(problem_set.suite, 'QUESTIONS')}: list at least one question.")
+    for mistake in _mistakes(suite):
+        home = problem_set.reference / "mistakes.py"
+        raise UserError(f"{mistake.declared_at}: move this mistake to {home}.")
+    for question in questions:
+        if Path(question.solution.__code__.co_filename).resolve() != problem_set.solution.resolve():
+            raise UserError(
+                f"{question.declared_at}: define {question.name} in {problem_set.solution}, "
+                "with no decorator, and pass that function."
+            )
+    seen = set()
+    for each in (*questions, *others):
+        if each.name in seen:
+            answers = problem_set.reference / "answers.py"
+            where = each.declared_at if isinstance(each, Question) else _line_of(answers, each.name)
+            raise UserError(f"{where}: two questions are called {each.name}. Rename or remove one.")
+        seen.add(each.name)
+    _check_distinct_names(problem_set.solution)
+
+
+def _check_distinct_names(path: Path) -> None:
+    """A second `def` would silently take the place of the first."""
+    lines: dict[str, int] = {}
+    for node in ast.parse(path.read_bytes()).body:
+        if isinstance(node, ast.FunctionDef):
+            first = lines.setdefault(node.name, node.lineno)
+            if first != node.lineno:
+                raise UserError(
+                    f"{path}, line {node.lineno}: {node.name} is also defined on line {first}. "
+                    "Rename or remove one of them."
+                )
+
+
+def _check_links(suite: Suite) -> None:
+    links = [(mistake.declared_at, mistake.of) for mistake in suite.mistakes]
+    links += [(q.declared_at, helper) for q in suite.questions.values() for helper in q.helpers]
+    for where, name in links:
+        if name not in suite.questions:
+            raise UserError(f"{where}: {name} is not a question of this set. Add it to QUESTIONS.")
+    try:
+        TopologicalSorter({name: q.helpers for name, q in suite.questions.items()}).prepare()
+    except CycleError as error:
+        cycle = error.args[1]
+        raise UserError(
+            f"{suite.questions[cycle[0]].declared_at}: the helpers go round in a circle "
+            f"({' → '.join(cycle)}). Remove one of them."
+        ) from error

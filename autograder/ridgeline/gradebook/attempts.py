@@ -1,0 +1,179 @@
+"""Decides, for each judged attempt, what counts in the gradebook from now on."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from ridgeline.checker.exam.model import Exam
+from ridgeline.checker.exam.results import Status
+from ridgeline.gradebook import submissions
+from ridgeline.gradebook.decisions import Decision, Kind, add_decision
+from ridgeline.gradebook.people.matching import identify, moodle_groups
+from ridgeline.gradebook.people.students import name_key
+from ridgeline.gradebook.runs import Summary, load_summary
+from ridgeline.gradebook.store import Gradebook
+from ridgeline.gradebook.submissions import Origin, Submission
+from ridgeline.intake.attempts import Attempt
+from ridgeline.intake.unpack import may_hold_work
+from ridgeline.workflows.grade_all import Judged
+
+
+@dataclass
+class Recorded:
+    rows: list[tuple[str, int, int]] = field(default_factory=list)  # label, student, submission
+    notes: list[str] = field(default_factory=list)
+    changed: list[str] = field(default_factory=list)  # by a changed suite, before any export
+    held: list[str] = field(default_factory=list)  # exported, so left for `regrade`
+    faults: list[str] = field(default_factory=list)  # where an exported grade still stands
+    replaced: int = 0  # earlier submissions
+
+
+def record(
+    book: Gradebook, exam: Exam, attempts: Sequence[Attempt], judged: Sequence[Judged]
+) -> Recorded:
+    recorded = Recorded()
+    current = submissions.current_submissions(book, exam.name)
+    groups = moodle_groups(book, exam.name)
+    by_student: defaultdict[int, list[tuple[Attempt, Judged]]] = defaultdict(list)
+    for pair in zip(attempts, judged):
+        by_student[_student(book, exam.name, pair[0], groups)].append(pair)
+    for student, own in by_student.items():
+        attempt, result = _choose(own, current.get(student), recorded)
+        submission = _record_one(
+            book, exam, student, attempt, result, current.get(student), recorded
+        )
+        recorded.rows += [(each.label, student, submission) for each, _ in own]
+    recorded.rows.sort()
+    return recorded
+
+
+def _student(book: Gradebook, set_name: str, attempt: Attempt, groups: dict[str, str]) -> int:
+    group = groups.get(name_key(attempt.name)) if attempt.platform == "moodle" else None
+    ids = {"team": name_key(attempt.name)} if group or "team" in attempt.ids else attempt.ids
+    key = f"{attempt.label} ({set_name})" if "team" in ids else attempt.label
+    student = identify(book, set_name, key, attempt.name, ids or {"student": attempt.label})
+    if group:
+        submissions.set_team(book, set_name, [student], group)
+    return student
+
+
+def _origin(attempt: Attempt) -> Origin:
+    def unlikely(path: str) -> tuple[bool, bool, str]:
+        return not path.lower().endswith(".ipynb"), not may_hold_work(path), path
+
+    names = tuple(sorted((entry.path for _, entry in attempt.files), key=unlikely)[:20])
+    return Origin(
+        attempt.platform, names, attempt.submitted, attempt.late, attempt.order, attempt.label
+    )
+
+
+def _choose(
+    own: list[tuple[Attempt, Judged]], current: Submission | None, recorded: Recorded
+) -> tuple[Attempt, Judged]:
+    """Linked records may each have files in one download."""
+    chosen = next((pair for pair in own if current and pair[1].work == current.work), own[0])
+    if len(own) > 1:
+        for pair in own:
+            if _origin(pair[0]).is_later_than(_origin(chosen[0])):
+                chosen = pair
+        recorded.notes.append(
+            f"{' and '.join(each.label for each, _ in own)} are one student, and "
+            f"{chosen[0].label} counts. If the other should, grade it by itself."
+        )
+    return chosen
+
+
+def _record_one(
+    book: Gradebook,
+    exam: Exam,
+    student: int,
+    attempt: Attempt,
+    judged: Judged,
+    current: Submission | None,
+    recorded: Recorded,
+) -> int:
+    origin = _origin(attempt)
+    if current and origin.platform == "plain":  # a mended file is as late as the one it mends
+        origin = replace(origin, submitted=current.origin.submitted, late=current.origin.late)
+    elif current and _was_mended(book, exam.name, current, judged.work, origin):
+        recorded.notes.append(
+            f"{attempt.label}: {', '.join(current.origin.names)} was graded in place of these "
+            "files, and still counts."
+        )
+        return current.id
+    older = current is not None and current.origin.is_later_than(origin)
+    if current and older and origin.submitted:
+        recorded.notes.append(
+            f"{attempt.label}: the gradebook holds a later attempt ({current.origin.submitted}), "
+            f"which counts in place of this one ({origin.submitted})."
+        )
+        return current.id
+    if attempt.platform == "gradescope":
+        submissions.set_team(book, exam.name, [student], attempt.team)
+    if current and current.work == judged.work:
+        if origin != current.origin:
+            submissions.correct_origin(book, current.id, origin)
+        _same_files(book, exam, attempt.label, current, judged.run, recorded)
+        return current.id
+    if older:
+        recorded.notes.append(
+            f"{attempt.label}: these files now count, but were uploaded before those graded last. "
+            "If this download is an old one, grade the newest again."
+        )
+    if current and attempt.platform == "moodle":  # the worksheet's time may be the old files'
+        submissions.forget_sheet_time(book, exam.name, student)
+    recorded.replaced += current is not None
+    return submissions.add_submission(
+        book, exam.name, student, judged.work, origin, judged.run, exam.digest
+    )
+
+
+def _was_mended(
+    book: Gradebook, set_name: str, current: Submission, work: str, origin: Origin
+) -> bool:
+    """Whether staff have already put a file of their own in place of this very attempt."""
+    return current.origin.platform == "plain" and any(
+        (each.work, each.origin) == (work, origin)
+        for each in submissions.submissions_of(book, current.student, set_name)
+    )
+
+
+def _same_files(
+    book: Gradebook, exam: Exam, label: str, current: Submission, run: int, recorded: Recorded
+) -> None:
+    if run == current.run and current.checked == exam.digest:
+        return
+    before, after = load_summary(book, current.run), load_summary(book, run)
+    if before.status is Status.GRADER_FAULT or _marks(before) == _marks(after):
+        submissions.count_run(book, current.id, run, exam.digest, current.prior_run)
+    elif current.checked == exam.digest:
+        pass  # `regrade --never-lower` chose the earlier run
+    elif not current.released:
+        submissions.count_run(book, current.id, run, exam.digest, current.prior_run or current.run)
+        recorded.changed.append(f"{label}: {_score(before)} → {_score(after)}")
+        note_regrade(book, exam.name, current, f"{_score(before)} → {_score(after)}", "", "grade")
+    elif after.status is Status.GRADER_FAULT:
+        recorded.faults.append(f"{label}: {after.reason}")
+    else:
+        recorded.held.append(f"{label}: {_score(before)} would become {_score(after)}")
+
+
+def note_regrade(
+    book: Gradebook, set_name: str, submission: Submission, change: str, reason: str, author: str
+) -> None:
+    decision = Decision(
+        submission.student, Kind.REGRADE, "", change, submission.work, reason, author
+    )
+    add_decision(book, set_name, decision)
+
+
+def _marks(summary: Summary) -> object:
+    return summary.status, {name: (s.points, s.max_points) for name, s in summary.scores.items()}
+
+
+def _score(summary: Summary) -> str:
+    if summary.status is not Status.GRADED:
+        return summary.status.value
+    return f"{sum(each.points or 0 for each in summary.scores.values()):g}"

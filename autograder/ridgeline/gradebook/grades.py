@@ -1,0 +1,207 @@
+"""Derives each student's grade on a set from runs, marks, decisions and the course's rules."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from enum import StrEnum
+
+import msgspec
+
+from ridgeline.checker.exam.results import Outcome
+from ridgeline.course.policy import read_policy
+from ridgeline.gradebook.decisions import Decision, InForce, Kind, decisions_in_force
+from ridgeline.gradebook.groups import counted_submissions
+from ridgeline.gradebook.lateness import Lateness, lateness
+from ridgeline.gradebook.marks import Mark, mark_history
+from ridgeline.gradebook.people.students import Student, students
+from ridgeline.gradebook.runs import Answer, Summary, load_summary
+from ridgeline.gradebook.sets import Question, graded_set
+from ridgeline.gradebook.store import Gradebook
+from ridgeline.gradebook.submissions import Submission, teams
+
+_DIGITS = 6  # hides the float dust of sums such as 0.1 + 0.2
+
+
+class State(StrEnum):
+    GRADED = "graded"
+    UNREADABLE = "unreadable"
+    GRADER_FAULT = "grader_fault"
+    MISSING = "missing"  # nothing handed in
+    EXCUSED = "excused"
+
+
+class QuestionStanding(msgspec.Struct, gc=False):
+    points: float | None  # None until it is graded or marked
+    max_points: float
+    written: bool = False
+    outcome: Outcome | None = None  # of an automatic question, whatever override it has
+    mistake: str | None = None
+    fingerprint: str = ""
+    answer: Answer | None = None  # of a written question
+    mark: Mark | None = None  # the mark that counts
+    outdated_mark: Mark | None = None  # given to an earlier answer, so to be reviewed
+    override: Decision | None = None
+
+
+class Standing(msgspec.Struct):
+    student: Student
+    status: State
+    reason: str  # why there is no score
+    submission: Submission | None  # a group member's, if the student has none
+    team: str | None
+    questions: dict[str, QuestionStanding]
+    max_points: float
+    earned: float | None  # before any penalty; unmarked answers add nothing
+    late: Lateness
+    penalty: float  # in points
+    total: float | None  # the grade; None unless the status is GRADED
+    override: Decision | None  # of the total
+    pending: list[str]  # why the grade is not final
+    stale: bool  # the suite has changed since, and `regrade` has not been applied
+
+    @property
+    def final(self) -> bool:
+        """Whether to export it. An excusal is final too, and has no total."""
+        return self.status in (State.GRADED, State.EXCUSED) and not self.pending
+
+    @property
+    def unmarked(self) -> list[str]:
+        return [name for name, each in self.questions.items() if each.points is None]
+
+    @property
+    def unmarked_note(self) -> str:
+        return f"not marked yet: {', '.join(self.unmarked)}"
+
+
+def standings(
+    book: Gradebook,
+    set_name: str,
+    *,
+    written: bool = True,
+    only: Collection[int] | None = None,
+    instead: Mapping[int, Submission] | None = None,
+) -> list[Standing]:
+    """Everyone's standing on a set, or that of `only` some, in order of key.
+
+    `written=False` leaves written questions out, as the course's own switch does.
+    `instead` gives, by student, a submission to use for the one that counts.
+    """
+    policy = read_policy(book.course)
+    with book.transaction(write=False):
+        graded = graded_set(book, set_name)
+        written = written and policy.counts_written(set_name)
+        questions = [each for each in graded.questions if written or not each.written]
+        everyone = students(book, set_name)
+        wanted = everyone.keys() if only is None else set(only)
+        counted = counted_submissions(book, set_name) | dict(instead or {})
+        counted = {student: each for student, each in counted.items() if student in wanted}
+        late = lateness(book, policy, set_name, counted)
+        decisions, team_of = decisions_in_force(book, set_name), teams(book, set_name)
+        marks = _Marks(mark_history(book, set_name), team_of)
+        found = []
+        for id, student in everyone.items():
+            if id not in wanted:
+                continue
+            submission = counted.get(id)
+            summary = load_summary(book, submission.run) if submission else None
+            standing = Standing(
+                student=student,
+                status=State(summary.status) if summary else State.MISSING,
+                reason=summary.reason if summary else "Nothing was handed in.",
+                submission=submission,
+                team=team_of.get(id),
+                questions=_questions(id, questions, summary, marks, decisions[id]),
+                max_points=0.0,
+                earned=None,
+                late=late.get(id, Lateness()),
+                penalty=0.0,
+                total=None,
+                override=decisions[id].get((Kind.OVERRIDE, "")),
+                pending=[],
+                stale=submission is not None and submission.checked != graded.exam,
+            )
+            _add_up(standing, decisions[id], policy.late.percent_of)
+            found.append(standing)
+    return found
+
+
+class _Marks:
+    def __init__(self, history: list[Mark], team_of: Mapping[int, str]) -> None:
+        self._team_of = team_of
+        self._own: defaultdict[tuple[int, str], dict[str, Mark]] = defaultdict(dict)
+        self._shared: dict[tuple[str, str, str], Mark] = {}
+        for mark in history:
+            self._own[mark.student, mark.question].pop(mark.answer, None)
+            self._own[mark.student, mark.question][mark.answer] = mark
+            if mark.student in team_of:
+                self._shared[team_of[mark.student], mark.question, mark.answer] = mark
+
+    def fill(self, question: QuestionStanding, student: int, name: str) -> None:
+        """A mark counts for the answer that it was given to, and for the whole group."""
+        own = self._own.get((student, name), {})
+        digest = question.answer.digest if question.answer else ""
+        mark = own.get(digest) or self._shared.get((self._team_of.get(student, ""), name, digest))
+        if mark and mark.points is not None:
+            question.mark, question.points = mark, min(mark.points, question.max_points)
+        elif question.answer and question.answer.found and question.answer.blank:
+            question.points = 0.0
+        elif not mark:
+            given = (each for each in reversed(own.values()) if each.points is not None)
+            question.outdated_mark = next(given, None)
+
+
+def _questions(
+    student: int,
+    questions: list[Question],
+    summary: Summary | None,
+    marks: _Marks,
+    decisions: InForce,
+) -> dict[str, QuestionStanding]:
+    # A run kept from before the suite changed keeps the questions that it had.
+    found = {
+        name: QuestionStanding(s.points, s.max_points, False, s.outcome, s.mistake, s.fingerprint)
+        for name, s in (summary.scores if summary else {}).items()
+    } or {q.name: QuestionStanding(None, q.points) for q in questions if not q.written}
+    for each in questions:
+        if each.written:
+            answer = summary.answers.get(each.name) if summary else None
+            found[each.name] = QuestionStanding(None, each.points, True, answer=answer)
+            marks.fill(found[each.name], student, each.name)
+    for (kind, name), decision in decisions.items():
+        if kind is Kind.OVERRIDE and name in found:
+            found[name].override, found[name].points = decision, float(decision.value or 0)
+    return found
+
+
+def _add_up(standing: Standing, decisions: InForce, percent_of: str) -> None:
+    questions = standing.questions
+    standing.max_points = round(sum(each.max_points for each in questions.values()), _DIGITS)
+    if excusal := decisions.get((Kind.EXCUSAL, "")):
+        standing.status, standing.reason = State.EXCUSED, excusal.reason
+        return
+    if standing.override or all(q.points is not None for q in questions.values() if not q.written):
+        if standing.override or any(each.override for each in questions.values()):
+            standing.status, standing.reason = State.GRADED, ""  # staff gave what grading could not
+    if standing.status is not State.GRADED:
+        standing.pending.append(standing.reason)
+        return
+
+    standing.earned = round(sum(each.points or 0.0 for each in questions.values()), _DIGITS)
+    work = standing.submission.work if standing.submission else ""
+    overrides = (
+        [standing.override] if standing.override else [q.override for q in questions.values()]
+    )
+    if any(each and each.work != work for each in overrides):
+        standing.pending.append(
+            "an override was made for an earlier submission: make it again, or clear it"
+        )
+    if standing.override:
+        standing.total = float(standing.override.value or 0)
+        return
+
+    base = standing.max_points if percent_of == "maximum" else standing.earned
+    standing.penalty = round(min(base * standing.late.percent / 100, standing.earned), _DIGITS)
+    standing.total = round(standing.earned - standing.penalty, _DIGITS)
+    if standing.unmarked:
+        standing.pending.append(standing.unmarked_note)
+    if standing.late.unknown:
+        standing.pending.append(standing.late.unknown)

@@ -1,0 +1,1 @@
+"""The log of markers' edits, and the marks that it comes to."""

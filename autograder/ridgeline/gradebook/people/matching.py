@@ -1,0 +1,191 @@
+"""Decides which downloads and roster rows are the same person. A doubt keeps them apart."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from ridgeline.common.errors import UserError
+from ridgeline.gradebook.people.ids import IdRow, differ, give_ids, id_rows, owner, owners
+from ridgeline.gradebook.people.links import kept_apart, link
+from ridgeline.gradebook.people.students import add_student, name_key
+from ridgeline.gradebook.store import Gradebook
+from ridgeline.gradebook.submissions import set_team, sets_of, teams
+
+if TYPE_CHECKING:
+    from ridgeline.sheets.roster import RosterEntry
+
+_TYPED_IDS = ("student", "login", "sis", "email", "github")  # what a file may be named after
+
+
+def identify(book: Gradebook, set_name: str, key: str, name: str, ids: Mapping[str, str]) -> int:
+    """The student whom a download names, added if need be."""
+    rows = id_rows(ids, set_name)
+    known = owners(book, rows)
+    if not known and ids.get("login") == key:  # an earlier download could not be sure of it
+        known = owners(book, [("student", key, ""), *rows])
+    student = known[0] if known else add_student(book, key, name)
+    give_ids(book, student, [*rows, ("student", key, "")], take=False)
+    return student
+
+
+def enrol(
+    book: Gradebook, entries: Sequence["RosterEntry"], set_name: str = "", *, groups: bool = False
+) -> list[int]:
+    """Put a sheet's students on the roster and join them to their work. Gives each entry's student.
+
+    Moodle's worksheet also gives the set's groups and times; with `groups`, any sheet gives groups.
+    """
+    if not set_name and (groups or any("moodle" in each.ids for each in entries)):
+        raise UserError("This sheet's groups or ids hold for one set only. Name it with --set.")
+    rows = [id_rows(each.ids, set_name) for each in entries]
+    uses = Counter(row for distinct in set(map(tuple, rows)) for row in distinct)
+    with book.transaction():
+        _recognize_moodle_groups(book, entries, set_name)
+        kept = [[row for row in own if uses[row] == 1] or own[:1] for own in rows]
+        known = {id for (id,) in book.db.execute("SELECT id FROM students WHERE enrolled")}
+        found = [_enrol_one(book, entry, own) for entry, own in zip(entries, kept)]
+        for entry, student in zip(entries, found):
+            if entry.platform == "moodle" or groups:
+                set_team(book, set_name, [student], entry.group or None)
+            if entry.submitted and set_name:
+                row = (set_name, student, entry.submitted.isoformat())
+                book.db.execute("INSERT OR REPLACE INTO sheet_times VALUES (?, ?, ?)", row)
+        _join_rosters(book, set(found), known)
+        join_to_roster(book)
+        return [owner(book, own[0]) or 0 for own in kept]
+
+
+def _enrol_one(book: Gradebook, entry: "RosterEntry", rows: list[IdRow]) -> int:
+    student, *others = owners(book, rows) or [add_student(book, _handle(entry), entry.name)]
+    for other in others:
+        if not sets_of(book, student) & sets_of(book, other):
+            link(book, student, other)
+    give_ids(book, student, rows, take=True)
+    book.db.execute(
+        "UPDATE students SET enrolled = 1, name = coalesce(nullif(?, ''), name) WHERE id = ?",
+        (entry.name, student),
+    )
+    return student
+
+
+def _handle(entry: "RosterEntry") -> str:
+    typed = (entry.ids[kind] for kind in _TYPED_IDS if kind in entry.ids)
+    return next(typed, f"{entry.name or 'Participant'}_{next(iter(entry.ids.values()))}")
+
+
+def _recognize_moodle_groups(
+    book: Gradebook, entries: Sequence["RosterEntry"], set_name: str
+) -> None:
+    """A group's folder looks like a student's, and its number may be some participant's too."""
+    groups = {name_key(each.group): each.group for each in entries if each.platform == "moodle"}
+    query = """SELECT student, name FROM ids JOIN students ON student = students.id
+               WHERE kind IN ('moodle', 'team') AND set_name = ? AND NOT enrolled"""
+    for student, name in book.db.execute(query, (set_name,)).fetchall():
+        if group := groups.get(name_key(name)):
+            book.db.execute("DELETE FROM ids WHERE student = ? AND kind = 'moodle'", (student,))
+            give_ids(book, student, [("team", name_key(name), set_name)], take=True)
+            set_team(book, set_name, [student], group)
+
+
+def moodle_groups(book: Gradebook, set_name: str) -> dict[str, str]:
+    """The set's known groups, by the `name_key` of their names."""
+    return {name_key(team): team for team in teams(book, set_name).values()}
+
+
+@dataclass
+class _Person:
+    id: int
+    name: str
+    enrolled: bool
+    ids: list[IdRow] = field(default_factory=list)
+    sets: set[str] = field(default_factory=set)
+
+    def could_be(self, other: "_Person") -> bool:
+        return not self.sets & other.sets and not differ(self.ids, other.ids)
+
+    def has(self, kind: str) -> bool:
+        return any(row[0] == kind for row in self.ids)
+
+
+def _people(book: Gradebook) -> list[_Person]:
+    rows = book.db.execute("SELECT id, name, enrolled FROM students")
+    people = {id: _Person(id, name, bool(enrolled)) for id, name, enrolled in rows}
+    for kind, value, set_name, student in book.db.execute("SELECT * FROM ids"):
+        people[student].ids.append((kind, value, set_name))
+    for student, set_name in book.db.execute("SELECT student, set_name FROM submissions"):
+        people[student].sets.add(set_name)
+    return list(people.values())
+
+
+def _join_rosters(book: Gradebook, listed: set[int], known: set[int]) -> None:
+    """Two sheets may share no kind of id. A name that is alone in each of them then joins."""
+    by_name: defaultdict[str, list[_Person]] = defaultdict(list)
+    for each in _people(book) if listed - known and known - listed else ():
+        if each.enrolled and each.name:
+            by_name[_letters(name_key(each.name))].append(each)
+    for namesakes in by_name.values():
+        old = [each for each in namesakes if each.id not in listed]
+        new = [each for each in namesakes if each.id not in known]
+        if len(namesakes) == 2 and len(old) == len(new) == 1 and old[0].could_be(new[0]):
+            link(book, old[0].id, new[0].id)
+
+
+def join_to_roster(book: Gradebook) -> None:
+    """Join work that no id ties to the roster: by its file's name, or by a name that is unique."""
+    if not book.value("SELECT min(enrolled) < max(enrolled) FROM students"):
+        return
+    people, apart = _people(book), kept_apart(book)
+    roster: defaultdict[tuple[str, str], dict[int, _Person]] = defaultdict(dict)
+    for each in people:
+        for sign in _roster_signs(each) if each.enrolled else ():
+            roster[sign][each.id] = each
+    claims: defaultdict[int, list[_Person]] = defaultdict(list)
+    for each in people:
+        if not each.enrolled and not each.has("team"):
+            found = next((roster[sign] for sign in _download_signs(each) if sign in roster), {})
+            if len(found) == 1 and {each.id, *found} not in apart:
+                claims[next(iter(found))].append(each)
+    for each in people:
+        claimants = claims.get(each.id, [])
+        if all(a.could_be(b) for a, b in combinations([each, *claimants], 2)):
+            for claimant in claimants:
+                link(book, each.id, claimant.id)
+
+
+def _roster_signs(person: _Person) -> Iterator[tuple[str, str]]:
+    for kind, value, _ in person.ids:
+        if kind in (*_TYPED_IDS, "canvas"):
+            yield "id", value.casefold()
+        if kind == "email":
+            yield "mailbox", value.partition("@")[0]
+        if kind in ("github", "login"):
+            yield "account", value
+    if words := name_key(person.name).split():
+        yield "name", _letters("".join(words))
+        for cut in range(len(words)):  # Canvas puts the family name first, however long it is
+            yield "squashed", _letters("".join(words[cut:] + words[:cut]))
+
+
+def _download_signs(person: _Person) -> Iterator[tuple[str, str]]:
+    """The surest first."""
+    for kind, value, _ in person.ids:
+        if kind == "prefixed":  # Blackboard's <title>_<login>, and both may hold underscores
+            yield from (("account", value[m.end() :].lower()) for m in re.finditer("_", value))
+    typed = [value.casefold() for kind, value, _ in person.ids if kind in _TYPED_IDS]
+    yield from (("id", value) for value in typed)
+    yield from (("mailbox", value) for value in typed)
+    if person.name:
+        yield "squashed" if person.has("canvas") else "name", _letters(name_key(person.name))
+    else:
+        yield from (("name", _letters(name_key(value))) for value in typed)
+    for kind, value, _ in person.ids:
+        if kind == "repository":  # called <assignment>-<login>, and both may hold hyphens
+            yield from (("account", value[m.end() :].lower()) for m in re.finditer("-", value))
+
+
+def _letters(name: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", name) if c.isalnum())

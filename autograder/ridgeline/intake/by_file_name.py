@@ -1,0 +1,198 @@
+"""Platforms that put who and when into each file's or folder's name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from ridgeline.intake.attempts import Attempt, Items, is_folder, named_files
+from ridgeline.intake.containers import Entry, Kind, Source
+from ridgeline.intake.plain import names_a_set, people_among
+from ridgeline.intake.unpack import may_hold_work
+
+_CANVAS = re.compile(
+    r"(?:(?P<early>LATE_)?anon_(?P<anonymous>[A-Za-z0-9]{5})"
+    r"|(?P<name>.*?)_(?P<late>LATE_|late_)?(?P<user>[1-9][0-9]{0,17}))"
+    r"_(?:(?P<attachment>[1-9][0-9]{0,17})_(?P<file>.+)|(?P<entry>(?:text|link)\.html))",
+    re.DOTALL,
+)
+_DATED = re.compile(
+    r"[^_]*_20\d\d_[01]?\d_[0-3]?\d[._T]"
+)  # like Canvas's ids, and like otter's zips
+_LONGEST_COURSE_CODE = 7  # Canvas runs both of a person's names together, which makes more
+_MOODLE = re.compile(
+    r"(?P<name>.*?)(?:_(?P<id>[0-9]+))?_assignsubmission_(?:file|onlinetext|[a-z]+)_?(?P<file>.*)",
+    re.DOTALL,
+)
+# The word before the stamp is "attempt" in the course's language.
+_BLACKBOARD = re.compile(
+    r"(?P<who>.+?_.+?)_[^\W\d_]+_(?P<stamp>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)", re.DOTALL
+)
+_RECEIPT_NAME = re.compile(r"[^:：]*[:：]\s*(.*?)\s*\(([^()]+)\)\s*")
+_BRIGHTSPACE = re.compile(r"(?P<user>[0-9]+)-[0-9]+ ?- (?P<rest>.+)", re.DOTALL)
+_BRIGHTSPACE_TIME = re.compile(
+    r" - (?P<day>[^-]{3,24}?\b\d{4}|\d{4}-\d\d-\d\d),?\s+(?P<hour>\d\d?)[_.:h]?(?P<minute>\d\d)"
+    r"\s*(?:(?P<half>[AaPp])\.?[Mm]\.?)?(?: ?- (?P<file>.+))?\Z",
+    re.DOTALL,
+)
+_DAY_FORMATS = ("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y", "%Y-%m-%d")
+
+
+def take_canvas(items: Items, set_name: str) -> list[Attempt]:
+    """Plain names can look like Canvas's, so it takes most of the download to tell."""
+    found = {
+        top: match
+        for top, entries in items.items()
+        if (match := _CANVAS.fullmatch(top)) and not _DATED.match(top)
+        if (match["name"] or "") == (match["name"] or "").lower() and not is_folder(entries)
+    }
+    by_user = defaultdict(list)
+    for match in found.values():
+        by_user[match["user"] or match["anonymous"]].append(match)
+    one_name = len({match["name"] for match in found.values()}) == 1
+    for own in by_user.values():
+        if _is_not_one_canvas_user(own, set_name, one_name):
+            for match in own:
+                del found[match.string]
+    others = sum(may_hold_work(top) or is_folder(items[top]) for top in items if top not in found)
+    if len(found) < others:
+        return []
+    attempts = []
+    for top, match in found.items():
+        name, user, anonymous = match.group("name", "user", "anonymous")
+        attempts.append(
+            Attempt(
+                "canvas",
+                f"anon_{anonymous}" if anonymous else f"{name}_{user}",
+                name or "",
+                {"anonymous": anonymous} if anonymous else {"canvas": user},
+                late=bool(match["early"] or match["late"]),
+                order=int(match["attachment"] or 0),
+                files=named_files(items.pop(top), match["file"] or match["entry"]),
+            )
+        )
+    return attempts
+
+
+def _is_not_one_canvas_user(own: list[re.Match[str]], set_name: str, one_name: bool) -> bool:
+    """In cs_229_1001_ann.ipynb and cs_229_1002_bob.ipynb, the would-be user is the course."""
+    if len({match["name"] for match in own}) > 1:
+        return True
+    name = own[0]["name"] or ""
+    if not one_name or (len(name) > _LONGEST_COURSE_CODE and not names_a_set(name, set_name)):
+        return False
+    files = [Path(match["file"]) for match in own if match["file"]]
+    notebooks, scripts = ([f.stem for f in files if f.suffix == end] for end in (".ipynb", ".py"))
+    return len(people_among(notebooks or scripts, set_name)) > 1
+
+
+def take_moodle(items: Items) -> list[Attempt]:
+    attempts = []
+    for top in list(items):
+        if match := _MOODLE.fullmatch(top):
+            name, number = match.group("name", "id")
+            attempts.append(
+                Attempt(
+                    "moodle",
+                    f"{name}_{number}" if number else name,
+                    name,
+                    {"moodle": number} if number else {"team": name},
+                    files=named_files(items.pop(top), match["file"]),
+                )
+            )
+    return attempts
+
+
+def take_blackboard(
+    items: Items, source: Source, logins: Collection[str], set_name: str
+) -> list[Attempt]:
+    """`logins` are those on the roster, in lower case."""
+    found = {}
+    for top in items:
+        if match := _BLACKBOARD.fullmatch(top):
+            with suppress(ValueError):
+                found[top] = match, datetime.strptime(match["stamp"], "%Y-%m-%d-%H-%M-%S")
+    receipts = {
+        match["who"]: receipt
+        for top, (match, _) in found.items()
+        if not match["file"] and (receipt := _receipt(source, items[top][0], match["who"]))
+    }
+    prefixes = {match["who"] for match, _ in found.values()}
+    title, sure = _title(prefixes, receipts, logins, set_name)
+    attempts = []
+    for top, (match, submitted) in found.items():
+        who, entries = match["who"], items.pop(top)
+        name, login = receipts.get(who) or ("", who.removeprefix(title))
+        files = named_files(entries, match["file"]) if match["file"] else []
+        ids = {"login": login} if sure else {"student": login, "prefixed": who}
+        attempts.append(Attempt("blackboard", login, name, ids, submitted, files=files))
+    return attempts
+
+
+def _receipt(source: Source, entry: Entry, who: str) -> tuple[str, str] | None:
+    """The first line is "Name: Mara Quill (mquill)". Later lines hold the student's own words."""
+    if entry.kind is not Kind.FILE or entry.size > 2**20:
+        return None
+    line = source.read(entry).decode("utf-8-sig", errors="replace").partition("\n")[0]
+    match = _RECEIPT_NAME.fullmatch(line[:300])
+    return (match[1], match[2]) if match and who.endswith(f"_{match[2]}") else None
+
+
+def _title(
+    prefixes: set[str], receipts: dict[str, tuple[str, str]], logins: Collection[str], set_name: str
+) -> tuple[str, bool]:
+    """What comes before each username, and whether that is sure. Both may hold underscores."""
+    for who, (_, login) in sorted(receipts.items()):
+        return who.removesuffix(login), True
+    first = min(prefixes, default="")
+    titles = [first[: cut.end()] for cut in re.finditer("_(?=.)", first)]
+    titles = [title for title in titles if all(who.startswith(title) for who in prefixes)]
+
+    def known(title: str) -> int:
+        return sum(who[len(title) :].lower() in logins for who in prefixes)
+
+    if len(titles) < 2 or any(map(known, titles)):
+        return max(titles, key=known, default=""), True
+    # A lower-case word that all share, as in HW1_sample_01 and HW1_sample_02, is the usernames'.
+    while len(titles) > 1 and re.fullmatch("[a-z][a-z.]*_", last := titles[-1][len(titles[-2]) :]):
+        if names_a_set(last, set_name):
+            break
+        titles.pop()
+    return titles[-1], False
+
+
+def take_brightspace(items: Items) -> list[Attempt]:
+    attempts = []
+    for top in list(items):
+        if match := _BRIGHTSPACE.fullmatch(top):
+            rest, user = match.group("rest", "user")
+            if time := _BRIGHTSPACE_TIME.search(rest):
+                name, file = rest[: time.start()], time["file"] or ""
+            else:
+                name, _, file = rest.partition(" - ")
+            attempts.append(
+                Attempt(
+                    "brightspace",
+                    f"{name}_{user}",
+                    name,
+                    {"brightspace": user},
+                    _brightspace_time(time) if time else None,
+                    files=named_files(items.pop(top), file),
+                )
+            )
+    if attempts:
+        items.pop("index.html", None)
+    return attempts
+
+
+def _brightspace_time(match: re.Match[str]) -> datetime | None:
+    hour = int(match["hour"])
+    if match["half"]:
+        hour = hour % 12 + 12 * (match["half"] in "Pp")
+    day = re.sub(r"[.,]", "", match["day"]).replace("Sept ", "Sep ")
+    for form in _DAY_FORMATS:
+        with suppress(ValueError):
+            return datetime.strptime(day, form).replace(hour=hour, minute=int(match["minute"]))
+    return None

@@ -1,0 +1,109 @@
+"""Takes an answer, or the whole notebook, out of a student's files."""
+
+import re
+from collections.abc import Callable, Container, Iterable, Mapping
+from typing import Any, cast
+
+from ridgeline.checker.exam.model import Exam
+from ridgeline.checker.notebook.find import SUFFIXES, find_answers
+from ridgeline.checker.notebook.read import Notebook, read_notebook
+from ridgeline.checker.notebook.saved_outputs import (
+    Image,
+    attachments,
+    printed_text,
+    saved_plots,
+    take_pasted_images,
+)
+from ridgeline.checker.notebook.written import find_written
+from ridgeline.common.errors import Unreadable, UserError
+from ridgeline.course.paths import ProblemSet
+from ridgeline.gradebook.people.students import Student, name_key
+from ridgeline.marking.model import Block, Picture
+
+MOST_CHARACTERS = 300_000  # of one notebook
+MOST_PICTURES = 100
+_END_MARK = re.compile(r"<!-- end of answer: \w+ -->")
+
+Hide = Callable[[str], str]
+
+
+def open_notebook(files: Mapping[str, bytes], exam: Exam) -> Notebook | None:
+    candidates = [path for path in files if path.lower().endswith(SUFFIXES)]
+    try:
+        if len(candidates) == 1:  # saves parsing all its code
+            return read_notebook(candidates[0], files[candidates[0]])
+        return find_answers(files, exam)
+    except Unreadable:
+        return None
+
+
+def answer_blocks(notebook: Notebook | None, exam: Exam, question: str, hide: Hide) -> list[Block]:
+    try:
+        answer = find_written(notebook, exam)[question] if notebook else None
+    except Exception:  # as in grading, our own failure shows the marker the whole notebook
+        answer = None
+    if not answer or not answer.found:
+        return []
+    own = _pictures(each for each in answer.images if each.in_answer)
+    above = _pictures(each for each in answer.images if not each.in_answer)
+    return [Block("answer", hide(answer.text), own), *([Block("plot", "", above)] if above else [])]
+
+
+def notebook_blocks(notebook: Notebook | None, lesson: Container[str], hide: Hide) -> list[Block]:
+    """`lesson` has the released cells, to tell them from the student's own prose."""
+    if notebook is None:
+        return [Block("notice", "The submission cannot be read as a notebook or a script.")]
+    blocks, characters, pictures = [], MOST_CHARACTERS, MOST_PICTURES
+    for cell in notebook.cells:
+        images = attachments(cell) + saved_plots(cell)
+        whole = take_pasted_images(_END_MARK.sub("", cell.source), images).strip()
+        text, printed = whole if whole in lesson else hide(whole[:characters]), printed_text(cell)
+        shown = _pictures(images[:pictures])
+        characters, pictures = characters - len(whole) - len(printed), pictures - len(images)
+        if cell.kind == "code":
+            blocks += [Block("code", text)] if text else []
+            blocks += [Block("output", hide(printed), shown)] if printed or shown else []
+        elif text:
+            blocks.append(Block("lesson" if whole in lesson else "prose", text, shown))
+        if characters < 0 or pictures < 0:
+            return [*blocks, Block("notice", "Cut short here. The student's file has the rest.")]
+    return blocks
+
+
+def released_cells(problem_set: ProblemSet, exam: Exam) -> set[str]:
+    from ridgeline.release.notebook import build_notebook  # slow to import, and seldom needed
+
+    try:
+        cells = build_notebook(problem_set, exam).cells
+    except UserError:  # a lesson that is being edited must not stop the marking
+        return set()
+    return {_END_MARK.sub("", cell.source).strip() for cell in cells}
+
+
+def _pictures(images: Iterable[Image]) -> tuple[Picture, ...]:
+    return tuple(Picture(cast(Any, i.media_type), i.data, _encodable(i.name)) for i in images)
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+def hiding(students: Iterable[Student]) -> Hide:
+    """Takes these students' full names and ids out of a text.
+
+    A lone word, such as Max or a login like "ridge", may be part of the answer. So it goes only
+    where it is a folder's name, and a short number never does.
+    """
+    patterns = set()
+    for known in {text for s in students for text in (s.key, s.name, *s.ids.values())}:
+        words = [re.escape(word) for word in name_key(known).split()]
+        if len(words) > 1:
+            orders = words, [words[-1], *words[:-1]], [words[0], words[-1]]
+            patterns |= {r"[\s,_.]{1,3}".join(order) for order in orders} | {re.escape(known)}
+        elif known.isalpha():
+            patterns.add(rf"(?:(?<=/home/)|(?<=Users[/\\])){re.escape(known)}")
+        elif len(known) > 4:
+            patterns.add(rf"(?<!\d\.){re.escape(known)}")
+    either = "|".join(sorted(patterns, key=len, reverse=True)) or "(?!)"
+    pattern = re.compile(rf"(?i)(?<![^\W_])(?:{either})(?![^\W_])")
+    return lambda text: _encodable(pattern.sub("[student]", text))

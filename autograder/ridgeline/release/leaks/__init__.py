@@ -1,0 +1,1 @@
+"""Searches a finished bundle for anything private."""

@@ -1,0 +1,70 @@
+"""Recognizes the numbers of hidden cases, in text or in binary files."""
+
+import contextlib
+import re
+
+import numpy as np
+
+from ridgeline.checker.exam.model import Case, Exam, Kind
+
+_NUMBER = re.compile(rb"(?<![\w.])-?\d+\.?\d*(?:[eE][-+]?\d+)?")
+_RUN = 6  # this many numbers in a row, not all round, are no coincidence
+_MIXERS = np.random.default_rng(0).integers(1, 2**63, _RUN, dtype=np.uint64) | np.uint64(1)
+
+
+def _runs(values: np.ndarray) -> np.ndarray:
+    """A hash of each run of numbers, to three decimals."""
+    if values.size < _RUN:
+        return np.empty(0, np.uint64)
+    with np.errstate(all="ignore"):
+        whole = np.rint(values.astype(float).ravel() * 1000).astype(np.int64).view(np.uint64)
+    return np.lib.stride_tricks.sliding_window_view(whole, _RUN) @ _MIXERS
+
+
+def _arrays(case: Case) -> list[np.ndarray]:
+    """Its array arguments, by rows and by columns."""
+    arrays = [each for each in case.arguments if isinstance(each, np.ndarray)]
+    return arrays + [each.T for each in arrays if each.ndim > 1]
+
+
+def _all_runs(arrays: list[np.ndarray]) -> np.ndarray:
+    return np.concatenate([_runs(np.empty(0)), *map(_runs, arrays)])
+
+
+class HiddenNumbers:
+    """The start of each array that was drawn for the hidden cases alone."""
+
+    def __init__(self, exam: Exam) -> None:
+        public = [a for f in exam.functions.values() for c in f.public.cases for a in _arrays(c)]
+        public += [function.public.expected.numbers for function in exam.functions.values()]
+        public += [
+            outputs.numbers
+            for f in exam.functions.values()
+            for outputs in f.public.mistakes.values()
+        ]
+        owners: dict[int, str] = {}
+        for name, function in exam.functions.items():
+            drawn = [case for case in function.graded_cases.cases if case.kind is Kind.DRAWN]
+            for start in (each.flat[:_RUN] for case in drawn for each in _arrays(case)):
+                if start.size == _RUN and len(set(start[start.round(1) != start.round(3)])) > 3:
+                    owners[int(_runs(start)[0])] = name
+        starts = np.array(list(owners), np.uint64)
+        self._starts, self._owners = starts[~np.isin(starts, _all_runs(public))], owners
+
+    def among(self, arrays: list[np.ndarray]) -> list[str]:
+        found = self._starts[np.isin(self._starts, _all_runs(arrays))]
+        return sorted({f"a hidden case of {self._owners[each]}" for each in found.tolist()})
+
+    def in_file(self, data: bytes) -> list[str]:
+        if b"\0" in data:
+            return self.among(
+                [np.frombuffer(data, float, (len(data) - at) // 8, at) for at in range(8)]
+                if len(data) > 8
+                else []
+            )
+        rows = [_NUMBER.findall(line) for line in data.replace(b"\\n", b"\n").splitlines()]
+        arrays = [np.array([number for row in rows for number in row], float)]
+        with contextlib.suppress(ValueError):  # a table is read down its columns too
+            arrays.append(np.array([row for row in rows[1:] if row], float).T)
+            arrays.append(np.array([row for row in rows if row], float).T)
+        return self.among(arrays)

@@ -1,0 +1,81 @@
+"""Puts a standing into words, for pages and for the terminal."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from ridgeline.common.text import printable
+from ridgeline.gradebook.decisions import Decision
+from ridgeline.gradebook.grades import QuestionStanding, Standing, State
+
+MOST_LINES = 30
+
+
+def listed(title: str, lines: Sequence[str], most: int | None = MOST_LINES) -> Iterator[str]:
+    """A titled list, or nothing. A student's line break cannot fake a line of ours."""
+    if lines:
+        yield f"\n{title} ({len(lines):,}):"
+        yield from ("  " + printable(line).replace("\n", "\\n") for line in lines[:most])
+        if most is not None and len(lines) > most:
+            yield f"  and {len(lines) - most:,} more"
+
+
+def roster_gaps(everyone: Sequence[Standing], most: int | None = MOST_LINES) -> Iterator[str]:
+    """Students with no submission, and submissions with no student. Only a roster can tell."""
+    missing = [each for each in everyone if each.student.enrolled and each.status is State.MISSING]
+    yield from listed("On the roster, with no submission", [who(each) for each in missing], most)
+    yield from listed(
+        "Not on the roster; `ridgeline link STUDENT OTHER` joins two records",
+        [who(each) for each in strangers(everyone)],
+        most,
+    )
+
+
+def strangers(everyone: Sequence[Standing]) -> list[Standing]:
+    """Those whose work belongs to nobody on the roster, if there is one."""
+    groups = {each.team for each in everyone if each.student.enrolled}
+    outside = [s for s in everyone if groups and s.submission and not s.student.enrolled]
+    return [each for each in outside if not (each.team and each.team in groups)]
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,g} {noun}{'s' * (count != 1)}"
+
+
+def who(standing: Standing) -> str:
+    key, name = standing.student.key, standing.student.name
+    return key if name in key else f"{key} ({name})"
+
+
+def moment(when: datetime) -> str:
+    return f"{when:%Y-%m-%d %H:%M:%S %Z}".strip()
+
+
+def late_sentences(standing: Standing) -> list[str]:
+    late = standing.late
+    if late.days is None:
+        return ["Any late penalty is still to be worked out."] if late.unknown else []
+    if not late.days:
+        return []
+    sentences = [f"Handed in {counted(late.days, 'day')} late."]
+    if late.submitted and late.due:
+        sentences.append(f"It came at {moment(late.submitted)} and was due at {moment(late.due)}.")
+    if late.slip_days:
+        sentences.append(f"Slip days cover {late.slip_days}.")
+    if standing.penalty:
+        sentences.append(
+            f"The penalty of {late.percent:g}% takes {standing.penalty:g} from the "
+            f"{standing.earned:g} earned."
+        )
+    return [" ".join(sentences)]
+
+
+def override_sentence(override: Decision, what: str) -> str:
+    return f"Staff set {what} to {override.value:g}: {override.reason}"
+
+
+def written_verdict(question: QuestionStanding) -> str:
+    if question.mark or question.override:
+        return "marked"
+    if question.outdated_mark:
+        return "changed since it was marked, so to be marked again"
+    return "not marked yet" if question.points is None else "left blank"

@@ -1,1 +1,0 @@
-"""Takes a class through intake and the judges, into the gradebook and out as files."""

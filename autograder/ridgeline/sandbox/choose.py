@@ -1,0 +1,86 @@
+"""Chooses how students' code is confined on this machine, or refuses to run it."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Collection
+from functools import partial
+from pathlib import Path
+
+from ridgeline.checker.exam.model import Exam
+from ridgeline.checker.session.plain_launcher import PlainHost
+from ridgeline.checker.session.process import Host
+from ridgeline.common.errors import UserError
+
+HostFactory = Callable[[], Host]
+
+_WAYS_FORWARD = (
+    "Grade in WSL 2 or a Linux container (docs/confinement.md has the command), or, "
+    "for code that you trust, pass --no-sandbox."
+)
+
+
+class NoConfinement(UserError):
+    pass
+
+
+def choose_host(exam: Exam, private: Collection[Path], *, sandbox: bool = True) -> HostFactory:
+    """`private` is what students' code must not read: the course, the submissions, the grades."""
+    if not sandbox:
+        return partial(PlainHost, exam.files)
+    if sys.platform != "linux":
+        raise NoConfinement(f"Students' code can be confined only on Linux. {_WAYS_FORWARD}")
+
+    import landlockpy
+    import seccompy
+
+    from ridgeline.sandbox.linux.launcher import ConfinedHost
+    from ridgeline.sandbox.linux.readable import ENGINE, import_path, readable_paths
+
+    landlock = landlockpy.supported()
+    if not seccompy.supported() or not (landlock or os.geteuid() == 0):
+        raise NoConfinement(
+            f"This kernel lacks Landlock or seccomp, so students' code cannot be confined. "
+            f"{_WAYS_FORWARD}"
+        )
+    libraries = import_path()
+    if not landlock:
+        _check_permissions([*private, *ENGINE.glob("starter")], libraries)
+    return partial(
+        ConfinedHost,
+        exam.files,
+        landlock=landlock,
+        libraries=[str(folder) for folder in libraries],
+        readable=[str(path) for path in readable_paths(private, exam.barred)] if landlock else [],
+    )
+
+
+def trusting_host(exam: Exam, private: Collection[Path]) -> HostFactory:
+    """For the course's own code: confined where that is to be had, as it is also the quicker."""
+    try:
+        return choose_host(exam, private)
+    except NoConfinement:
+        return choose_host(exam, private, sandbox=False)
+
+
+def _check_permissions(private: Collection[Path], libraries: Collection[Path]) -> None:
+    """With no Landlock, file permissions are all that keep the worker out."""
+    exposed = [str(path) for path in private if _nobody_can("-x" if path.is_dir() else "-r", path)]
+    if exposed:
+        raise NoConfinement(
+            f"This kernel lacks Landlock, and any user can read {', '.join(exposed)}. "
+            f"Close each with `chmod go-rwx`. Or: {_WAYS_FORWARD}"
+        )
+    for folder in libraries:
+        if not _nobody_can("-r", folder):
+            raise NoConfinement(
+                f"This kernel lacks Landlock, and only root can read {folder}. "
+                f"Use a Python that any user can read. Or: {_WAYS_FORWARD}"
+            )
+
+
+def _nobody_can(test: str, path: Path) -> bool:
+    from ridgeline.sandbox.linux.confine import NOBODY
+
+    command = ["test", test, str(path.resolve())]
+    return subprocess.run(command, user=NOBODY, group=NOBODY, extra_groups=[]).returncode == 0

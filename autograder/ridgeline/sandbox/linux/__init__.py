@@ -1,0 +1,1 @@
+"""Workers that are forked from a clean process, under Landlock and seccomp."""

@@ -1,0 +1,71 @@
+"""What a worker does to itself before it reads a line of a student's code."""
+
+import os
+import resource
+from dataclasses import dataclass
+from pathlib import Path
+
+from landlockpy import AccessFS, Ruleset
+
+from ridgeline.sandbox.linux.syscalls import worker_filter
+
+MEMORY_BYTES = 320 * 2**20  # beyond what the warm process has
+FILE_BYTES = 16 * 2**20
+OPEN_FILES = 32
+ORPHAN_CPU_SECONDS = 3600
+NOBODY = 65534
+
+_READ = AccessFS.READ_FILE | AccessFS.READ_DIR
+# No new folders: that keeps the scratch folder quick to measure and to empty.
+_WRITE = AccessFS.WRITE_FILE | AccessFS.TRUNCATE | AccessFS.MAKE_REG | AccessFS.REMOVE_FILE
+
+
+@dataclass(frozen=True)
+class Plan:
+    landlock: bool  # without it, root's worker becomes nobody, and may write nothing
+    scratch: str
+    import_path: list[str]
+    readable: list[str]
+
+
+class Confinement:
+    """Prepared once in the warm process, and entered by each worker."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._filter = worker_filter(may_write=plan.landlock)
+        self._files = _file_rules(plan) if plan.landlock else None
+
+    def enter(self) -> None:
+        os.chdir(self._plan.scratch)
+        os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "MPLCONFIGDIR"), self._plan.scratch))
+        pages = int(Path("/proc/self/statm").read_bytes().split()[0])
+        for limit, value in (
+            (resource.RLIMIT_AS, pages * resource.getpagesize() + MEMORY_BYTES),
+            (resource.RLIMIT_FSIZE, FILE_BYTES),
+            (resource.RLIMIT_NOFILE, OPEN_FILES),
+            (resource.RLIMIT_CPU, ORPHAN_CPU_SECONDS),
+            (resource.RLIMIT_CORE, 0),
+        ):
+            hard = resource.getrlimit(limit)[1]
+            lowest = value if hard == resource.RLIM_INFINITY else min(value, hard)
+            resource.setrlimit(limit, (lowest, lowest))
+        if self._files:
+            self._files.restrict()
+            self._files.close()
+        else:
+            os.setgroups([])
+            os.setgid(NOBODY)
+            os.setuid(NOBODY)
+        self._filter.load()
+
+
+def _file_rules(plan: Plan) -> Ruleset:
+    rules = Ruleset()
+    for path in plan.readable:
+        rules.allow_path(path, _READ if os.path.isdir(path) else AccessFS.READ_FILE)
+    for folder in plan.import_path:
+        rules.allow_path(folder, AccessFS.READ_DIR)
+    rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE)
+    rules.allow_path(plan.scratch, _READ | _WRITE)
+    return rules

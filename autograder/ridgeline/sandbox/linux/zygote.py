@@ -1,0 +1,75 @@
+"""The warm, clean process that workers are forked from.
+
+It is a new program, so it never held the reference, a case or a submission, and it only hands the
+judge's pipes on: it reads nothing that a worker wrote.
+"""
+
+import contextlib
+import gc
+import importlib
+import json
+import os
+import shutil
+import signal
+import socket
+import sys
+import traceback
+from typing import NoReturn
+
+import numpy as np
+import seccompy
+
+from ridgeline.checker.worker.main import prepare, serve
+from ridgeline.sandbox.linux.confine import Confinement, Plan
+
+
+def main() -> None:
+    plan = Plan(**json.loads(sys.stdin.readline()))
+    try:
+        with contextlib.suppress(ConnectionError):
+            _serve(socket.socket(fileno=int(sys.argv[1])), plan)
+    finally:  # the judge may have been killed, with no chance to tidy up
+        shutil.rmtree(plan.scratch, ignore_errors=True)
+    os._exit(0)
+
+
+def _serve(judge: socket.socket, plan: Plan) -> None:
+    sys.path[:] = plan.import_path
+    seccompy.supported()  # finds libc, which takes a subprocess
+    confinement = Confinement(plan)
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    prepare()
+    while True:
+        message, pipes, _, _ = socket.recv_fds(judge, 1024, 2)
+        if not message:
+            return
+        for module in json.loads(message):
+            importlib.import_module(module)
+        gc.freeze()  # or a worker's first collection would copy every page
+        pid = os.fork()
+        if pid == 0:
+            judge.close()
+            _become_worker(confinement, pipes, nowhere)
+        for pipe in pipes:
+            os.close(pipe)
+        try:
+            judge.send(b"%d" % pid)
+            judge.recv(16)  # told to stop it, or the judge has gone
+        finally:
+            os.kill(pid, signal.SIGKILL)
+            _, status = os.waitpid(pid, 0)
+        judge.send(b"%d" % os.waitstatus_to_exitcode(status))
+
+
+def _become_worker(confinement: Confinement, pipes: list[int], nowhere: int) -> NoReturn:
+    try:
+        confinement.enter()
+        for module in (json, np):  # a library out of reach is our fault, not a student's
+            os.close(os.open(module.__file__ or "", os.O_RDONLY))
+        for stream in (0, 1, 2):
+            os.dup2(nowhere, stream)
+        serve(open(pipes[0], "rb"), open(pipes[1], "wb"))  # noqa: SIM115
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        os._exit(1)

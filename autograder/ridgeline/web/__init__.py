@@ -1,0 +1,1 @@
+"""The localhost server: admission, routes and pages."""

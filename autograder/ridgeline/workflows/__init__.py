@@ -1,0 +1,1 @@
+"""One function for each thing that staff do. Each owns its transaction, and returns data."""

@@ -1,0 +1,82 @@
+"""The whole term's grades in one CSV."""
+
+import csv
+import io
+from collections.abc import Iterator
+from pathlib import Path
+
+from ridgeline.common.errors import UserError
+from ridgeline.common.files import write_whole
+from ridgeline.exports.grades import release, standings_to_export
+from ridgeline.gradebook.grades import Standing, State
+from ridgeline.gradebook.people.students import students
+from ridgeline.gradebook.sets import graded_sets
+from ridgeline.gradebook.store import Gradebook
+from ridgeline.reports.sentences import counted, strangers
+from ridgeline.sheets.cells import safe_cell, show_number
+
+_IDS = {"sis": "student_id", "login": "username", "email": "email"}
+
+
+def write_term(book: Gradebook, path: Path, *, written: bool) -> list[str]:
+    """Gives what a person should know of it."""
+    with book.transaction():
+        term = {name: standings_to_export(book, name, written) for name in graded_sets(book)}
+        if not term:
+            raise UserError("Nothing is graded yet. Run `ridgeline grade SET PATH` first.")
+        write_whole(path, _term_csv(book, term))
+        for each in term.values():
+            release(book, each.values())
+    return [line for name, each in term.items() for line in _warnings(name, list(each.values()))]
+
+
+def _warnings(name: str, grades: list[Standing]) -> Iterator[str]:
+    if count := sum(not _is_settled(each) for each in grades):
+        yield f"{name}: {count} not final, so left empty. The notes column says why."
+    if (count := len(strangers(grades))) and any(each.status is State.MISSING for each in grades):
+        yield (
+            f"{name}: {counted(count, 'submission')} with nobody on the roster. A student who "
+            "shows as missing may own one. `ridgeline roster` lists both."
+        )
+
+
+def _term_csv(book: Gradebook, term: dict[str, dict[int, Standing]]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(
+        ["student", "name", *_IDS.values(), *term, "total", "possible", "percent", "notes"]
+    )
+    for student in students(book).values():
+        grades = [each[student.id] for each in term.values()]
+        who = [student.key, student.name, *(student.ids.get(kind, "") for kind in _IDS)]
+        unsettled = [(name, each) for name, each in zip(term, grades) if not _is_settled(each)]
+        notes = [f"{name}: {why}" for name, each in unsettled for why in each.pending]
+        writer.writerow(
+            [
+                *map(safe_cell, who),
+                *map(_cell, grades),
+                *_sums(grades),
+                safe_cell(" | ".join(notes)),
+            ]
+        )
+    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
+
+
+def _is_settled(standing: Standing) -> bool:
+    return standing.final or standing.status is State.MISSING
+
+
+def _cell(standing: Standing) -> str:
+    if standing.status in (State.MISSING, State.EXCUSED):
+        return standing.status.value
+    return show_number(standing.total or 0) if standing.final else ""
+
+
+def _sums(grades: list[Standing]) -> list[str]:
+    """An excused set counts for nothing and a missing one as zero. An open one stops the sum."""
+    owed = [each for each in grades if each.status is not State.EXCUSED]
+    total = sum(each.total or 0 for each in owed)
+    possible = sum(each.max_points for each in owed)
+    if not all(map(_is_settled, grades)) or not possible:
+        return ["", show_number(possible), ""]
+    return [show_number(each) for each in (total, possible, 100 * total / possible)]

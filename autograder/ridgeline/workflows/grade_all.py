@@ -1,0 +1,115 @@
+"""Reads and grades submissions in the judges' processes, and saves each run as it finishes."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from ridgeline.batch.grader import Grader, run_batch
+from ridgeline.checker.exam.model import Exam
+from ridgeline.checker.exam.results import Result, Status
+from ridgeline.checker.notebook.read import Notebook
+from ridgeline.checker.notebook.written import find_written
+from ridgeline.common.errors import Unreadable
+from ridgeline.common.text import clipped
+from ridgeline.course.paths import Course
+from ridgeline.gradebook import runs
+from ridgeline.gradebook.store import Gradebook, open_gradebook, storage_errors
+from ridgeline.intake.attempts import Attempt
+from ridgeline.intake.download import Files
+from ridgeline.sandbox.choose import choose_host
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Options:
+    sandbox: bool = True
+    jobs: int | None = None
+    progress: Callable[[int, int], None] = lambda done, count: None
+
+
+class Judged(NamedTuple):
+    work: str
+    run: int
+    fresh: bool  # graded just now
+
+
+Found = Judged | runs.NewRun  # on record, or still to be saved
+
+
+class Judge:
+    """Made before the judges start. Each opens the gradebook for itself, on first use."""
+
+    def __init__(self, course: Course, files: Files | None = None) -> None:
+        self._course = course
+        self._files = files
+
+    @cached_property
+    def _book(self) -> Gradebook:
+        return Gradebook(self._course)
+
+    def attempt(self, grader: Grader, attempt: Attempt) -> Found:
+        assert self._files is not None
+        try:
+            files, problem = self._files.read(attempt), ""
+        except Unreadable as error:
+            files, problem = {}, clipped(str(error), 1000)
+        with storage_errors(self._course):
+            return self._judge(grader, files, problem)
+
+    def stored(self, grader: Grader, work: str) -> Found:
+        with storage_errors(self._course):
+            if run := runs.find_run(self._book, work, grader.exam.digest):
+                return Judged(work, run, False)
+            files = runs.load_files(self._book, work)
+            return self._judge(grader, files, "" if files else runs.problem_of(self._book, work))
+
+    def _judge(self, grader: Grader, files: Mapping[str, bytes], problem: str) -> Found:
+        book, exam = self._book, grader.exam
+        digests = runs.file_digests(files)
+        work = runs.work_digest(digests, problem)
+        if run := runs.find_run(book, work, exam.digest):
+            return Judged(work, run, False)
+        unread = Result(Status.UNREADABLE, problem), None
+        result, notebook = unread if problem else grader.grade_files(files)
+        answers = _written_answers(notebook, exam, work) if notebook else {}
+        with book.transaction():
+            runs.save_files(book, work, files, digests)
+        return runs.new_run(work, exam.digest, result, answers)
+
+
+def _written_answers(notebook: Notebook, exam: Exam, work: str) -> dict[str, runs.Answer]:
+    try:
+        found = find_written(notebook, exam)
+    except Exception:  # our own failure sends the notebook to a marker, and stops nobody else's
+        return dict.fromkeys(exam.written, runs.Answer(work, found=False, blank=False))
+    return {name: runs.Answer(each.digest, each.found, each.blank) for name, each in found.items()}
+
+
+def judge_all(
+    course: Course,
+    task: Callable[[Grader, Item], Found],
+    items: Sequence[Item],
+    exam: Exam,
+    private: Sequence[Path],
+    options: Options,
+) -> list[Judged]:
+    """In the order of `items`. No gradebook may be open, as this forks.
+
+    Only this process saves runs. A judge that is being stopped may take that for a student's
+    crash, and by then nothing here is listening.
+    """
+    make_host = choose_host(exam, [course.root, *private], sandbox=options.sandbox)
+    done: dict[int, Judged] = {}
+    with ExitStack() as stack:
+        book = None
+        for item, found in run_batch(task, items, exam, make_host, options.jobs):
+            book = book or stack.enter_context(open_gradebook(course))  # the judges have started
+            if isinstance(found, runs.NewRun):
+                found = Judged(found.work, runs.save_run(book, found), True)
+            done[id(item)] = found
+            options.progress(len(done), len(items))
+    return [done[id(item)] for item in items]
