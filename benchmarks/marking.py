@@ -16,8 +16,8 @@ LAPTOP = 1366, 768
 # From the key's own time stamp until the frame with the next answer and its plot is painted.
 _STOPWATCH = """() => addEventListener("keydown", (event) => {
   if (event.key !== "Enter") return;
-  const answer = document.getElementById("answer"), before = answer.dataset.pile;
-  const ready = () => ![before, ""].includes(answer.dataset.pile)
+  const answer = document.getElementById("answer"), before = answer.dataset.group;
+  const ready = () => ![before, ""].includes(answer.dataset.group)
     && [...answer.querySelectorAll("img")].every((image) => image.complete);
   window.waited = new Promise((resolve, reject) => {
     setTimeout(() => reject(new Error("No next answer appeared.")), 30000);

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from installs import install
 from ridgeline.batch.grader import Grader
-from ridgeline.sandbox.choose import choose_host
+from ridgeline.sandbox.choose import choose_launcher
 from support import CHECKOUT, copy_course, exam_of, notebook
 
 settings.register_profile(
@@ -56,7 +56,7 @@ def grade():
     def run(submission, set_name="least_squares"):
         if set_name not in graders:
             exam = exam_of(set_name)
-            graders[set_name] = Grader(exam, choose_host(exam, [CHECKOUT]))
+            graders[set_name] = Grader(exam, choose_launcher(exam, [CHECKOUT]))
         files = submission if isinstance(submission, dict) else {"hw.ipynb": notebook(*submission)}
         return graders[set_name].grade_files(files)[0]
 

@@ -60,8 +60,8 @@ def solution_cells(set_name="least_squares"):
 
 def solved(set_name="least_squares", **replacements):
     """The cells of a notebook with every automatic question right, but for `replacements`."""
-    readings = exam_of(set_name).readings.values()
-    typed = {each.name: f"{each.name} = {each.answer!r}" for each in readings}
+    short_answers = exam_of(set_name).short_answers.values()
+    typed = {each.name: f"{each.name} = {each.answer!r}" for each in short_answers}
     return list((solution_cells(set_name) | typed | replacements).values())
 
 

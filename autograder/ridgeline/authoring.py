@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from hypothesis.strategies import SearchStrategy
 
 from ridgeline.checker.exam.close import close
-from ridgeline.checker.exam.model import Reading, Written
+from ridgeline.checker.exam.model import ShortAnswer, Written
 from ridgeline.common.errors import UserError
 from ridgeline.common.text import clipped
 
@@ -32,7 +32,7 @@ class Known:
 
 
 @dataclass(frozen=True)
-class Question:
+class QuestionSpec:
     solution: Function
     points: float
     inputs: Inputs
@@ -82,7 +82,7 @@ def question(
     either_sign: Sequence[str] = (),
     draws: int = 50,
     seconds: float = 20,
-) -> Question:
+) -> QuestionSpec:
     """Declare a function that students write. List these in the suite's `QUESTIONS`.
 
     inputs: a Hypothesis strategy for tuples of arguments. `draws` cases are drawn in all.
@@ -141,7 +141,7 @@ def question(
     _require(set(either_sign) <= set(returns), f"name {either_sign!r} in returns too.")
     _require(isinstance(draws, int) and draws >= 4, f"ask for 4 draws or more, not {draws!r}.")
     _require(_is_number(seconds) and seconds > 0, f"give seconds above 0, not {seconds!r}.")
-    return Question(
+    return QuestionSpec(
         solution=solution,
         points=float(points),
         inputs=inputs,
@@ -183,7 +183,7 @@ def mistake(of: Function, hint: str) -> Callable[[AnyFunction], AnyFunction]:
     return mark
 
 
-def number(name: str, *, points: float, prompt: str, answer: float, within: float) -> Reading:
+def number(name: str, *, points: float, prompt: str, answer: float, within: float) -> ShortAnswer:
     """Ask for a number in the variable `name`. List these in `QUESTIONS` in `answers.py`."""
     _require_name(name)
     _require_points(points)
@@ -193,12 +193,12 @@ def number(name: str, *, points: float, prompt: str, answer: float, within: floa
         _is_number(within) and within >= 0,
         f"make within the error allowed, which is 0 or more, not {_shown(within)}.",
     )
-    return Reading(name, float(points), prompt, (), float(answer), float(within))
+    return ShortAnswer(name, float(points), prompt, (), float(answer), float(within))
 
 
 def choice(
     name: str, *, points: float, prompt: str, options: Sequence[str], answer: str
-) -> Reading:
+) -> ShortAnswer:
     """Ask for one of `options`, as a string in the variable `name`."""
     _require_name(name)
     _require_points(points)
@@ -209,7 +209,7 @@ def choice(
         f"give two or more options that differ in more than letter case, not {options!r}.",
     )
     _require(answer in options, f"make the answer {answer!r} one of the options {options!r}.")
-    return Reading(name, float(points), prompt, tuple(options), answer, 0.0)
+    return ShortAnswer(name, float(points), prompt, tuple(options), answer, 0.0)
 
 
 def written(name: str, *, prompt: str, rubric: Mapping[str, float], model_answer: str) -> Written:

@@ -17,7 +17,7 @@ from ridgeline.common.errors import UserError
 from ridgeline.freeze.build import freeze
 from ridgeline.freeze.load import with_surroundings
 from ridgeline.freeze.suite import load_suite
-from ridgeline.sandbox.choose import trusting_host
+from ridgeline.sandbox.choose import best_launcher
 
 EQUIVALENTS = "reference/demo/equivalent_mutants.toml"
 NAME = "root_mean_squared_error"
@@ -37,10 +37,10 @@ def exam_of(problem_set):
 
 @pytest.fixture(scope="module")
 def grader_for(tmp_path_factory):
-    """Graders that share one real host, to save starting it for each test."""
-    problem_set = new_set(tmp_path_factory.mktemp("host"))
-    with closing(trusting_host(exam_of(problem_set), [problem_set.course.root])()) as host:
-        yield lambda problem_set: Grader(exam_of(problem_set), lambda: host)
+    """Graders that share one real launcher, to save starting it for each test."""
+    problem_set = new_set(tmp_path_factory.mktemp("launcher"))
+    with closing(best_launcher(exam_of(problem_set), [problem_set.course.root])()) as launcher:
+        yield lambda problem_set: Grader(exam_of(problem_set), lambda: launcher)
 
 
 def only(findings):

@@ -7,7 +7,7 @@ from new_sets import edit, new_set
 from ridgeline.audit.passed import audit_stamp, record_pass
 from ridgeline.course.new_set import create_set
 from ridgeline.freeze.load import load_exam
-from ridgeline.gradebook.grades import standings
+from ridgeline.gradebook.grades import grades
 from ridgeline.gradebook.marks import Mark, add_marks
 from ridgeline.gradebook.store import gradebook_path, open_gradebook
 from ridgeline.release.history import Release, record
@@ -51,7 +51,7 @@ def test_status_follows_a_set_through_the_term(tmp_path):
         ["later", "no", "no", "-", "-", "-"],
     ]
     with open_gradebook(course) as book:
-        first = standings(book, "demo")[0]
+        first = grades(book, "demo")[0]
         answer = first.questions[WRITTEN].answer.digest
         add_marks(book, "demo", [Mark(first.student.id, WRITTEN, 1, "", "ta", answer)])
 

@@ -262,16 +262,18 @@ def test_a_slow_answer_is_stopped_once_it_can_earn_nothing(grade):
     assert (wrong.points, right.outcome) == (0, "passed")
 
 
-def test_reading_questions(grade):
-    reading = next(each for each in exam_of("least_squares").readings.values() if not each.options)
-    name, answer = reading.name, reading.answer
+def test_short_answer_questions(grade):
+    short_answer = next(
+        each for each in exam_of("least_squares").short_answers.values() if not each.options
+    )
+    name, answer = short_answer.name, short_answer.answer
 
     def outcome(*cells):
         return grade([predict("pass"), *cells]).questions[name].outcome
 
     assert outcome(f"{name} = np.array([{answer}])", f"{name} = None") == "passed"
     assert outcome(f"half = {answer} / 2", f"{name} = half * 2", "half = 0") == "passed"
-    assert outcome(f"{name} = {answer + 2 * reading.within}") == "wrong"
+    assert outcome(f"{name} = {answer + 2 * short_answer.within}") == "wrong"
     assert outcome(f"{name} = [{answer}, 0]") == "wrong"
     assert outcome(f"{name} = float('nan')") == "wrong"
     assert outcome(f"{name} = None") == "unattempted"

@@ -7,7 +7,7 @@ import pytest
 
 from ridgeline.checker.grade import grade as grade_notebook
 from ridgeline.checker.notebook.read import read_notebook
-from ridgeline.sandbox.choose import choose_host
+from ridgeline.sandbox.choose import choose_launcher
 from support import CHECKOUT, exam_of, notebook, outcomes, solution_cells, solved
 
 PREDICT = "def predict(X, w, b):\n    return X @ w + b"
@@ -179,7 +179,7 @@ def test_large_code_is_still_graded(grade, cell):
 
 def test_code_that_takes_too_long_to_read_holds_nobody_up(grade, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("ridgeline.batch.grader.MOST_JUDGE_SECONDS", 0.001)
+        patch.setattr("ridgeline.batch.grader.MOST_GRADER_SECONDS", 0.001)
         gc.disable()  # or the alarm may go off inside a callback of Hypothesis's
         try:
             result = grade([PREDICT, "x = 1\n" * 50_000])
@@ -291,17 +291,17 @@ INDIRECT = [
 
 
 @pytest.fixture(scope="module")
-def host():
-    host = choose_host(exam_of("least_squares"), [CHECKOUT])()
-    yield host
-    host.close()
+def launcher():
+    launcher = choose_launcher(exam_of("least_squares"), [CHECKOUT])()
+    yield launcher
+    launcher.close()
 
 
 @pytest.mark.parametrize("setup", INDIRECT)
-def test_running_what_is_needed_equals_running_everything(host, setup):
+def test_running_what_is_needed_equals_running_everything(launcher, setup):
     saved = notebook("import numpy as np", setup, "def predict(X, w, b): return X @ w + k() * b")
     some, everything = (
-        grade_notebook(read_notebook("hw.ipynb", saved), exam_of("least_squares"), host, **how)
+        grade_notebook(read_notebook("hw.ipynb", saved), exam_of("least_squares"), launcher, **how)
         for how in ({}, {"run_everything": True})
     )
     assert everything.questions["predict"].outcome == "passed"

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 import ridgeline.cli.decisions  # noqa: F401  (with grade and students, it adds the commands)
 from ridgeline.cli.app import app
-from ridgeline.gradebook.grades import standings
+from ridgeline.gradebook.grades import grades
 from ridgeline.gradebook.store import open_gradebook
 from support import copy_course, exam_of, notebook, read_results, solved
 
@@ -71,9 +71,9 @@ def predict(X, w, b):
     def page(self, label):
         return (self.out / "feedback" / f"{label}.html").read_text(encoding="utf-8")
 
-    def standings(self, name=SET):
+    def grades(self, name=SET):
         with open_gradebook(self.course) as book:
-            return {each.student.key: each for each in standings(book, name)}
+            return {each.student.key: each for each in grades(book, name)}
 
 
 @pytest.fixture

@@ -54,7 +54,7 @@ def test_outputs_of_a_messy_class(desk):
 def test_hidden_cases_reach_staff_only(desk):
     desk.grade({"ann.ipynb": desk.wrong})
     with open_gradebook(desk.course) as book:
-        result = load_result(book, desk.standings()["ann"].submission.run).questions["predict"]
+        result = load_result(book, desk.grades()["ann"].submission.run).questions["predict"]
     secret = result.staff_detail.difference
     assert secret != result.example.difference
     assert secret in desk.run("show ann --hidden")
@@ -67,7 +67,7 @@ def test_each_folder_describes_the_files_that_were_pointed_at(desk):
     second = desk.folder / "second"
     assert "1 replaced" in desk.grade({"ann.ipynb": desk.wrong}, out=second)
     assert desk.totals(second) == {"ann": desk.full - desk.predict}
-    assert desk.standings()["bob"].total == desk.full
+    assert desk.grades()["bob"].total == desk.full
     desk.run("override least_squares bob 1 --reason test")
     assert desk.totals() == {"ann": desk.full, "bob": 1, "cy": None}
 
@@ -93,7 +93,7 @@ def test_a_grader_fault_has_no_score_and_is_tried_again(desk, monkeypatch):
         assert "The grader failed" in desk.grade({"ann.ipynb": desk.right}, code=1)
     row = read_results(desk.out)["ann"]
     assert (row["status"], row["total"]) == ("grader_fault", None)
-    assert not desk.standings()["ann"].final
+    assert not desk.grades()["ann"].final
     desk.grade({"ann.ipynb": desk.right})
     assert desk.totals() == {"ann": desk.full}
 

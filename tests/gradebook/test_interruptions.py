@@ -100,7 +100,7 @@ def test_a_full_disk_gives_a_message_and_loses_nothing(desk):
     arguments = ["grade", "least_squares", path, "--out", desk.out]
     done = ridgeline(*arguments, cwd=desk.course.root, preexec_fn=small_disk)
     assert done.returncode and "disk may be full" in done.stderr and "Traceback" not in done.stderr
-    assert {key: each.total for key, each in desk.standings().items()} == {"ann": desk.full}
+    assert {key: each.total for key, each in desk.grades().items()} == {"ann": desk.full}
     desk.run("", *arguments)
     assert desk.totals() == {"bob": desk.full}
 

@@ -20,7 +20,7 @@ def owners(desk, name="least_squares"):
     return {
         each.student.ids.get("email") if each.student.enrolled else f"? {key}": each.submission
         and each.submission.origin.names[0]
-        for key, each in desk.standings(name).items()
+        for key, each in desk.grades(name).items()
     }
 
 
@@ -113,7 +113,7 @@ def test_a_groups_latest_submission_counts_for_all(desk):
     desk.grade({"red_42_8_hw.py": b""})
     assert list(owners(desk).values()) == ["red_42_8_hw.py"] * 3
     desk.run("override least_squares 43 5 --group --reason 'Marked on paper'")
-    assert [each.total for each in desk.standings().values()] == [5, 5, 5]
+    assert [each.total for each in desk.grades().values()] == [5, 5, 5]
 
 
 def test_a_blackboard_username_that_was_cut_short_joins_its_owner(desk):
@@ -129,7 +129,7 @@ def test_a_blackboard_username_that_was_cut_short_joins_its_owner(desk):
 def test_a_blackboard_student_is_one_record_whatever_the_titles(desk):
     for name, title in (("least_squares", "HW_1"), ("ridge", "HW2")):
         desk.grade({f"{title}_ann_attempt_2031-03-04-09-00-00_hw.py": b""}, name)
-    assert list(desk.standings()) == ["ann"]
+    assert list(desk.grades()) == ["ann"]
 
 
 def test_a_wrong_link_is_taken_back_with_all_that_came_of_it(desk):
@@ -152,8 +152,8 @@ def test_a_wrong_link_is_taken_back_with_all_that_came_of_it(desk):
         "b@example.edu": first,
         "? Sample One_2": None,
     }
-    assert [each.total for each in desk.standings().values()] == [None, None, 5]
-    assert desk.standings("ridge")["a@example.edu"].status == "excused"
+    assert [each.total for each in desk.grades().values()] == [None, None, 5]
+    assert desk.grades("ridge")["a@example.edu"].status == "excused"
     assert "extension: 2 days" in desk.run("show b@example.edu least_squares")
     with pytest.raises(UserError, match="linked to 'Sample One_1'"):
         desk.run("link b@example.edu b@example.edu --clear")
@@ -165,12 +165,12 @@ def test_clearing_a_link_gives_each_their_own_attempt(desk):
     desk.run("link ann bob")
     desk.grade({"ann.ipynb": desk.right, "bob.ipynb": desk.wrong})
     desk.run("link bob ann --clear")
-    assert desk.totals() == before == {key: s.total for key, s in desk.standings().items()}
+    assert desk.totals() == before == {key: s.total for key, s in desk.grades().items()}
 
 
 def test_a_roster_loaded_later_leaves_a_students_key_as_it_was(desk):
     play(desk, False, "username,email\nann,a@example.edu\n", ["ann.py"])
-    assert list(desk.standings()) == ["ann"]
+    assert list(desk.grades()) == ["ann"]
     assert "ann and ann (2) are two students" in desk.run("link ann a@example.edu --clear")
 
 

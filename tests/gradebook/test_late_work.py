@@ -41,12 +41,12 @@ def test_penalties_are_derived_from_the_settings_and_decisions(desk):
     desk.run("extend least_squares d --until 2031-04-01")
     assert shares(desk) == {"a": 1, "b": 0.9, "c": 1, "d": 1}
     rules(desk, due="2031-03-03")
-    assert desk.standings()["b"].late.days == 2
+    assert desk.grades()["b"].late.days == 2
     desk.run("feedback least_squares")
     assert shares(desk) == {"a": 0.8, "b": 0.8, "c": 0.8, "d": 1}
 
     desk.run("excuse least_squares c --reason 'In hospital'")
-    assert desk.totals()["c"] is None and desk.standings()["c"].final
+    assert desk.totals()["c"] is None and desk.grades()["c"].final
     assert "Excused" in desk.page("c") and "hospital" not in desk.page("c")
 
 
@@ -78,15 +78,15 @@ def test_slip_days_go_to_the_earliest_set(desk):
 def test_canvas_lateness_is_never_invented(desk):
     desk.settings("written = false")
     desk.grade({"one_LATE_41_7_hw.ipynb": desk.right})
-    assert desk.standings()["one_41"].final  # penalties are left to the platform
+    assert desk.grades()["one_41"].final  # penalties are left to the platform
     rules(desk)
-    assert "days-late" in desk.standings()["one_41"].pending[0]
+    assert "days-late" in desk.grades()["one_41"].pending[0]
     desk.run("days-late least_squares 41 3")
-    assert shares(desk) == {"one_41": 0.7} and desk.standings()["one_41"].final
+    assert shares(desk) == {"one_41": 0.7} and desk.grades()["one_41"].final
     desk.run("extend least_squares 41 --until '2031-03-06 23:59'")
     assert shares(desk) == {"one_41": 0.9}
     desk.grade({"one_LATE_41_9_again.ipynb": desk.right})
-    assert not desk.standings()["one_41"].final
+    assert not desk.grades()["one_41"].final
 
 
 def test_moodles_time_comes_from_a_worksheet_as_new_as_the_files(desk):
@@ -98,7 +98,7 @@ def test_moodles_time_comes_from_a_worksheet_as_new_as_the_files(desk):
     rules(desk)
     for day, share in ((4, 1), (5, 0.9)):
         desk.grade({f"Sample One_7_assignsubmission_file/{day}.ipynb": desk.right})
-        assert "worksheet" in desk.standings()["Sample One_7"].pending[0]
+        assert "worksheet" in desk.grades()["Sample One_7"].pending[0]
         worksheet(day)
         assert shares(desk) == {"Sample One_7": share}
 

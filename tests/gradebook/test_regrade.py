@@ -23,7 +23,7 @@ def test_preview_then_apply_and_an_override_survives(desk):
     preview = desk.run("regrade least_squares")
     assert f"would lose (1):\n  ann: {before['ann']:g} → {with_credit(desk, 0.5):g}" in preview
     assert (desk.totals(), desk.page("ann")) == (before, page)
-    assert desk.standings()["ann"].total == before["ann"]
+    assert desk.grades()["ann"].total == before["ann"]
 
     desk.run("regrade least_squares --apply")
     assert desk.totals() == before | {"ann": with_credit(desk, 0.5)}
@@ -40,17 +40,17 @@ def test_exported_grades_wait_for_regrade_and_never_lower_holds(desk, monkeypatc
     desk.grade(files)
     before = desk.totals()
     with open_gradebook(desk.course) as book:
-        mark_released(book, [desk.standings()["ann"].submission.id])
+        mark_released(book, [desk.grades()["ann"].submission.id])
     desk.credit(0.25)
     with monkeypatch.context() as patch:
         patch.setattr(grader, "grade", lambda *_: 1 / 0)
         desk.run("regrade least_squares --apply", code=1)
     assert "would become" in desk.grade(files)
-    assert desk.totals() == before and desk.standings()["ann"].stale
+    assert desk.totals() == before and desk.grades()["ann"].stale
 
     desk.run("regrade least_squares --never-lower --apply")
     assert "suite has changed" not in desk.grade(files)
-    assert desk.totals() == before and not desk.standings()["ann"].stale
+    assert desk.totals() == before and not desk.grades()["ann"].stale
     desk.credit(0.875)
     desk.run("regrade least_squares --never-lower --apply")
     assert desk.totals() == {"ann": with_credit(desk, 0.875)}
@@ -63,7 +63,7 @@ def test_before_any_export_grade_follows_the_suite_and_says_so(desk):
     assert f"ann: {with_credit(desk, 0.75):g} → {with_credit(desk, 0.25):g}" in said
     assert "1 other grade in the gradebook came from an earlier suite" in said
     assert desk.totals() == {"ann": with_credit(desk, 0.25)}
-    assert desk.standings()["bob"].total == with_credit(desk, 0.75)
+    assert desk.grades()["bob"].total == with_credit(desk, 0.75)
     desk.run("regrade least_squares --never-lower --apply")
     assert desk.totals() == {"ann": with_credit(desk, 0.75)}
 
@@ -80,7 +80,7 @@ def test_marks_follow_the_answer_and_overrides_the_submission(desk):
         return {"ann.ipynb": notebook(*solved(), *code, *prose)}
 
     desk.grade(handed_in("They curve."))
-    ann = desk.standings()["ann"]
+    ann = desk.grades()["ann"]
     assert ann.unmarked == [first] and not ann.final
     assert first not in read_results(desk.out)["ann"]["questions"]
     with open_gradebook(desk.course) as book:
@@ -91,16 +91,16 @@ def test_marks_follow_the_answer_and_overrides_the_submission(desk):
     assert "&lt;Yes&gt;" in desk.page("ann")
 
     desk.grade(handed_in("They curve.", "x = 1"))
-    assert desk.standings()["ann"].final and desk.totals() == {"ann": desk.full + 1}
+    assert desk.grades()["ann"].final and desk.totals() == {"ann": desk.full + 1}
     desk.run("override least_squares ann 0 --question predict --reason Copied")
     desk.grade(handed_in("They fan out."))
-    ann = desk.standings()["ann"]
+    ann = desk.grades()["ann"]
     assert ann.questions[first].outdated_mark.comment == "<Yes>"
     assert ann.total == desk.full - desk.predict and len(ann.pending) == 2
 
     desk.settings("written = false")
     desk.run("override least_squares ann --question predict --clear --reason Redone")
-    ann = desk.standings()["ann"]
+    ann = desk.grades()["ann"]
     assert (ann.final, ann.total, ann.max_points) == (True, desk.full, desk.full)
 
 
@@ -117,4 +117,4 @@ def test_overrides_are_checked_and_can_score_unreadable_work(desk):
         with pytest.raises(UserError, match=cause):
             desk.run(f"override least_squares {arguments}")
     desk.run("override least_squares ann 9 --reason 'Marked on paper'")
-    assert desk.totals() == {"ann": 9} and desk.standings()["ann"].final
+    assert desk.totals() == {"ann": 9} and desk.grades()["ann"].final

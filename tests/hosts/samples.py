@@ -69,7 +69,7 @@ def assert_public(folder):
     exam = exam_of(SET)
     secrets = ["design.T @ design", (CHECKOUT / "autograder" / "seed.txt").read_text().strip()]
     secrets += [each.model_answer[:40] for each in exam.written.values()]
-    secrets += [str(each.answer) for each in exam.readings.values()]
+    secrets += [str(each.answer) for each in exam.short_answers.values()]
     contents = []
     for path in filter(lambda each: each.is_file(), folder.rglob("*")):
         contents.append(path.read_bytes())
@@ -80,7 +80,7 @@ def assert_public(folder):
     assert exams
     for found in exams:
         assert not any(each.hidden or each.source for each in found.functions.values())
-        assert all(each.answer is None for each in found.readings.values())
+        assert all(each.answer is None for each in found.short_answers.values())
     assert not [secret for secret in secrets for data in contents if secret.encode() in data]
 
 
@@ -88,12 +88,16 @@ def fill_in(released, **changes):
     """A released notebook, as a dict, with its answer cells filled in."""
     saved = json.loads(released.read_bytes())
     exam = exam_of(SET)
-    answers = RIGHT | {name: f"{name} = {each.answer!r}" for name, each in exam.readings.items()}
+    answers = RIGHT | {
+        name: f"{name} = {each.answer!r}" for name, each in exam.short_answers.items()
+    }
     for cell in saved["cells"]:
         tag = cell["metadata"].get("ridgeline", {})
         if tag.get("role") == "answer":
             # A student may well leave nbgrader's `raise` below a short answer.
-            rest = "".join(cell["source"]).partition("\n")[2] * (tag["question"] in exam.readings)
+            rest = "".join(cell["source"]).partition("\n")[2] * (
+                tag["question"] in exam.short_answers
+            )
             answer = (answers | changes).get(tag["question"])
             cell["source"] = f"{answer}\n{rest}" if answer else cell["source"]
     return saved

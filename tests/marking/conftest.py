@@ -15,10 +15,10 @@ from benchmarks.marking import LAPTOP, find_chromium, serving
 from marking.samples import CLASS, SET, handed_in
 from ridgeline.cli.app import app
 from ridgeline.course.paths import Course
-from ridgeline.gradebook.grades import standings
+from ridgeline.gradebook.grades import grades
 from ridgeline.gradebook.store import open_gradebook
-from ridgeline.marking.gradebook_store import open_home
-from ridgeline.web.marking_api import Desk
+from ridgeline.marking.gradebook_store import open_marking
+from ridgeline.web.marking_api import MarkingApi
 from support import copy_course, exam_of
 
 
@@ -40,17 +40,17 @@ class Office:
             (self.root / "class" / f"{student}.ipynb").write_text(json.dumps(notebook))
         self.run("grade", SET, self.root / "class", "--out", self.root / "out", "--jobs", 1)
 
-    def standing(self, student):
+    def grade_of(self, student):
         with open_gradebook(self.course) as book:
-            return next(each for each in standings(book, SET) if each.student.key == student)
+            return next(each for each in grades(book, SET) if each.student.key == student)
 
     def feedback(self, student):
         return (self.root / "out" / "feedback" / f"{student}.html").read_text(encoding="utf-8")
 
     @contextmanager
-    def desk(self, marker="first"):
-        with open_home(self.course, SET) as home:
-            yield Desk(home, marker)
+    def api(self, marker="first"):
+        with open_marking(self.course, SET) as home:
+            yield MarkingApi(home, marker)
 
     def serving(self, *arguments, cwd=None):
         return serving([sys.executable, "-m", "ridgeline", "mark", *arguments], cwd or self.root)

@@ -4,7 +4,7 @@ import copy
 from functools import cache
 
 from ridgeline.course.paths import Course
-from ridgeline.gradebook.marking.log import Item, Verdict
+from ridgeline.gradebook.marking.log import RubricChoice, RubricItem
 from ridgeline.release.notebook import build_notebook
 from support import CHECKOUT, exam_of
 
@@ -55,23 +55,23 @@ def handed_in(student, answer=None):
     return notebook
 
 
-def pile_of(desk, student, question=FIRST):
-    piles = desk.question(question)["piles"]
-    return next((each for each in piles if student in desk.names(question, each["id"])), None)
+def group_of(api, student, question=FIRST):
+    groups = api.question(question)["groups"]
+    return next((each for each in groups if student in api.names(question, each["id"])), None)
 
 
-def give(desk, student, *numbers, question=FIRST, **more):
+def give(api, student, *numbers, question=FIRST, **more):
     """Tick items by their numbers on the page."""
-    pile, items = pile_of(desk, student, question), desk.question(question)["items"]
-    verdict = Verdict(tuple(items[number - 1]["id"] for number in numbers), **more)
-    return desk.mark(question, pile["id"], verdict, pile["seen"])["pile"]
+    group, items = group_of(api, student, question), api.question(question)["items"]
+    choice = RubricChoice(tuple(items[number - 1]["id"] for number in numbers), **more)
+    return api.mark(question, group["id"], choice, group["seen"])["group"]
 
 
-def edit(desk, number, points, comment, removed=False):
+def edit(api, number, points, comment, removed=False):
     """With no number, add an item."""
-    item = desk.question(FIRST)["items"][number - 1] if number else {"id": None, "seen": []}
-    desk.edit_item(FIRST, item["id"], Item(points, comment, removed), item["seen"])
+    item = api.question(FIRST)["items"][number - 1] if number else {"id": None, "seen": []}
+    api.edit_item(FIRST, item["id"], RubricItem(points, comment, removed), item["seen"])
 
 
 def points(office, student, question=FIRST):
-    return office.standing(student).questions[question].points
+    return office.grade_of(student).questions[question].points

@@ -16,7 +16,7 @@ def keys(page, *names):
 
 def shown(page):
     """The answer on the screen, once every key pressed so far has had its turn."""
-    expect(page.locator("#answer")).not_to_have_attribute("data-pile", "")
+    expect(page.locator("#answer")).not_to_have_attribute("data-group", "")
     expect(page.locator("#saved")).to_contain_text("Saved")
     return page.inner_text("#answer")
 
@@ -119,9 +119,9 @@ def test_a_share_is_marked_with_no_course_and_its_conflict_is_settled(office, pa
         server.kill()
     assert len(list(away.iterdir())) == 1
 
-    with office.desk() as desk:
-        give(desk, "sample_01", 1, question=SECOND)
-        give(desk, "sample_01", 1, 2)
+    with office.api() as api:
+        give(api, "sample_01", 1, question=SECOND)
+        give(api, "sample_01", 1, 2)
     office.run("merge-marking", SET, share)
     office.grade({"sample_01": handed_in("sample_01", "A better curve.")})
     with office.serving(SET) as (address, _):

@@ -1,27 +1,27 @@
 import pytest
 
-from marking.samples import FIRST, SECOND, SET, edit, give, handed_in, pile_of, points
+from marking.samples import FIRST, SECOND, SET, edit, give, group_of, handed_in, points
 from ridgeline.common.errors import UserError
-from ridgeline.gradebook.marking.log import Verdict
+from ridgeline.gradebook.marking.log import RubricChoice
 from ridgeline.gradebook.marking.rubric import follow_set
 from support import read_results
 
 
 def test_a_mark_reaches_everyone_with_that_answer_and_every_output(office):
-    with office.desk() as desk:
-        give(desk, "sample_02", 2, comment="<b>Look again.</b>")
-        give(desk, "sample_02", 1, 2, 3, question=SECOND)
-    standing = office.standing("sample_03")
-    assert standing.final and standing.total == standing.max_points - 1
-    assert read_results(office.root / "out")["sample_03"]["total"] == standing.total
+    with office.api() as api:
+        give(api, "sample_02", 2, comment="<b>Look again.</b>")
+        give(api, "sample_02", 1, 2, 3, question=SECOND)
+    grade = office.grade_of("sample_03")
+    assert grade.final and grade.total == grade.max_points - 1
+    assert read_results(office.root / "out")["sample_03"]["total"] == grade.total
     assert "&lt;b&gt;Look again." in office.feedback("sample_03")
     assert "Look again.</b> (first)" in office.run("show", "sample_03")
     assert points(office, "sample_01") is None
 
 
 def test_only_a_decision_is_a_mark_and_it_stays_in_range(office):
-    with office.desk() as desk:
-        edit(desk, None, -2, "Copied from the prompt.")
+    with office.api() as api:
+        edit(api, None, -2, "Copied from the prompt.")
         for ticks, more, expected in [
             ((), {"comment": "Come back to this."}, None),
             ((), {"zero": True}, 0),
@@ -29,26 +29,26 @@ def test_only_a_decision_is_a_mark_and_it_stays_in_range(office):
             ((1, 2), {"extra": 1}, 2),
             ((), {}, None),
         ]:
-            give(desk, "sample_01", *ticks, **more)
+            give(api, "sample_01", *ticks, **more)
             assert points(office, "sample_01") == expected
 
 
 def test_undo_goes_back_through_marks_edits_and_removals(office):
-    with office.desk() as desk:
-        give(desk, "sample_01", 1, 2)
-        edit(desk, 1, 0.25, "Sees a bend.")
-        edit(desk, 2, 1, "Unwanted.", removed=True)
+    with office.api() as api:
+        give(api, "sample_01", 1, 2)
+        edit(api, 1, 0.25, "Sees a bend.")
+        edit(api, 2, 1, "Unwanted.", removed=True)
         for expected in 0.25, 1.25, 2:
             assert points(office, "sample_01") == expected
-            desk.undo()
+            api.undo()
         assert points(office, "sample_01") is None
-        assert desk.undo() == {}
+        assert api.undo() == {}
 
 
 def test_marks_survive_a_regrade_and_a_changed_answer_comes_back(office):
-    with office.desk() as desk:
+    with office.api() as api:
         for student in "sample_01", "sample_02":
-            give(desk, student, 1)
+            give(api, student, 1)
         with (office.course.problem_set(SET).assignment / "extra.py").open("w") as file:
             file.write("# A new public file changes the exam.\n")
     office.run("regrade", SET, "--apply", "--jobs", 1)
@@ -58,10 +58,10 @@ def test_marks_survive_a_regrade_and_a_changed_answer_comes_back(office):
     office.grade(
         {"sample_01": same, "sample_02": handed_in("sample_02", "A U."), "sample_08": late}
     )
-    with office.desk() as desk:
-        assert pile_of(desk, "sample_02")["earlier"].points == 1
+    with office.api() as api:
+        assert group_of(api, "sample_02")["earlier"].points == 1
         assert [points(office, f"sample_0{n}") for n in (1, 2, 3, 8)] == [1, None, 1, 1]
-        edit(desk, 1, 0.5, "Sees a bend.")
+        edit(api, 1, 0.5, "Sees a bend.")
     office.grade({"sample_02": handed_in("sample_02")})  # the first answer again
     assert points(office, "sample_02") == 0.5
 
@@ -69,42 +69,41 @@ def test_marks_survive_a_regrade_and_a_changed_answer_comes_back(office):
 def test_marks_from_a_csv_are_shown_and_never_overwritten(office):
     path = office.root / "marks.csv"
     path.write_text(f"student,{FIRST}\nsample_01,0\nsample_03,0.25\n")
-    with office.desk() as desk:
-        give(desk, "sample_01", 1)
-        give(desk, "sample_02", 1)
+    with office.api() as api:
+        give(api, "sample_01", 1)
+        give(api, "sample_02", 1)
         office.run("import-marks", SET, path, "--author", "sheet")
-        edit(desk, 1, 1.5, "Sees a bend.")
-    with office.desk() as desk:
+        edit(api, 1, 1.5, "Sees a bend.")
+    with office.api() as api:
         assert [points(office, f"sample_0{n}") for n in (1, 2, 3)] == [0, 1.5, 0.25]
-        assert pile_of(desk, "sample_03")["versions"][0]["marker"] == "sheet"
-        give(desk, "sample_03", 2)
+        assert group_of(api, "sample_03")["versions"][0]["marker"] == "sheet"
+        give(api, "sample_03", 2)
         assert [points(office, f"sample_0{n}") for n in (2, 3)] == [1.5, 1]
-        desk.undo()
+        api.undo()
     assert points(office, "sample_03") == 0.25
 
 
 def test_two_markers_at_one_gradebook_do_not_overwrite_each_other(office):
-    with office.desk() as first, office.desk("second") as second:
-        stale = pile_of(second, "sample_01")
+    with office.api() as first, office.api("second") as second:
+        stale = group_of(second, "sample_01")
         give(first, "sample_01", 1)
-        reply = second.mark(FIRST, stale["id"], Verdict(zero=True), stale["seen"])
-        assert [each["marker"] for each in reply["pile"]["versions"]] == ["first", "second"]
+        reply = second.mark(FIRST, stale["id"], RubricChoice(zero=True), stale["seen"])
+        assert [each["marker"] for each in reply["group"]["versions"]] == ["first", "second"]
         assert points(office, "sample_01") is None
         with pytest.raises(UserError, match="Someone else"):
             first.undo()
 
 
 def test_the_rubric_follows_its_author_and_keeps_the_markers_edits(office):
-    with office.desk() as desk:
-        edit(desk, 1, 0.5, "Sees a bend.")
-    with office.desk() as desk, desk.source.current(write=True):
-        topic = desk.source.topics[FIRST]
-        assert next(iter(desk.source.rubric(topic).items.values())).points == 0.5
+    with office.api() as api:
+        edit(api, 1, 0.5, "Sees a bend.")
+    with office.api() as api, api.store.current(write=True):
+        topic = api.store.topics[FIRST]
+        assert next(iter(api.store.rubric(topic).items.values())).points == 0.5
         for rubric in {"A": 1, "B": 1}, {"A": 2}, {"A": 1, "B": 1}, {"A": 1}:
-            follow_set(desk.source.ledger, "other", rubric)
+            follow_set(api.store.log, "other", rubric)
             versions = (
-                desk.source.ledger.versions("other", id)
-                for id in desk.source.ledger.item_ids("other")
+                api.store.log.versions("other", id) for id in api.store.log.item_ids("other")
             )
             items = [entry.value for (entry,) in versions]
             assert {each.comment: each.points for each in items if not each.removed} == rubric

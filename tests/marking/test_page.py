@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from marking.samples import FIRST, SET, pile_of, points
+from marking.samples import FIRST, SET, group_of, points
 from ridgeline.common.errors import UserError
 from ridgeline.gradebook.people.students import Student
 from ridgeline.marking.answer_view import hiding
@@ -19,9 +19,9 @@ HERE = "http://127.0.0.1:8123"  # Flask's test client opens no socket
 
 
 def test_only_the_page_itself_with_its_token_is_admitted(office):
-    with office.desk() as desk:
-        client = make_app(lambda work: work(desk), "secret", 8123).test_client()
-        path = f"marks/{FIRST}/{pile_of(desk, 'sample_01')['id']}"
+    with office.api() as api:
+        client = make_app(lambda work: work(api), "secret", 8123).test_client()
+        path = f"marks/{FIRST}/{group_of(api, 'sample_01')['id']}"
 
         def post(token="secret", base=HERE, origin=HERE, value=None):
             body = {"value": value or {"extra": 1}, "seen": []}

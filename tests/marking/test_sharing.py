@@ -3,10 +3,10 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from marking.samples import CLASS, FIRST, SECOND, SET, edit, give, handed_in, pile_of, points
+from marking.samples import CLASS, FIRST, SECOND, SET, edit, give, group_of, handed_in, points
 from ridgeline.common.errors import UserError
 from ridgeline.marking.share_file import open_share
-from ridgeline.web.marking_api import Desk
+from ridgeline.web.marking_api import MarkingApi
 
 
 def share(office, *markers, flags=("--names",)):
@@ -16,25 +16,25 @@ def share(office, *markers, flags=("--names",)):
 
 @contextmanager
 def away(path):
-    with open_share(path) as source:
-        yield Desk(source, source.marker)
+    with open_share(path) as store:
+        yield MarkingApi(store, store.marker)
 
 
 def test_shares_cover_what_is_unmarked_once_and_merging_can_be_repeated(office):
-    with office.desk() as desk:
-        give(desk, "sample_01", 1, 2)
+    with office.api() as api:
+        give(api, "sample_01", 1, 2)
     paths, dealt = share(office, "second", "third"), []
     for path in paths:
-        with away(path) as desk:
-            for student in filter(lambda each: pile_of(desk, each), CLASS):
+        with away(path) as api:
+            for student in filter(lambda each: group_of(api, each), CLASS):
                 dealt.append(student)
-                give(desk, student, 1)
+                give(api, student, 1)
     assert sorted(dealt) == [f"sample_0{n}" for n in (2, 3, 5, 6, 7)]
     assert f"{FIRST}: all marked." in office.run("merge-marking", SET, *paths)
     assert [points(office, student) for student in CLASS] == [2, 1, 1, 0, 1, 1, 1]
     assert "+1: Sees" in office.feedback("sample_06")
-    with office.desk() as desk:
-        give(desk, "sample_06", zero=True)
+    with office.api() as api:
+        give(api, "sample_06", zero=True)
     history = office.run("show", "sample_06")
     assert office.run("merge-marking", SET, *reversed(paths)).count("nothing new") == 2
     assert office.run("show", "sample_06") == history
@@ -42,35 +42,35 @@ def test_shares_cover_what_is_unmarked_once_and_merging_can_be_repeated(office):
 
 def test_a_conflict_holds_the_mark_and_keeps_both_sides(office):
     (path,) = share(office, "second")
-    with office.desk() as home, away(path) as desk:
-        for each in home, desk:
+    with office.api() as home, away(path) as api:
+        for each in home, api:
             give(each, "sample_02", 1)
         give(home, "sample_01", 1, comment="Half.")
-        give(desk, "sample_01", 1, 2)
+        give(api, "sample_01", 1, 2)
         give(home, "sample_05", 2)
-        give(desk, "sample_05", 1)
-        desk.undo()
+        give(api, "sample_05", 1)
+        api.undo()
         said = office.run("merge-marking", SET, path)
         assert "(1):" in said and "first: 1 'Half.' | second: 2" in said
         assert [points(office, f"sample_0{n}") for n in (1, 2, 5)] == [None, 1, 1]
         give(home, "sample_01", 2)
         home.undo()
-        assert len(pile_of(home, "sample_01")["versions"]) == 2
+        assert len(group_of(home, "sample_01")["versions"]) == 2
         give(home, "sample_01", 2)
-        give(desk, "sample_02", 1, 2)  # the same file comes back again, with more in it
+        give(api, "sample_02", 1, 2)  # the same file comes back again, with more in it
     said = office.run("merge-marking", SET, path)
     assert "first: 1 | second: 2" in said and points(office, "sample_01") == 1
 
 
 def test_rubric_changes_merge_and_their_conflicts_hold_marks(office):
     (path,) = share(office, "second")
-    with office.desk() as home, away(path) as desk:
+    with office.api() as home, away(path) as api:
         give(home, "sample_01", 1)
         edit(home, 1, 0.75, "Sees a bend.")
         edit(home, 2, 1, "Unwanted.", removed=True)
-        edit(desk, 1, 0.5, "Sees a curve.")
-        edit(desk, None, 0.25, "Tries.")
-        give(desk, "sample_02", 2, 3)
+        edit(api, 1, 0.5, "Sees a curve.")
+        edit(api, None, 0.25, "Tries.")
+        give(api, "sample_02", 2, 3)
         said = office.run("merge-marking", SET, path)
         assert "rubric: first: +0.75 'Sees a bend.' | second: +0.5 'Sees a curve.'" in said
         assert (points(office, "sample_01"), points(office, "sample_02")) == (None, 1.25)
@@ -80,9 +80,9 @@ def test_rubric_changes_merge_and_their_conflicts_hold_marks(office):
 
 def test_a_merge_meets_a_resubmission_and_a_csv(office):
     (path,) = share(office, "second")
-    with away(path) as desk:
-        give(desk, "sample_01", 1)
-        give(desk, "sample_05", 1)
+    with away(path) as api:
+        give(api, "sample_01", 1)
+        give(api, "sample_05", 1)
     office.grade({"sample_01": handed_in("sample_01", "Something new.")})
     (office.root / "marks.csv").write_text(f"student,{FIRST}\nsample_05,2\n")
     office.run("import-marks", SET, office.root / "marks.csv", "--author", "sheet")
@@ -93,11 +93,11 @@ def test_a_merge_meets_a_resubmission_and_a_csv(office):
 
 def test_a_share_has_no_names_and_is_never_overwritten(office):
     (path,) = share(office, "second", flags=())
-    with away(path) as desk:
+    with away(path) as api:
         everything = [
-            (desk.read(question, pile["id"], whole), desk.names(question, pile["id"]))
+            (api.read(question, group["id"], whole), api.names(question, group["id"]))
             for question in (FIRST, SECOND)
-            for pile in desk.question(question)["piles"]
+            for group in api.question(question)["groups"]
             for whole in (False, True)
         ]
     assert "Signed, [student]." in repr(everything) and "sample_0" not in repr(everything)
@@ -111,8 +111,8 @@ def test_a_share_has_no_names_and_is_never_overwritten(office):
 
 def test_one_bad_file_merges_nothing(office):
     (good,) = share(office, "second")
-    with away(good) as desk:
-        give(desk, "sample_01", 1)
+    with away(good) as api:
+        give(api, "sample_01", 1)
     bad, data = office.root / "bad.marking", good.read_bytes()
 
     def refused(words):

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from ridgeline.checker.exam.file import dump_exam
-from ridgeline.checker.exam.model import Kind
-from ridgeline.release.bundle import zipped
+from ridgeline.checker.exam.model import CaseKind
+from ridgeline.common.files import zipped
 from ridgeline.release.leaks.scan import find_leaks
 from ridgeline.student.bundle import CASES
 from support import CHECKOUT, notebook, solution_cells
@@ -27,7 +27,7 @@ def scan(problem_set, exam):
 @pytest.fixture
 def hidden_case(exam):
     cases = exam.functions["normal_equations"].hidden.cases
-    return [case for case in cases if case.kind is Kind.DRAWN][-1]
+    return [case for case in cases if case.kind is CaseKind.DRAWN][-1]
 
 
 def with_function(exam, name, **changes):
@@ -49,7 +49,7 @@ def test_code_is_found_in_any_dress(scan):
             "renamed.py": code.replace("rss", "top").replace("tss", "bottom").replace("y_hat", "p"),
             "commented.py": re.sub("(?m)^", "# ", code),
             "lesson.ipynb": notebook(code),
-            "data/extra.zip": zipped("inner", {"a.txt": code.encode()}),
+            "data/extra.zip": zipped({"inner/a.txt": code.encode()}),
         }
     )
     for path in ("plain.py", "renamed.py", "commented.py", "lesson.ipynb", "inner/a.txt"):
@@ -105,13 +105,16 @@ def test_what_hides_in_the_public_exam_is_found(scan, exam, hidden_case):
 
 
 def test_answers_and_rubrics_are_found(scan, exam):
-    question, reading = exam.written["why_disp_fades"], exam.readings["answer_heavy_r_squared"]
+    question, short_answer = (
+        exam.written["why_disp_fades"],
+        exam.short_answers["answer_heavy_r_squared"],
+    )
     sentence = question.model_answer.split(". ")[1]
     planted = {
         "wrapped.md": sentence.replace(" ", "\n", 5).upper(),
         "rubric.md": next(iter(question.rubric)),
-        "named.py": f"{reading.name} = {reading.answer:.1f}",
-        "prose.md": f"You should get ${reading.answer:.2f}$.",
+        "named.py": f"{short_answer.name} = {short_answer.answer:.1f}",
+        "prose.md": f"You should get ${short_answer.answer:.2f}$.",
         "other_set.py": (CHECKOUT / "reference" / "ridge" / "answers.py").read_bytes(),
     }
     found = scan(planted)
@@ -119,10 +122,14 @@ def test_answers_and_rubrics_are_found(scan, exam):
 
 
 def test_a_choice_is_found_beside_its_name_but_not_among_its_options(problem_set, exam):
-    reading = replace(exam.readings["answer_disp_alone_t"], options=("up", "down"), answer="up")
-    exam = replace(exam, readings={reading.name: reading})
+    short_answer = replace(
+        exam.short_answers["answer_disp_alone_t"], options=("up", "down"), answer="up"
+    )
+    exam = replace(exam, short_answers={short_answer.name: short_answer})
     files = {
-        "told.py": f'{reading.name} = "up"'.encode(),
-        "asked.py": f'{reading.name} = None  # "up" or "down"'.encode(),
+        "told.py": f'{short_answer.name} = "up"'.encode(),
+        "asked.py": f'{short_answer.name} = None  # "up" or "down"'.encode(),
     }
-    assert find_leaks(files, problem_set, exam) == [f"told.py holds the answer to {reading.name}"]
+    assert find_leaks(files, problem_set, exam) == [
+        f"told.py holds the answer to {short_answer.name}"
+    ]

@@ -60,10 +60,10 @@ def test_a_mended_set_is_a_new_release(mended):
 
 def test_a_notebook_from_the_first_release_still_grades(mended, complete, exam):
     from ridgeline.batch.grader import Grader
-    from ridgeline.sandbox.choose import trusting_host
+    from ridgeline.sandbox.choose import best_launcher
 
     new_exam = load_exam(mended[0])
-    with Grader(new_exam, trusting_host(new_exam, [])) as grader:
+    with Grader(new_exam, best_launcher(new_exam, [])) as grader:
         result, notebook = grader.grade_files({NOTEBOOK: nbformat.writes(complete).encode()})
     assert result.total == sum(exam.automatic_points.values())
     for name, answer in find_written(notebook, new_exam).items():

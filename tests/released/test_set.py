@@ -5,7 +5,7 @@ import sys
 
 from ridgeline.batch.grader import Grader
 from ridgeline.checker.exam.file import load_exam
-from ridgeline.sandbox.choose import choose_host
+from ridgeline.sandbox.choose import choose_launcher
 from support import read_results, ridgeline, run_here
 
 
@@ -20,7 +20,7 @@ def test_the_cases_grade_a_notebook_as_a_host_would_use_them(version_1):
     exam = load_exam((version_1 / "course/autograder/cases/errors.cases").read_bytes())
     work = (version_1 / "student/errors.ipynb").read_bytes()
     wrong = work.replace(b"np.sqrt(", b"abs(")
-    with Grader(exam, choose_host(exam, [version_1])) as grader:
+    with Grader(exam, choose_launcher(exam, [version_1])) as grader:
         assert grader.grade_files({"errors.ipynb": work})[0].total == 6
         questions = grader.grade_files({"errors.ipynb": wrong})[0].questions
     assert questions["root_mean_squared_error"].mistake == "no_root"

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ridgeline.sheets.cells import read_number, read_time, safe_cell, show_number
+from ridgeline.sheets.cells import read_number, safe_cell, show_number
+from ridgeline.sheets.times import read_time
 
 
 @given(st.text('=+-@＝ \t\r\n,;"a1', max_size=8), st.sampled_from(",;\t"))

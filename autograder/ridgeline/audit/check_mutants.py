@@ -8,7 +8,7 @@ from ridgeline.audit.findings import Findings
 from ridgeline.audit.make_mutants import Key, Mutant, mutants
 from ridgeline.audit.trial import first_failure, handed_in
 from ridgeline.batch.grader import Grader
-from ridgeline.checker.exam.model import Function
+from ridgeline.checker.exam.model import FunctionQuestion
 from ridgeline.checker.scoring.compare import compare
 from ridgeline.checker.session.session import Session
 from ridgeline.checker.worker.calls import Stop
@@ -94,7 +94,7 @@ class _Trial:
         return Fate.EQUIVALENT if listed else Fate.SURVIVED, ""
 
     def _first_failure(
-        self, session: Session, question: Function, listed: bool
+        self, session: Session, question: FunctionQuestion, listed: bool
     ) -> tuple[Fate, str] | None:
         # A mutant that is only slow gets no credit for cases that it had no time for.
         left = (_LISTED_SECONDS if listed else _ALL_CASES_SECONDS) + self._margins[question.name]

@@ -8,7 +8,8 @@ import msgspec
 
 from ridgeline.audit.make_mutants import Key
 from ridgeline.common.errors import UserError
-from ridgeline.course.paths import FORMAT, ProblemSet, read_settings
+from ridgeline.course.paths import ProblemSet
+from ridgeline.course.settings import FORMAT, read_settings
 
 
 class _Entry(msgspec.Struct, forbid_unknown_fields=True):

@@ -15,7 +15,7 @@ class Complaint:
 
 
 @dataclass(frozen=True, order=True)
-class Share:
+class LimitUse:
     """How much of a limit one answer used."""
 
     used: float = 0.0
@@ -28,8 +28,8 @@ class Findings:
     solutions: int = 0
     mistakes: int = 0
     mutants: Counter[str] = field(default_factory=Counter)  # by fate
-    allowance: Share = Share()
-    time: Share = Share()
+    allowance: LimitUse = LimitUse()
+    time: LimitUse = LimitUse()
 
     def complain(self, where: object, fault: str, remedy: str, evidence: str = "") -> None:
         self.complaints.append(Complaint(str(where), fault, remedy, evidence))

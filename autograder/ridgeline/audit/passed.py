@@ -4,7 +4,8 @@ from pathlib import Path
 
 from ridgeline.audit.equivalents import equivalents_file
 from ridgeline.common.files import write_whole
-from ridgeline.course.paths import FORMAT, ProblemSet
+from ridgeline.course.paths import ProblemSet
+from ridgeline.course.settings import FORMAT
 from ridgeline.freeze.stamp import digest_files, source_stamp
 
 

@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from ridgeline.audit.findings import MOST_SHARE, Findings, Share
+from ridgeline.audit.findings import MOST_SHARE, Findings, LimitUse
 from ridgeline.audit.trial import first_failure, handed_in
 from ridgeline.batch.grader import Grader
-from ridgeline.checker.exam.model import Function
+from ridgeline.checker.exam.model import FunctionQuestion
 from ridgeline.checker.exam.results import Result, Status
 from ridgeline.checker.scoring.compare import Comparison, compare
 from ridgeline.checker.session.session import Session
@@ -63,7 +63,7 @@ def check_solution(path: Path, grader: Grader, findings: Findings, *, public: bo
 
 
 def _check_function(
-    path: Path, function: Function, session: Session, findings: Findings, public: bool
+    path: Path, function: FunctionQuestion, session: Session, findings: Findings, public: bool
 ) -> None:
     for cases in (function.graded_cases, function.public)[: 1 + public]:
         comparison = compare(function, cases, session.call(function, cases))
@@ -74,8 +74,8 @@ def _check_function(
             )
             return
         by = f"{function.name} in {path.name}"
-        allowance = Share(comparison.allowance_used, by)
-        time = Share(comparison.reply.time_used, by)
+        allowance = LimitUse(comparison.allowance_used, by)
+        time = LimitUse(comparison.reply.time_used, by)
         findings.allowance = max(findings.allowance, allowance)
         findings.time = max(findings.time, time)
         for share, limit, remedy in (

@@ -21,7 +21,7 @@ from ridgeline.course.paths import ProblemSet
 from ridgeline.freeze.build import course_seed, freeze
 from ridgeline.freeze.load import load_exam, with_surroundings
 from ridgeline.freeze.suite import load_suite
-from ridgeline.sandbox.choose import trusting_host
+from ridgeline.sandbox.choose import best_launcher
 
 
 def audit(
@@ -59,7 +59,7 @@ def _check(problem_set: ProblemSet, number: int, findings: Findings) -> None:
         exam = with_surroundings(freeze(problem_set, seed, clock), problem_set)
 
     suite = load_suite(problem_set)
-    with Grader(exam, trusting_host(exam, [problem_set.course.root])) as grader:
+    with Grader(exam, best_launcher(exam, [problem_set.course.root])) as grader:
         check_solution(problem_set.solution, grader, findings, public=own_cases)
         if findings.complaints:
             return  # nothing else can be judged against a reference that fails

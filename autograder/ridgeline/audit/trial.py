@@ -7,15 +7,15 @@ from ridgeline.batch.grader import Grader
 from ridgeline.checker.diagnosis.example import first_example
 from ridgeline.checker.notebook.read import read_notebook
 from ridgeline.checker.scoring.compare import Comparison
-from ridgeline.checker.selection.plan import Answers
+from ridgeline.checker.selection.plan import RunPlan
 from ridgeline.checker.session.session import Session
 
 
 @contextlib.contextmanager
 def handed_in(name: str, source: bytes, grader: Grader) -> Iterator[Session]:
     """A worker that holds `source`, as if a student had handed it in as a script."""
-    program = Answers(read_notebook(name, source), grader.exam).program()
-    with Session(grader.host, program) as session:
+    program = RunPlan(read_notebook(name, source), grader.exam).program()
+    with Session(grader.launcher, program) as session:
         yield session
 
 

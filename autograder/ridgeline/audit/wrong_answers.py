@@ -8,7 +8,7 @@ import numpy as np
 from ridgeline.audit.findings import Findings
 from ridgeline.authoring import Mistake
 from ridgeline.checker.diagnosis.explain import explain
-from ridgeline.checker.exam.model import Exam, Function
+from ridgeline.checker.exam.model import Exam, FunctionQuestion
 from ridgeline.checker.scoring.compare import compare
 from ridgeline.checker.worker.calls import Reply, call_all
 from ridgeline.checker.worker.clock import Clock
@@ -42,7 +42,7 @@ def check_mistake(mistake: Mistake, exam: Exam, clock: Clock, findings: Findings
         return
 
 
-def _remedy(mistake: Mistake, function: Function, reply: Reply) -> str:
+def _remedy(mistake: Mistake, function: FunctionQuestion, reply: Reply) -> str:
     if reply.stop:
         return "Make it finish quickly, for instance by capping its loop."
     if not np.isfinite(reply.outputs.numbers).any():
@@ -53,7 +53,9 @@ def _remedy(mistake: Mistake, function: Function, reply: Reply) -> str:
     )
 
 
-def check_constants(function: Function, declared_at: str, exam: Exam, findings: Findings) -> None:
+def check_constants(
+    function: FunctionQuestion, declared_at: str, exam: Exam, findings: Findings
+) -> None:
     cases = function.graded_cases
     for guess, outputs in _guesses(cases.expected):
         if compare(function, cases, Reply(outputs)).credit(exam):

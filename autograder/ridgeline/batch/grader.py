@@ -1,4 +1,4 @@
-"""Grades many submissions at once, with one judge to a core."""
+"""Grades many submissions at once, with one grader to a core."""
 
 import contextlib
 import gc
@@ -19,27 +19,28 @@ from ridgeline.checker.exam.results import Result, Status
 from ridgeline.checker.grade import faulted, grade
 from ridgeline.checker.notebook.find import find_answers
 from ridgeline.checker.notebook.read import Notebook
-from ridgeline.checker.session.process import Host
+from ridgeline.checker.session.process import Launcher
 from ridgeline.checker.worker.clock import TimeUp
 from ridgeline.common.errors import GraderFault, Unreadable
 from ridgeline.common.text import clipped
-from ridgeline.sandbox.choose import HostFactory
+from ridgeline.sandbox.choose import LauncherFactory
 
-MOST_JUDGE_SECONDS = 15.0  # of CPU for one submission, which usually needs 0.01
+MOST_GRADER_SECONDS = 15.0  # of CPU for one submission, which usually needs 0.01
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
-_starting = threading.Lock()  # held while a host starts, and for good by a judge that is leaving
+# Held while a launcher starts, and for good by a grader that is leaving.
+_starting = threading.Lock()
 
 
 class Grader:
     """Grades one submission after another. Whatever goes wrong, each gets a result."""
 
-    def __init__(self, exam: Exam, make_host: HostFactory) -> None:
+    def __init__(self, exam: Exam, make_launcher: LauncherFactory) -> None:
         self.exam = exam
-        self._make_host = make_host
-        self._host: Host | None = None
+        self._make_launcher = make_launcher
+        self._launcher: Launcher | None = None
 
     def __enter__(self) -> "Grader":
         return self
@@ -48,10 +49,10 @@ class Grader:
         self.close()
 
     @property
-    def host(self) -> Host:
+    def launcher(self) -> Launcher:
         with _starting:
-            self._host = self._host or self._make_host()
-            return self._host
+            self._launcher = self._launcher or self._make_launcher()
+            return self._launcher
 
     def grade_files(self, files: Mapping[str, bytes]) -> tuple[Result, Notebook | None]:
         """Grade what one student handed in, by path. Also gives the notebook that was graded."""
@@ -59,13 +60,13 @@ class Grader:
         try:
             with _own_time_limited():
                 notebook = find_answers(files, self.exam)
-                result = grade(notebook, self.exam, self.host)
+                result = grade(notebook, self.exam, self.launcher)
         except TimeUp:
             self.close()
             notebook = None
             result = Result(
                 Status.UNREADABLE,
-                f"Reading this code took over {MOST_JUDGE_SECONDS:g} s. "
+                f"Reading this code took over {MOST_GRADER_SECONDS:g} s. "
                 "Remove generated or pasted code, and hand it in again.",
             )
         except Unreadable as error:
@@ -77,14 +78,14 @@ class Grader:
         return result, notebook
 
     def close(self) -> None:
-        host, self._host = self._host, None
-        if host:
-            host.close()
+        launcher, self._launcher = self._launcher, None
+        if launcher:
+            launcher.close()
 
 
 @contextlib.contextmanager
 def _own_time_limited() -> Iterator[None]:
-    """The judge reads a student's code too, and no submission may hold up the rest."""
+    """The grader reads a student's code too, and no submission may hold up the rest."""
     if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
         yield
         return
@@ -94,7 +95,7 @@ def _own_time_limited() -> Iterator[None]:
 
     signal.signal(signal.SIGPROF, stop)
     # It repeats, as Python drops an exception that is raised while it collects garbage.
-    signal.setitimer(signal.ITIMER_PROF, MOST_JUDGE_SECONDS, 0.2)
+    signal.setitimer(signal.ITIMER_PROF, MOST_GRADER_SECONDS, 0.2)
     try:
         yield
     finally:
@@ -109,12 +110,12 @@ def run_batch(
     task: Callable[[Grader, Item], Answer],
     items: Sequence[Item],
     exam: Exam,
-    make_host: HostFactory,
+    make_launcher: LauncherFactory,
     jobs: int | None = None,
 ) -> Iterator[tuple[Item, Answer]]:
-    """Run `task` on each item in the judges' processes, and yield the answers as they finish.
+    """Run `task` on each item in the graders' processes, and yield the answers as they finish.
 
-    The judges are forked, so call this from the main thread,
+    The graders are forked, so call this from the main thread,
     before starting others or opening a database.
     """
     if not items:
@@ -122,7 +123,9 @@ def run_batch(
     jobs = min(jobs or available_cores(), len(items))
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     stop = context.Semaphore(0)
-    pool = ProcessPoolExecutor(jobs, context, _start_judge, (task, Grader(exam, make_host), stop))
+    pool = ProcessPoolExecutor(
+        jobs, context, _start_grader, (task, Grader(exam, make_launcher), stop)
+    )
     waiting = iter(items)
     running: dict[Future[Answer], Item] = {}
     # A KeyboardInterrupt inside the pool's own code can break its locks, so Ctrl-C waits for us.
@@ -146,12 +149,12 @@ def run_batch(
         signal.signal(signal.SIGINT, usual)
 
 
-_judge: tuple[Callable[[Grader, Any], Any], Grader]
+_grader: tuple[Callable[[Grader, Any], Any], Grader]
 
 
-def _start_judge(task: Callable[[Grader, Any], Any], grader: Grader, stop: Any) -> None:
-    global _judge
-    _judge = task, grader
+def _start_grader(task: Callable[[Grader, Any], Any], grader: Grader, stop: Any) -> None:
+    global _grader
+    _grader = task, grader
     gc.freeze()  # or each collection walks the exam and every module again
     gc.set_threshold(20_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides what Ctrl-C means
@@ -172,5 +175,5 @@ def _leave_when_unwanted(grader: Grader, stop: Any, parent: int) -> None:
 
 
 def _run_task(item: Any) -> Any:
-    task, grader = _judge
+    task, grader = _grader
     return task(grader, item)

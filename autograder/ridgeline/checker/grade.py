@@ -5,13 +5,13 @@ from dataclasses import replace
 from ..common.errors import GraderFault
 from .diagnosis.example import first_example
 from .diagnosis.explain import explain, refusal
-from .exam.model import Exam, Function, Reading
+from .exam.model import Exam, FunctionQuestion, ShortAnswer
 from .exam.results import Outcome, Place, QuestionResult, Result, Status
 from .notebook.read import Notebook
 from .scoring.compare import Comparison, compare
-from .scoring.short_answers import judge_reading
-from .selection.plan import Answers
-from .session.process import Host
+from .scoring.short_answers import score_short_answer
+from .selection.plan import RunPlan
+from .session.process import Launcher
 from .session.session import Session
 from .worker.calls import Reply, Stop
 from .worker.crashes import Crash
@@ -20,12 +20,14 @@ _FIRST_PUBLIC_CASES = 8  # most mistakes show on these, which saves running the 
 _MOST_NOTES = 5
 
 
-def grade(notebook: Notebook, exam: Exam, host: Host, *, run_everything: bool = False) -> Result:
+def grade(
+    notebook: Notebook, exam: Exam, launcher: Launcher, *, run_everything: bool = False
+) -> Result:
     """`run_everything` runs the notebook from top to bottom, not only what the answers need."""
-    answers = Answers(notebook, exam, run_everything=run_everything)
+    answers = RunPlan(notebook, exam, run_everything=run_everything)
     try:
-        with Session(host, answers.program()) as session:
-            questions = _Grading(exam, answers, session, host).questions()
+        with Session(launcher, answers.program()) as session:
+            questions = _Grading(exam, answers, session, launcher).questions()
     except GraderFault as fault:
         return faulted(exam, str(fault))
     notes = [
@@ -48,8 +50,8 @@ def faulted(exam: Exam, reason: str) -> Result:
 
 
 class _Grading:
-    def __init__(self, exam: Exam, answers: Answers, session: Session, host: Host) -> None:
-        self._exam, self._answers, self._session, self._host = exam, answers, session, host
+    def __init__(self, exam: Exam, answers: RunPlan, session: Session, launcher: Launcher) -> None:
+        self._exam, self._answers, self._session, self._launcher = exam, answers, session, launcher
         self._setup = session.setup
         self._results: dict[str, QuestionResult] = {}
         self._failed: dict[str, Comparison] = {}
@@ -67,11 +69,11 @@ class _Grading:
             self._session.restart()  # this worker has seen hidden inputs, and could repeat them
         for comparison in self._failed.values():
             self._illustrate(comparison)
-        for name, reading in self._exam.readings.items():
-            self._results[name] = self._grade_reading(reading)
+        for name, short_answer in self._exam.short_answers.items():
+            self._results[name] = self._grade_short_answer(short_answer)
         return {name: self._results[name] for name in self._exam.automatic_points}
 
-    def _grade_function(self, function: Function) -> QuestionResult:
+    def _grade_function(self, function: FunctionQuestion) -> QuestionResult:
         step = self._setup.defined.get(function.name)
         if step is None:
             return self._missing(function.name, function.points)
@@ -92,11 +94,11 @@ class _Grading:
                 return fault
         return result
 
-    def _grade_reading(self, reading: Reading) -> QuestionResult:
-        value = self._setup.readings.get(reading.name, {})
-        if not value and self._answers.cause(reading.name, self._setup.failures):
-            return self._missing(reading.name, reading.points)
-        return judge_reading(reading, value)
+    def _grade_short_answer(self, short_answer: ShortAnswer) -> QuestionResult:
+        value = self._setup.short_answers.get(short_answer.name, {})
+        if not value and self._answers.cause(short_answer.name, self._setup.failures):
+            return self._missing(short_answer.name, short_answer.points)
+        return score_short_answer(short_answer, value)
 
     def _missing(self, name: str, points: float) -> QuestionResult:
         """The result for a name that the notebook never came to define."""
@@ -144,7 +146,7 @@ class _Grading:
             result.trace = self._answers.trace(crash)
             self._describe_crash(result, crash)
 
-    def _public_failure(self, function: Function) -> Comparison | None:
+    def _public_failure(self, function: FunctionQuestion) -> Comparison | None:
         def first_failure(reply: Reply) -> int | None:
             return next(
                 (case + 1 for case in compare(function, function.public, reply).wrong), None
@@ -176,7 +178,7 @@ class _Grading:
                 f"{crash.missing}, or mend the line that sets it?"
             )
 
-    def _failed_helpers(self, function: Function) -> list[str]:
+    def _failed_helpers(self, function: FunctionQuestion) -> list[str]:
         """The declared helpers that this answer calls, and that have not passed."""
         passed = {name for name, each in self._results.items() if each.outcome is Outcome.PASSED}
         failed = [helper for helper in function.helpers if helper not in passed]
@@ -185,7 +187,7 @@ class _Grading:
         used = self._answers.names.reachable(function.name)
         return [helper for helper in failed if helper in used]
 
-    def _grade_despite_helpers(self, function: Function) -> QuestionResult:
+    def _grade_despite_helpers(self, function: FunctionQuestion) -> QuestionResult:
         """One mistake costs once: the mark is the better of that with the student's helpers and
         that with correct ones. The second is tried first, as a wrong helper can be very slow."""
         failed = self._failed_helpers(function)
@@ -199,7 +201,7 @@ class _Grading:
 
         self._session.restart()
         helpers = {name: self._exam.functions[name].source for name in failed}
-        with Session(self._host, replace(self._session.program, helpers=helpers)) as session:
+        with Session(self._launcher, replace(self._session.program, helpers=helpers)) as session:
             helped = compare(function, function.hidden, _call(session, function))
         points = function.points * helped.credit(self._exam)
         if helped.passed:
@@ -219,7 +221,7 @@ class _Grading:
         return result
 
 
-def _call(session: Session, function: Function) -> Reply:
+def _call(session: Session, function: FunctionQuestion) -> Reply:
     cases = function.graded_cases
     return session.call(
         function,

@@ -3,25 +3,25 @@
 import os
 import textwrap
 
-from ridgeline.audit.findings import Complaint, Findings, Share
-from ridgeline.common.text import printable
+from ridgeline.audit.findings import Complaint, Findings, LimitUse
+from ridgeline.common.text import counted, printable
 from ridgeline.course.paths import ProblemSet
 
 
 def report(problem_set: ProblemSet, findings: Findings, seeds: int) -> str:
     count = len(findings.complaints)
-    verdict = f"FAILED, with {_count(count, 'complaint')}" if count else "passed"
+    verdict = f"FAILED, with {counted(count, 'complaint')}" if count else "passed"
     lines = [f"{problem_set.name}: {verdict}"]
     if findings.solutions:
         lines += [
-            f"  {_count(findings.solutions, 'right solution')} and "
-            f"{_count(findings.mistakes, 'named mistake')}, on {_count(seeds, 'seed')}",
+            f"  {counted(findings.solutions, 'right solution')} and "
+            f"{counted(findings.mistakes, 'named mistake')}, on {counted(seeds, 'seed')}",
             f"  most of the allowance used: {_share(findings.allowance)}",
             f"  most of a time limit used: {_share(findings.time)}",
         ]
     if findings.mutants:
         fates = ", ".join(f"{number} {fate}" for fate, number in findings.mutants.most_common())
-        lines.append(f"  {_count(findings.mutants.total(), 'mutant')}: {fates}")
+        lines.append(f"  {counted(findings.mutants.total(), 'mutant')}: {fates}")
     lines += [f"\n{_complaint(each)}" for each in findings.complaints]
     text = "\n".join(lines).replace(f"{problem_set.course.root}{os.sep}", "")
     return printable(text + "\n" * bool(count))
@@ -33,9 +33,5 @@ def _complaint(complaint: Complaint) -> str:
     return f"  {heading}\n{textwrap.indent(details, '    ')}".rstrip()
 
 
-def _share(share: Share) -> str:
+def _share(share: LimitUse) -> str:
     return f"{share.used:.1%}, by {share.by}" if share.by else "none"
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"

@@ -29,8 +29,8 @@ def _decide(
     from ridgeline.cli.show_text import headline
     from ridgeline.course.paths import Course
     from ridgeline.gradebook.decide import decide
-    from ridgeline.gradebook.decisions import Decision, Kind
-    from ridgeline.gradebook.grades import standings
+    from ridgeline.gradebook.decisions import Decision, DecisionKind
+    from ridgeline.gradebook.grades import grades
     from ridgeline.gradebook.people.students import Directory
     from ridgeline.gradebook.sets import graded_sets
     from ridgeline.gradebook.store import open_gradebook
@@ -41,13 +41,13 @@ def _decide(
         with book.transaction():
             found = Directory(book, name).find(student)
             by = author_or_login(author)
-            decision = Decision(found.id, Kind(kind), question, value, "", reason, by)
+            decision = Decision(found.id, DecisionKind(kind), question, value, "", reason, by)
             affected = decide(book, name, decision, whole_group=group)
         if name not in graded_sets(book):
             say([f"Saved for {found.key}. It applies once {name} is graded."])
             return
         refresh_outputs(book, name, affected)
-        for each in standings(book, name, only=affected):
+        for each in grades(book, name, only=affected):
             say([f"{who(each)}, {headline(name, each)}", *late_sentences(each)])
             if each.team and not group:
                 say(["This is for one member. --group makes it for the whole group."])

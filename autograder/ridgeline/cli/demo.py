@@ -8,7 +8,7 @@ def demo() -> None:
     """Grade a sample class in a new folder here, and say what to open."""
     from ridgeline.course.create import create_course
     from ridgeline.freeze.load import load_exam
-    from ridgeline.sandbox.choose import NoConfinement, choose_host
+    from ridgeline.sandbox.choose import NoConfinement, choose_launcher
     from ridgeline.workflows.demo import SET, unused_folder, write_sample_class
 
     folder = unused_folder("ridgeline-demo").resolve()
@@ -18,7 +18,7 @@ def demo() -> None:
     write_sample_class(problem_set, exam, folder / "submissions")
     flags = []
     try:
-        choose_host(exam, [folder])
+        choose_launcher(exam, [folder])
     except NoConfinement:
         flags.append("--no-sandbox")  # the samples are our own code
 

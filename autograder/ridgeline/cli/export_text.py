@@ -1,7 +1,8 @@
 """Tells the TA what an export wrote, who is not in it, and what to do about them."""
 
+from ridgeline.common.text import counted
 from ridgeline.exports.rows import NO_ROW, NO_SUBMISSION
-from ridgeline.reports.sentences import counted, who
+from ridgeline.reports.sentences import who
 from ridgeline.workflows.export import Request, Upload
 
 _UPLOAD_GRADES = {

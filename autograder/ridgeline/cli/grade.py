@@ -120,13 +120,13 @@ def feedback(
 ) -> None:
     """Write grades and feedback from the gradebook, as after moving a deadline."""
     from ridgeline.course.paths import Course
-    from ridgeline.gradebook.grades import standings
+    from ridgeline.gradebook.grades import grades
     from ridgeline.gradebook.store import open_gradebook
     from ridgeline.gradebook.submissions import ANY_SUBMISSION
     from ridgeline.reports import folder
 
     with open_gradebook(Course.find(course)) as book:
-        everyone = standings(book, name)
+        everyone = grades(book, name)
         if out:
             folder.prepare_folder(out)
             rows = [

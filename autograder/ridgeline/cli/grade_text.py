@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
 
-from ridgeline.gradebook.grades import State
-from ridgeline.reports.sentences import counted, listed, roster_gaps
+from ridgeline.common.text import counted
+from ridgeline.gradebook.grades import GradeStatus
+from ridgeline.reports.sentences import listed, roster_gaps
 from ridgeline.workflows.grade import Graded
 from ridgeline.workflows.regrade import Change, Regraded, grade_text
 
@@ -14,7 +15,7 @@ from ridgeline.workflows.regrade import Change, Regraded, grade_text
 def graded_lines(graded: Graded, name: str, out: Path) -> Iterator[str]:
     rows, recorded = graded.rows, graded.recorded
     counts = Counter(each.status for _, each in rows)
-    parts = [f"{counts[state]} {state.replace('_', ' ')}" for state in State if counts[state]]
+    parts = [f"{counts[state]} {state.replace('_', ' ')}" for state in GradeStatus if counts[state]]
     yield f"{name}: {counted(len(rows), 'submission')}; {', '.join(parts)}."
     if platforms := sorted({each.platform for each in graded.download.attempts} - {"plain"}):
         titles = (each if each == "nbgrader" else each.title() for each in platforms)
@@ -55,15 +56,15 @@ def _suite_changes(graded: Graded, name: str) -> Iterator[str]:
 
 
 def _needs_a_person(graded: Graded, name: str) -> Iterator[str]:
-    def having(state: State) -> list[str]:
+    def having(state: GradeStatus) -> list[str]:
         return [f"{label}: {each.reason}" for label, each in graded.rows if each.status is state]
 
-    faults = having(State.GRADER_FAULT) + graded.recorded.faults
+    faults = having(GradeStatus.GRADER_FAULT) + graded.recorded.faults
     yield from listed("The grader failed. Run the same command to try these again", faults)
-    yield from listed("Unreadable, so with no score", having(State.UNREADABLE))
+    yield from listed("Unreadable, so with no score", having(GradeStatus.UNREADABLE))
     yield from listed("Not graded, as they are no student's work", graded.download.strays)
     yield from roster_gaps(graded.everyone)
-    waiting = [(label, each) for label, each in graded.rows if each.status is State.GRADED]
+    waiting = [(label, each) for label, each in graded.rows if each.status is GradeStatus.GRADED]
     yield from listed(
         "Not final",
         [f"{label}: {why}" for label, s in waiting for why in s.pending if why != s.unmarked_note],

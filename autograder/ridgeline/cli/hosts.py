@@ -62,8 +62,8 @@ def gradescope(
             "--visibility",
             metavar="[WHICH=]WHEN",
             help="When students see a result: visible, after_due_date, after_published or hidden. "
-            "WHICH is a question's name, functions or readings. May be repeated. The default is "
-            "functions=visible and readings=after_published.",
+            "WHICH is a question's name, functions or short_answers. May be repeated. The "
+            "default is functions=visible and short_answers=after_published.",
         ),
     ] = None,
 ) -> None:

@@ -25,10 +25,10 @@ def mark(
 ) -> None:
     """Mark written answers in the browser."""
     from ridgeline.course.paths import Course
-    from ridgeline.marking.gradebook_store import open_home
+    from ridgeline.marking.gradebook_store import open_marking
     from ridgeline.marking.share_and_merge import progress
-    from ridgeline.marking.share_file import Share, open_share
-    from ridgeline.web.marking_api import Desk
+    from ridgeline.marking.share_file import ShareStore, open_share
+    from ridgeline.web.marking_api import MarkingApi
     from ridgeline.web.server import serve
 
     def announce(address: str) -> None:
@@ -36,16 +36,18 @@ def mark(
         sys.stdout.flush()
 
     with (
-        open_home(Course.find(course), name, hide_names=not names)
+        open_marking(Course.find(course), name, hide_names=not names)
         if name.isidentifier() or not (Path(name).suffix or Path(name).is_file())
         else open_share(Path(name))
-    ) as source:
-        marker = author or (source.marker if isinstance(source, Share) else author_or_login(None))
-        say(progress(source))
-        serve(Desk(source, marker, names=names), port, announce)
-        with source.current():
-            say(["", *progress(source)])
-        if isinstance(source, Share):
+    ) as store:
+        marker = author or (
+            store.marker if isinstance(store, ShareStore) else author_or_login(None)
+        )
+        say(progress(store))
+        serve(MarkingApi(store, marker, names=names), port, announce)
+        with store.current():
+            say(["", *progress(store)])
+        if isinstance(store, ShareStore):
             say([f"Your marks are in {name}. Send that file back to be merged."])
 
 
@@ -66,9 +68,9 @@ def share_marking(
     """Split the unmarked answers into a file for each marker."""
     from ridgeline.course.paths import Course
     from ridgeline.marking import share_and_merge
-    from ridgeline.marking.gradebook_store import open_home
+    from ridgeline.marking.gradebook_store import open_marking
 
-    with open_home(Course.find(course), name, hide_names=not names) as home:
+    with open_marking(Course.find(course), name, hide_names=not names) as home:
         if recall:
             say(share_and_merge.recall(home, markers, question or []))
             return
@@ -85,8 +87,8 @@ def merge_marking(
 ) -> None:
     """Take in other markers' work, and list any conflicts. It is safe to repeat."""
     from ridgeline.course.paths import Course
-    from ridgeline.marking.gradebook_store import open_home
+    from ridgeline.marking.gradebook_store import open_marking
     from ridgeline.marking.share_and_merge import merge
 
-    with open_home(Course.find(course), name) as home:
+    with open_marking(Course.find(course), name) as home:
         say(merge(home, files))

@@ -27,7 +27,7 @@ def roster(
 ) -> None:
     """Load a roster: the platform's gradebook export, or a CSV. With no file, list everyone."""
     from ridgeline.course.paths import Course
-    from ridgeline.gradebook.grades import standings
+    from ridgeline.gradebook.grades import grades
     from ridgeline.gradebook.people.matching import enrol
     from ridgeline.gradebook.people.students import students
     from ridgeline.gradebook.sets import graded_sets
@@ -54,7 +54,7 @@ def roster(
             ]
             say(listed("Students", lines, None) if lines else ["The gradebook has no students."])
         for each in graded_sets(book):
-            if gaps := list(roster_gaps(standings(book, each), most=None)):
+            if gaps := list(roster_gaps(grades(book, each), most=None)):
                 say([f"\n== {each} ==", *gaps])
 
 
@@ -130,7 +130,7 @@ def show(
     """Explain every point of one student's grades."""
     from ridgeline.cli.show_text import explain
     from ridgeline.course.paths import Course
-    from ridgeline.gradebook.grades import standings
+    from ridgeline.gradebook.grades import grades
     from ridgeline.gradebook.people.students import Directory
     from ridgeline.gradebook.sets import graded_sets
     from ridgeline.reports.folder import open_up_to_date
@@ -140,5 +140,5 @@ def show(
         ids = [f"{kind} {value}" for kind, value in found.ids.items() if value != found.key]
         say([", ".join(filter(None, (found.key, found.name, *ids)))])
         for each in [name] if name else graded_sets(book):
-            (standing,) = standings(book, each, only=[found.id])
-            say(["", *explain(book, each, standing, hidden=hidden)])
+            (grade,) = grades(book, each, only=[found.id])
+            say(["", *explain(book, each, grade, hidden=hidden)])

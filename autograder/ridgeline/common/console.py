@@ -1,19 +1,20 @@
-"""Prints to a console, whatever its encoding."""
+"""Prints to a console, whatever its encoding and whoever wrote the text."""
 
 import sys
 from typing import TextIO
 
-_PLAIN = str.maketrans({"✓": "+", "✗": "x", "○": "o", "…": "...", "−": "-", "ᵀ": "'", "‖": "||"})
+from .text import printable
+
+_PLAIN = str.maketrans(
+    {"✓": "+", "✗": "x", "○": "o", "…": "...", "−": "-", "ᵀ": "'", "‖": "||", "→": "->"}
+)
 
 
-def say(text: str = "", stream: TextIO | None = None) -> None:
+def say(*lines: str, stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
-    try:
-        print(text, file=stream)
-    except UnicodeEncodeError:
-        plain = text.translate(_PLAIN).encode(stream.encoding, "backslashreplace")
-        print(plain.decode(stream.encoding), file=stream)
-
-
-def listed(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    for line in map(printable, lines):
+        try:
+            print(line, file=stream, flush=True)
+        except UnicodeEncodeError:
+            plain = line.translate(_PLAIN).encode(stream.encoding, "backslashreplace")
+            print(plain.decode(stream.encoding), file=stream, flush=True)

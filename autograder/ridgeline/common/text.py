@@ -1,4 +1,6 @@
-"""Keeps a student's text harmless and short."""
+"""Keeps a student's text harmless and short, and words counts and lists."""
+
+from collections.abc import Sequence
 
 
 def printable(text: str) -> str:
@@ -10,3 +12,12 @@ def printable(text: str) -> str:
 
 def clipped(text: str, limit: int = 300) -> str:
     return printable(text if len(text) <= limit else text[:limit] + "…")
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,.10g} {noun}{'s' * (count != 1)}"
+
+
+def in_words(words: Sequence[str], last: str = "and") -> str:
+    """As in "a, b and c"."""
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -6,7 +6,9 @@ from collections.abc import Collection
 from pathlib import Path
 
 from ridgeline.common.errors import UserError
-from ridgeline.course.paths import FORMAT, Course
+from ridgeline.common.shipping import ENGINE
+from ridgeline.course.paths import Course
+from ridgeline.course.settings import FORMAT
 
 _PER_SET = ("assignments", "reference", "autograder/suites")
 _SETTINGS = f"# Marks this folder as a course, and holds its settings.\nformat = {FORMAT}\n"
@@ -22,8 +24,7 @@ gradebook.sqlite*
 
 def starter_course() -> Course:
     """Inside the installed package; an editable install has the checkout instead."""
-    package = Path(__file__).resolve().parents[1]
-    return Course(package / "starter" if (package / "starter").is_dir() else package.parents[1])
+    return Course(ENGINE / "starter" if (ENGINE / "starter").is_dir() else ENGINE.parents[1])
 
 
 def create_course(folder: Path, only: Collection[str] | None = None) -> Course:

@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 
 from ridgeline.common.errors import UserError
-from ridgeline.course.paths import FORMAT, Course, ProblemSet
+from ridgeline.course.paths import Course, ProblemSet
+from ridgeline.course.settings import FORMAT
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,59}")

@@ -1,43 +1,13 @@
-"""Where a course keeps its files, and the settings of each problem set."""
+"""Where a course keeps its files."""
 
-import tomllib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
-
-import msgspec
 
 from ridgeline.common.errors import UserError
+from ridgeline.course.settings import SetSettings, read_settings
 
-FORMAT = 1
 SETTINGS_FILE = "ridgeline.toml"
-
-Share = Annotated[float, msgspec.Meta(ge=0, lt=1)]
-Settings = TypeVar("Settings")
-
-
-class SetSettings(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
-    """The contents of `assignments/<set>/set.toml`."""
-
-    format: int
-    title: str
-    order: int = 1000
-    datasets: tuple[str, ...] = ()  # files of datasets/ that students get, under data/
-    barred: tuple[str, ...] = ()  # top-level modules refused inside graded code
-    changed_argument_credit: Share = 0.75
-    edge_credit: Share = 0.5
-
-
-def read_settings(path: Path, shape: type[Settings]) -> Settings:
-    """Read one of the course's TOML files as `shape`."""
-    try:
-        table: dict[str, Any] = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        if isinstance(table.get("format"), int) and table["format"] > FORMAT:
-            raise UserError(f"{path} was written for a newer Ridgeline. Upgrade Ridgeline.")
-        return msgspec.convert(table, shape)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError, UnicodeDecodeError) as error:
-        raise UserError(f"{path}: {error}. Correct the file and run the command again.") from error
 
 
 @dataclass(frozen=True)

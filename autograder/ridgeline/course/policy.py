@@ -7,7 +7,8 @@ from zoneinfo import ZoneInfo
 import msgspec
 
 from ridgeline.common.errors import UserError
-from ridgeline.course.paths import Course, read_settings
+from ridgeline.course.paths import Course
+from ridgeline.course.settings import read_settings
 
 Percent = Annotated[float, msgspec.Meta(ge=0, le=100)]
 Count = Annotated[int, msgspec.Meta(ge=0, le=100_000)]

@@ -7,7 +7,7 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from ridgeline.gradebook.grades import Standing
+from ridgeline.gradebook.grades import Grade
 from ridgeline.sheets.roster import RosterEntry
 
 # Canvas takes the first two fields of digits as the user and the attachment.
@@ -18,14 +18,14 @@ _BRIGHTSPACE = re.compile(r"(?:^|/)(\d+-\d+ - [^/]+/|\d+-\d+ - .+? - .*?\d{4}.*?
 
 def feedback_zip(
     platform: str,
-    exported: Iterable[tuple[RosterEntry, Standing]],
-    page: Callable[[Standing], str],
-) -> tuple[bytes | None, list[Standing]]:
+    exported: Iterable[tuple[RosterEntry, Grade]],
+    page: Callable[[Grade], str],
+) -> tuple[bytes | None, list[Grade]]:
     """The zip, if anyone is in it, and those who cannot be."""
-    readers: defaultdict[str | None, list[Standing]] = defaultdict(list)
-    for entry, standing in exported:
-        if standing.submission and standing.total is not None:
-            readers[_file_name(platform, entry, standing)].append(standing)
+    readers: defaultdict[str | None, list[Grade]] = defaultdict(list)
+    for entry, grade in exported:
+        if grade.submission and grade.total is not None:
+            readers[_file_name(platform, entry, grade)].append(grade)
     without = readers.pop(None, [])
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -40,14 +40,14 @@ def feedback_zip(
     return (data.getvalue() if archive.filelist else None), without
 
 
-def _own_story(standing: Standing) -> tuple[object, ...]:
-    decisions = [standing.override, *(each.override for each in standing.questions.values())]
-    return standing.total, standing.late, *(each and each.reason for each in decisions)
+def _own_story(grade: Grade) -> tuple[object, ...]:
+    decisions = [grade.override, *(each.override for each in grade.questions.values())]
+    return grade.total, grade.late, *(each and each.reason for each in decisions)
 
 
-def _file_name(platform: str, entry: RosterEntry, standing: Standing) -> str | None:
-    assert standing.submission is not None
-    origin = standing.submission.origin
+def _file_name(platform: str, entry: RosterEntry, grade: Grade) -> str | None:
+    assert grade.submission is not None
+    origin = grade.submission.origin
     name = origin.names[0] if origin.names and origin.platform == platform else ""
     if platform == "canvas":
         prefix = _CANVAS.match(name.rpartition("/")[2])

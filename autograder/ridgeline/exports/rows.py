@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ridgeline.exports.columns import GradeColumn
-from ridgeline.gradebook.grades import Standing, State
+from ridgeline.gradebook.grades import Grade, GradeStatus
 from ridgeline.reports.sentences import who
 from ridgeline.sheets.cells import folded, read_number, show_number
 from ridgeline.sheets.roster import RosterEntry, Sheet
@@ -19,7 +19,7 @@ _EXCUSED = ("ex", "excused", "exempt")
 @dataclass
 class Filling:
     cells: dict[int, str] = field(default_factory=dict)  # by the row's start
-    exported: list[tuple[RosterEntry, Standing]] = field(default_factory=list)
+    exported: list[tuple[RosterEntry, Grade]] = field(default_factory=list)
     left_out: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     changed: list[str] = field(default_factory=list)  # grades that the sheet already had
     confirmed: int = 0  # likewise, and the same
@@ -31,7 +31,7 @@ def fill(
     sheet: Sheet,
     column: GradeColumn,
     owners: Sequence[int],
-    everyone: dict[int, Standing],
+    everyone: dict[int, Grade],
     *,
     scale: bool,
 ) -> Filling:
@@ -39,20 +39,20 @@ def fill(
     filling, decimal_mark = Filling(), _decimal_mark(sheet)
     status = sheet.table.column("status") if sheet.platform == "moodle" else None
     for (row, entry), owner in zip(sheet.students, owners, strict=True):
-        standing, old = everyone[owner], row[column.index]
-        if reason := _why_left_out(standing, old, sheet.platform):
-            filling.left_out[reason].append(who(standing))
+        grade, old = everyone[owner], row[column.index]
+        if reason := _why_left_out(grade, old, sheet.platform):
+            filling.left_out[reason].append(who(grade))
             continue
-        if standing.total is None:
+        if grade.total is None:
             new = "EX"
         else:
-            ratio = column.maximum / standing.max_points if scale and column.maximum else 1
-            new = show_number(standing.total * ratio, decimal_mark)
-            if column.maximum and round(standing.total * ratio, 2) > column.maximum:
-                filling.over_maximum.append(who(standing))
-        filling.exported.append((entry, standing))
+            ratio = column.maximum / grade.max_points if scale and column.maximum else 1
+            new = show_number(grade.total * ratio, decimal_mark)
+            if column.maximum and round(grade.total * ratio, 2) > column.maximum:
+                filling.over_maximum.append(who(grade))
+        filling.exported.append((entry, grade))
         if folded(row[status]).startswith("draft"):
-            filling.drafts.append(who(standing))
+            filling.drafts.append(who(grade))
         if old and (
             old == new or (read_number(old) is not None and read_number(old) == read_number(new))
         ):
@@ -60,29 +60,29 @@ def fill(
             continue
         filling.cells[row.start] = new
         if read_number(old) is not None:
-            filling.changed.append(f"{who(standing)}: {old} to {new}")
+            filling.changed.append(f"{who(grade)}: {old} to {new}")
     listed = set(owners)
     served = {everyone[each].team for each in listed} - {None}
-    for student, standing in everyone.items():
-        work = standing.submission
+    for student, grade in everyone.items():
+        work = grade.submission
         if student not in listed and work and work.student == student:
-            if standing.team not in served:
-                filling.left_out[NO_ROW].append(who(standing))
+            if grade.team not in served:
+                filling.left_out[NO_ROW].append(who(grade))
     return filling
 
 
-def _why_left_out(standing: Standing, old: str, platform: str) -> str:
-    if standing.status is State.EXCUSED:
+def _why_left_out(grade: Grade, old: str, platform: str) -> str:
+    if grade.status is GradeStatus.EXCUSED:
         return "" if platform == "canvas" else "excused"
     if folded(old) in _EXCUSED:
         return "excused on the platform"
-    if standing.status is State.MISSING:
+    if grade.status is GradeStatus.MISSING:
         return NO_SUBMISSION
-    if standing.status is State.UNREADABLE:
+    if grade.status is GradeStatus.UNREADABLE:
         return "unreadable"
-    if standing.status is State.GRADER_FAULT:
+    if grade.status is GradeStatus.GRADER_FAULT:
         return "grader fault"
-    return "; ".join(standing.pending)
+    return "; ".join(grade.pending)
 
 
 def _decimal_mark(sheet: Sheet) -> str:

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from ridgeline.authoring import Arguments, Mistake, Question, location
+from ridgeline.authoring import Arguments, Mistake, QuestionSpec, location
 from ridgeline.checker.exam.file import dump_exam
-from ridgeline.checker.exam.model import Case, Cases, Exam, Function, Kind
+from ridgeline.checker.exam.model import Case, CaseKind, Cases, Exam, FunctionQuestion
 from ridgeline.checker.worker.calls import call_all
 from ridgeline.checker.worker.clock import Clock
 from ridgeline.checker.worker.values import Outputs, describe, flatten, outline, shapes
@@ -54,7 +54,7 @@ def freeze(problem_set: ProblemSet, seed: str | None = None, clock: Clock | None
         title="",
         digest="",
         functions=functions,
-        readings=suite.readings,
+        short_answers=suite.short_answers,
         written={},  # a new rubric is no reason to grade the code again
         property_source=_property_source(suite, problem_set),
         barred=(),
@@ -65,7 +65,7 @@ def freeze(problem_set: ProblemSet, seed: str | None = None, clock: Clock | None
     return replace(exam, digest=digest, written=suite.written)
 
 
-def _freeze_question(suite: Suite, reference: Reference, seed: str) -> Function:
+def _freeze_question(suite: Suite, reference: Reference, seed: str) -> FunctionQuestion:
     question = reference.question
     mistakes = [each for each in suite.mistakes if each.of == question.name]
     taken: set[Hashable] = set()
@@ -76,7 +76,7 @@ def _freeze_question(suite: Suite, reference: Reference, seed: str) -> Function:
         cases = draw_cases(question, own_seed, taken)
         frozen[audience] = _freeze_cases(reference, cases, mistakes)
         taken.update(identity(case.arguments) for case in cases)
-    return Function(
+    return FunctionQuestion(
         name=question.name,
         points=question.points,
         stub=stub(question.solution),
@@ -159,13 +159,13 @@ def _allowance(reference: Reference, case: Case) -> np.ndarray:
 
 
 def _check_known(
-    question: Question, cases: list[Case], expected: Outputs, allowance: np.ndarray
+    question: QuestionSpec, cases: list[Case], expected: Outputs, allowance: np.ndarray
 ) -> None:
     sources = {known.source: known.result for known in question.known}
     if len(sources) < len(question.known):
         raise UserError(f"{question.declared_at}: give each known result its own source text.")
     for position, case in enumerate(cases):
-        if case.kind is Kind.KNOWN:
+        if case.kind is CaseKind.KNOWN:
             form, data = flatten(sources[case.label], MOST_NUMBERS)
             span = expected.span(position)
             if outline(form) != outline(expected.forms[position]) or np.any(
@@ -177,7 +177,7 @@ def _check_known(
                 )
 
 
-def _helper_source(suite: Suite, question: Question) -> str:
+def _helper_source(suite: Suite, question: QuestionSpec) -> str:
     users = [other for other in suite.questions if question.name in suite.helpers(other)]
     if not users:
         return ""

@@ -12,8 +12,8 @@ import numpy as np
 from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import Unsatisfiable
 
-from ridgeline.authoring import Arguments, Function, Inputs, Question
-from ridgeline.checker.exam.model import Case, Kind
+from ridgeline.authoring import Arguments, Function, Inputs, QuestionSpec
+from ridgeline.checker.exam.model import Case, CaseKind
 from ridgeline.common.errors import UserError
 
 DRAWS_PER_EDGE = 2
@@ -48,7 +48,7 @@ def misfit(function: Function, count: int) -> str:
     return ""
 
 
-def plain_arguments(question: Question, arguments: Any) -> Arguments:
+def plain_arguments(question: QuestionSpec, arguments: Any) -> Arguments:
     """Arguments as students get them: arrays, and Python's own numbers."""
     if not isinstance(arguments, tuple):
         raise UserError(
@@ -75,7 +75,7 @@ def plain_arguments(question: Question, arguments: Any) -> Arguments:
     return tuple(plain)
 
 
-def is_valid(question: Question, arguments: Arguments) -> bool:
+def is_valid(question: QuestionSpec, arguments: Arguments) -> bool:
     if question.valid is None:
         return True
     if problem := misfit(question.valid, len(arguments)):
@@ -86,7 +86,7 @@ def is_valid(question: Question, arguments: Arguments) -> bool:
     return bool(question.valid(*arguments))
 
 
-def draw_cases(question: Question, seed: str, taken: set[Hashable]) -> list[Case]:
+def draw_cases(question: QuestionSpec, seed: str, taken: set[Hashable]) -> list[Case]:
     """The question's cases, smallest first. No drawn one is in `taken`, which gains them all."""
 
     def draw(strategy: Inputs, count: int, what: str, avoid: set[Hashable]) -> list[Arguments]:
@@ -99,15 +99,16 @@ def draw_cases(question: Question, seed: str, taken: set[Hashable]) -> list[Case
         return found
 
     fixed = [
-        Case(Kind.KNOWN, k.source, plain_arguments(question, k.arguments)) for k in question.known
+        Case(CaseKind.KNOWN, k.source, plain_arguments(question, k.arguments))
+        for k in question.known
     ]
     aimed = []
     for label, edge in question.edges.items():
         if isinstance(edge, tuple):
-            fixed.append(Case(Kind.EDGE, label, plain_arguments(question, edge)))
+            fixed.append(Case(CaseKind.EDGE, label, plain_arguments(question, edge)))
         else:
             drawn = draw(edge, DRAWS_PER_EDGE, f"the edge {label!r}", set())
-            aimed += [Case(Kind.EDGE, label, each) for each in drawn]
+            aimed += [Case(CaseKind.EDGE, label, each) for each in drawn]
     for case in fixed:
         if not is_valid(question, case.arguments):
             raise UserError(
@@ -122,8 +123,8 @@ def draw_cases(question: Question, seed: str, taken: set[Hashable]) -> list[Case
         else []
     )
     others = draw(question.inputs, question.draws - len(small), "`inputs`", taken)
-    by_hand = [Case(Kind.DRAWN, "a small input", each) for each in small]
-    rest = [*fixed, *aimed, *(Case(Kind.DRAWN, "a random input", each) for each in others)]
+    by_hand = [Case(CaseKind.DRAWN, "a small input", each) for each in small]
+    rest = [*fixed, *aimed, *(Case(CaseKind.DRAWN, "a random input", each) for each in others)]
     return sorted(by_hand, key=_effort) + sorted(rest, key=_effort)
 
 
@@ -134,7 +135,7 @@ def _effort(case: Case) -> tuple[int, int]:
 
 
 def _draw(
-    question: Question, strategy: Inputs, count: int, seed: str, avoid: set[Hashable]
+    question: QuestionSpec, strategy: Inputs, count: int, seed: str, avoid: set[Hashable]
 ) -> list[Arguments]:
     found: list[Arguments] = []
     calls = 0

@@ -69,7 +69,7 @@ def _freeze(problem_set: ProblemSet) -> None:
 
 
 def _checker_source() -> Iterable[bytes]:
-    """A mended judge must grade again, too."""
+    """A mended grader must grade again, too."""
     return (path.read_bytes() for path in sorted(Path(file.__file__).parents[1].rglob("*.py")))
 
 

@@ -1,6 +1,6 @@
 """Runs each property on the reference, and records the calls that it makes.
 
-The judge later replays the property's code against a student's outputs on the same calls.
+The grader later replays the property's code against a student's outputs on the same calls.
 """
 
 import inspect
@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ridgeline.authoring import Arguments, Question, location
-from ridgeline.checker.exam.model import Case, Kind, Property
+from ridgeline.authoring import Arguments, QuestionSpec, location
+from ridgeline.checker.exam.model import Case, CaseKind, Property
 from ridgeline.checker.worker.clock import Clock
 from ridgeline.checker.worker.values import flatten, rebuild
 from ridgeline.common.errors import UserError
@@ -24,7 +24,7 @@ _LARGEST_TRIED = 400  # numbers in the input
 class Reference:
     """The solution's results, each worked out once."""
 
-    def __init__(self, question: Question, clock: Clock | None = None) -> None:
+    def __init__(self, question: QuestionSpec, clock: Clock | None = None) -> None:
         self.question, self.clock = question, clock or Clock()
         self._results: dict[Hashable, tuple[str, bytes]] = {}
 
@@ -119,7 +119,7 @@ def record_properties(reference: Reference, cases: list[Case]) -> list[Property]
                 new_trials_left -= bool(new)
                 for key, call in new.items():
                     positions[key] = len(cases)
-                    cases.append(Case(Kind.RELATED, f"a test of: {text}", call))
+                    cases.append(Case(CaseKind.RELATED, f"a test of: {text}", call))
                 trials.append([start, *(positions[identity(call)] for call in calls)])
         if not trials:
             raise UserError(

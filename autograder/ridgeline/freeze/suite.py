@@ -12,8 +12,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ridgeline.authoring import Mistake, Question
-from ridgeline.checker.exam.model import Reading, Written
+from ridgeline.authoring import Mistake, QuestionSpec
+from ridgeline.checker.exam.model import ShortAnswer, Written
 from ridgeline.checker.worker.clock import TimeUp
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import Course, ProblemSet
@@ -21,9 +21,9 @@ from ridgeline.course.paths import Course, ProblemSet
 
 @dataclass(frozen=True)
 class Suite:
-    questions: dict[str, Question]
+    questions: dict[str, QuestionSpec]
     mistakes: list[Mistake]
-    readings: dict[str, Reading]
+    short_answers: dict[str, ShortAnswer]
     written: dict[str, Written]
 
     def helpers(self, name: str) -> tuple[str, ...]:
@@ -75,17 +75,19 @@ def load_suite(problem_set: ProblemSet) -> Suite:
             for name in ("mistakes", "answers")
             if (problem_set.reference / f"{name}.py").is_file()
         }
-    questions = _listed(suite, (Question,), "question(...)")
+    questions = _listed(suite, (QuestionSpec,), "question(...)")
     others = []
     if "answers" in optional:
-        others = _listed(optional["answers"], (Reading, Written), "number, choice or written(...)")
+        others = _listed(
+            optional["answers"], (ShortAnswer, Written), "number, choice or written(...)"
+        )
     _check_listing(problem_set, suite, questions, others)
     if "mistakes" in optional:
         _check_distinct_names(problem_set.reference / "mistakes.py")
     loaded = Suite(
         questions={each.name: each for each in questions},
         mistakes=_mistakes(optional["mistakes"]) if "mistakes" in optional else [],
-        readings={each.name: each for each in others if isinstance(each, Reading)},
+        short_answers={each.name: each for each in others if isinstance(each, ShortAnswer)},
         written={each.name: each for each in others if isinstance(each, Written)},
     )
     _check_links(loaded)
@@ -139,11 +141,11 @@ def _line_of(path: Path, name: str) -> str:
 
 
 def _check_listing(
-    problem_set: ProblemSet, suite: ModuleType, questions: list[Question], others: list[Any]
+    problem_set: ProblemSet, suite: ModuleType, questions: list[QuestionSpec], others: list[Any]
 ) -> None:
     """Nothing that the author declared may be lost without a word."""
     for each in vars(suite).values():
-        if isinstance(each, Question) and not any(each is listed for listed in questions):
+        if isinstance(each, QuestionSpec) and not any(each is listed for listed in questions):
             raise UserError(f"{each.declared_at}: add this question to QUESTIONS, or remove it.")
     if not questions:
         raise UserError(f"{_line_of(problem_set.suite, 'QUESTIONS')}: list at least one question.")
@@ -160,7 +162,9 @@ def _check_listing(
     for each in (*questions, *others):
         if each.name in seen:
             answers = problem_set.reference / "answers.py"
-            where = each.declared_at if isinstance(each, Question) else _line_of(answers, each.name)
+            where = (
+                each.declared_at if isinstance(each, QuestionSpec) else _line_of(answers, each.name)
+            )
             raise UserError(f"{where}: two questions are called {each.name}. Rename or remove one.")
         seen.add(each.name)
     _check_distinct_names(problem_set.solution)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ridgeline.checker.exam.model import Exam
 from ridgeline.checker.exam.results import Status
 from ridgeline.gradebook import submissions
-from ridgeline.gradebook.decisions import Decision, Kind, add_decision
+from ridgeline.gradebook.decisions import Decision, DecisionKind, add_decision
 from ridgeline.gradebook.people.matching import identify, moodle_groups
 from ridgeline.gradebook.people.students import name_key
 from ridgeline.gradebook.runs import Summary, load_summary
@@ -17,7 +17,7 @@ from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import Origin, Submission
 from ridgeline.intake.attempts import Attempt
 from ridgeline.intake.unpack import may_hold_work
-from ridgeline.workflows.grade_all import Judged
+from ridgeline.workflows.grade_all import SavedRun
 
 
 @dataclass
@@ -31,12 +31,12 @@ class Recorded:
 
 
 def record(
-    book: Gradebook, exam: Exam, attempts: Sequence[Attempt], judged: Sequence[Judged]
+    book: Gradebook, exam: Exam, attempts: Sequence[Attempt], judged: Sequence[SavedRun]
 ) -> Recorded:
     recorded = Recorded()
     current = submissions.current_submissions(book, exam.name)
     groups = moodle_groups(book, exam.name)
-    by_student: defaultdict[int, list[tuple[Attempt, Judged]]] = defaultdict(list)
+    by_student: defaultdict[int, list[tuple[Attempt, SavedRun]]] = defaultdict(list)
     for pair in zip(attempts, judged):
         by_student[_student(book, exam.name, pair[0], groups)].append(pair)
     for student, own in by_student.items():
@@ -70,8 +70,8 @@ def _origin(attempt: Attempt) -> Origin:
 
 
 def _choose(
-    own: list[tuple[Attempt, Judged]], current: Submission | None, recorded: Recorded
-) -> tuple[Attempt, Judged]:
+    own: list[tuple[Attempt, SavedRun]], current: Submission | None, recorded: Recorded
+) -> tuple[Attempt, SavedRun]:
     """Linked records may each have files in one download."""
     chosen = next((pair for pair in own if current and pair[1].work == current.work), own[0])
     if len(own) > 1:
@@ -90,7 +90,7 @@ def _record_one(
     exam: Exam,
     student: int,
     attempt: Attempt,
-    judged: Judged,
+    judged: SavedRun,
     current: Submission | None,
     recorded: Recorded,
 ) -> int:
@@ -164,7 +164,7 @@ def note_regrade(
     book: Gradebook, set_name: str, submission: Submission, change: str, reason: str, author: str
 ) -> None:
     decision = Decision(
-        submission.student, Kind.REGRADE, "", change, submission.work, reason, author
+        submission.student, DecisionKind.REGRADE, "", change, submission.work, reason, author
     )
     add_decision(book, set_name, decision)
 

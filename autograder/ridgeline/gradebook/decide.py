@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from ridgeline.common.errors import UserError
 from ridgeline.course.policy import read_policy
-from ridgeline.gradebook.decisions import Decision, Kind, add_decision, decisions_in_force
-from ridgeline.gradebook.grades import standings
+from ridgeline.gradebook.decisions import Decision, DecisionKind, add_decision, decisions_in_force
+from ridgeline.gradebook.grades import grades
 from ridgeline.gradebook.groups import counted_submissions
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import teams
@@ -40,20 +40,20 @@ def _check(book: Gradebook, set_name: str, decision: Decision) -> None:
             )
         if until < due:
             raise UserError(f"{value} is before the set's due date, {due}. Give a later date.")
-    elif decision.kind is Kind.OVERRIDE:
+    elif decision.kind is DecisionKind.OVERRIDE:
         _check_override(book, set_name, decision, value)
     elif not 0 <= value <= MOST_DAYS:
         raise UserError(f"{value:g} is not a number of days. Give 0 to {MOST_DAYS}.")
 
 
 def _check_override(book: Gradebook, set_name: str, decision: Decision, points: float) -> None:
-    (standing,) = standings(book, set_name, only=[decision.student])
-    most = {name: each.max_points for name, each in standing.questions.items()}
+    (grade,) = grades(book, set_name, only=[decision.student])
+    most = {name: each.max_points for name, each in grade.questions.items()}
     if decision.question and decision.question not in most:
         raise UserError(
             f"{set_name} has no question {decision.question!r}. Choose one of: {', '.join(most)}."
         )
-    limit = most.get(decision.question, standing.max_points)
+    limit = most.get(decision.question, grade.max_points)
     if not 0 <= points <= limit:
         raise UserError(
             f"{decision.question or 'The total'} cannot be {points:g}. Give 0 to {limit:g}."

@@ -8,7 +8,7 @@ import msgspec
 from ridgeline.gradebook.store import Gradebook, now
 
 
-class Kind(StrEnum):
+class DecisionKind(StrEnum):
     OVERRIDE = "override"  # points for a question, or with no question the final total
     EXTENSION = "extension"  # a number of days, or a new due date in ISO form
     EXCUSAL = "excusal"
@@ -18,7 +18,7 @@ class Kind(StrEnum):
 
 class Decision(msgspec.Struct, frozen=True):
     student: int
-    kind: Kind
+    kind: DecisionKind
     question: str
     value: float | str | None  # None takes the decision back
     work: str  # the files that counted at the time, if any
@@ -27,7 +27,7 @@ class Decision(msgspec.Struct, frozen=True):
     at: str = ""  # filled in when it is saved
 
 
-InForce = dict[tuple[Kind, str], Decision]  # by kind and question
+InForce = dict[tuple[DecisionKind, str], Decision]  # by kind and question
 
 
 def add_decision(book: Gradebook, set_name: str, decision: Decision) -> None:
@@ -41,7 +41,7 @@ def decision_history(book: Gradebook, set_name: str) -> list[Decision]:
     query = """SELECT student, kind, question, value, work, reason, author, at
                FROM decisions WHERE set_name = ? ORDER BY id"""
     rows = book.db.execute(query, (set_name,))
-    return [Decision(student, Kind(kind), *rest) for student, kind, *rest in rows]
+    return [Decision(student, DecisionKind(kind), *rest) for student, kind, *rest in rows]
 
 
 def decisions_in_force(book: Gradebook, set_name: str) -> defaultdict[int, InForce]:

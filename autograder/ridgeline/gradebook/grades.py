@@ -8,20 +8,20 @@ import msgspec
 
 from ridgeline.checker.exam.results import Outcome
 from ridgeline.course.policy import read_policy
-from ridgeline.gradebook.decisions import Decision, InForce, Kind, decisions_in_force
+from ridgeline.gradebook.decisions import Decision, DecisionKind, InForce, decisions_in_force
 from ridgeline.gradebook.groups import counted_submissions
 from ridgeline.gradebook.lateness import Lateness, lateness
 from ridgeline.gradebook.marks import Mark, mark_history
 from ridgeline.gradebook.people.students import Student, students
 from ridgeline.gradebook.runs import Answer, Summary, load_summary
-from ridgeline.gradebook.sets import Question, graded_set
+from ridgeline.gradebook.sets import QuestionRecord, graded_set
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import Submission, teams
 
 _DIGITS = 6  # hides the float dust of sums such as 0.1 + 0.2
 
 
-class State(StrEnum):
+class GradeStatus(StrEnum):
     GRADED = "graded"
     UNREADABLE = "unreadable"
     GRADER_FAULT = "grader_fault"
@@ -29,7 +29,7 @@ class State(StrEnum):
     EXCUSED = "excused"
 
 
-class QuestionStanding(msgspec.Struct, gc=False):
+class QuestionGrade(msgspec.Struct, gc=False):
     points: float | None  # None until it is graded or marked
     max_points: float
     written: bool = False
@@ -42,13 +42,13 @@ class QuestionStanding(msgspec.Struct, gc=False):
     override: Decision | None = None
 
 
-class Standing(msgspec.Struct):
+class Grade(msgspec.Struct):
     student: Student
-    status: State
+    status: GradeStatus
     reason: str  # why there is no score
     submission: Submission | None  # a group member's, if the student has none
     team: str | None
-    questions: dict[str, QuestionStanding]
+    questions: dict[str, QuestionGrade]
     max_points: float
     earned: float | None  # before any penalty; unmarked answers add nothing
     late: Lateness
@@ -61,7 +61,7 @@ class Standing(msgspec.Struct):
     @property
     def final(self) -> bool:
         """Whether to export it. An excusal is final too, and has no total."""
-        return self.status in (State.GRADED, State.EXCUSED) and not self.pending
+        return self.status in (GradeStatus.GRADED, GradeStatus.EXCUSED) and not self.pending
 
     @property
     def unmarked(self) -> list[str]:
@@ -72,15 +72,15 @@ class Standing(msgspec.Struct):
         return f"not marked yet: {', '.join(self.unmarked)}"
 
 
-def standings(
+def grades(
     book: Gradebook,
     set_name: str,
     *,
     written: bool = True,
     only: Collection[int] | None = None,
     instead: Mapping[int, Submission] | None = None,
-) -> list[Standing]:
-    """Everyone's standing on a set, or that of `only` some, in order of key.
+) -> list[Grade]:
+    """Everyone's grade on a set, or that of `only` some, in order of key.
 
     `written=False` leaves written questions out, as the course's own switch does.
     `instead` gives, by student, a submission to use for the one that counts.
@@ -103,9 +103,9 @@ def standings(
                 continue
             submission = counted.get(id)
             summary = load_summary(book, submission.run) if submission else None
-            standing = Standing(
+            grade = Grade(
                 student=student,
-                status=State(summary.status) if summary else State.MISSING,
+                status=GradeStatus(summary.status) if summary else GradeStatus.MISSING,
                 reason=summary.reason if summary else "Nothing was handed in.",
                 submission=submission,
                 team=team_of.get(id),
@@ -115,12 +115,12 @@ def standings(
                 late=late.get(id, Lateness()),
                 penalty=0.0,
                 total=None,
-                override=decisions[id].get((Kind.OVERRIDE, "")),
+                override=decisions[id].get((DecisionKind.OVERRIDE, "")),
                 pending=[],
                 stale=submission is not None and submission.checked != graded.exam,
             )
-            _add_up(standing, decisions[id], policy.late.percent_of)
-            found.append(standing)
+            _add_up(grade, decisions[id], policy.late.percent_of)
+            found.append(grade)
     return found
 
 
@@ -135,7 +135,7 @@ class _Marks:
             if mark.student in team_of:
                 self._shared[team_of[mark.student], mark.question, mark.answer] = mark
 
-    def fill(self, question: QuestionStanding, student: int, name: str) -> None:
+    def fill(self, question: QuestionGrade, student: int, name: str) -> None:
         """A mark counts for the answer that it was given to, and for the whole group."""
         own = self._own.get((student, name), {})
         digest = question.answer.digest if question.answer else ""
@@ -151,57 +151,55 @@ class _Marks:
 
 def _questions(
     student: int,
-    questions: list[Question],
+    questions: list[QuestionRecord],
     summary: Summary | None,
     marks: _Marks,
     decisions: InForce,
-) -> dict[str, QuestionStanding]:
+) -> dict[str, QuestionGrade]:
     # A run kept from before the suite changed keeps the questions that it had.
     found = {
-        name: QuestionStanding(s.points, s.max_points, False, s.outcome, s.mistake, s.fingerprint)
+        name: QuestionGrade(s.points, s.max_points, False, s.outcome, s.mistake, s.fingerprint)
         for name, s in (summary.scores if summary else {}).items()
-    } or {q.name: QuestionStanding(None, q.points) for q in questions if not q.written}
+    } or {q.name: QuestionGrade(None, q.points) for q in questions if not q.written}
     for each in questions:
         if each.written:
             answer = summary.answers.get(each.name) if summary else None
-            found[each.name] = QuestionStanding(None, each.points, True, answer=answer)
+            found[each.name] = QuestionGrade(None, each.points, True, answer=answer)
             marks.fill(found[each.name], student, each.name)
     for (kind, name), decision in decisions.items():
-        if kind is Kind.OVERRIDE and name in found:
+        if kind is DecisionKind.OVERRIDE and name in found:
             found[name].override, found[name].points = decision, float(decision.value or 0)
     return found
 
 
-def _add_up(standing: Standing, decisions: InForce, percent_of: str) -> None:
-    questions = standing.questions
-    standing.max_points = round(sum(each.max_points for each in questions.values()), _DIGITS)
-    if excusal := decisions.get((Kind.EXCUSAL, "")):
-        standing.status, standing.reason = State.EXCUSED, excusal.reason
+def _add_up(grade: Grade, decisions: InForce, percent_of: str) -> None:
+    questions = grade.questions
+    grade.max_points = round(sum(each.max_points for each in questions.values()), _DIGITS)
+    if excusal := decisions.get((DecisionKind.EXCUSAL, "")):
+        grade.status, grade.reason = GradeStatus.EXCUSED, excusal.reason
         return
-    if standing.override or all(q.points is not None for q in questions.values() if not q.written):
-        if standing.override or any(each.override for each in questions.values()):
-            standing.status, standing.reason = State.GRADED, ""  # staff gave what grading could not
-    if standing.status is not State.GRADED:
-        standing.pending.append(standing.reason)
+    if grade.override or all(q.points is not None for q in questions.values() if not q.written):
+        if grade.override or any(each.override for each in questions.values()):
+            grade.status, grade.reason = GradeStatus.GRADED, ""  # staff gave what grading could not
+    if grade.status is not GradeStatus.GRADED:
+        grade.pending.append(grade.reason)
         return
 
-    standing.earned = round(sum(each.points or 0.0 for each in questions.values()), _DIGITS)
-    work = standing.submission.work if standing.submission else ""
-    overrides = (
-        [standing.override] if standing.override else [q.override for q in questions.values()]
-    )
+    grade.earned = round(sum(each.points or 0.0 for each in questions.values()), _DIGITS)
+    work = grade.submission.work if grade.submission else ""
+    overrides = [grade.override] if grade.override else [q.override for q in questions.values()]
     if any(each and each.work != work for each in overrides):
-        standing.pending.append(
+        grade.pending.append(
             "an override was made for an earlier submission: make it again, or clear it"
         )
-    if standing.override:
-        standing.total = float(standing.override.value or 0)
+    if grade.override:
+        grade.total = float(grade.override.value or 0)
         return
 
-    base = standing.max_points if percent_of == "maximum" else standing.earned
-    standing.penalty = round(min(base * standing.late.percent / 100, standing.earned), _DIGITS)
-    standing.total = round(standing.earned - standing.penalty, _DIGITS)
-    if standing.unmarked:
-        standing.pending.append(standing.unmarked_note)
-    if standing.late.unknown:
-        standing.pending.append(standing.late.unknown)
+    base = grade.max_points if percent_of == "maximum" else grade.earned
+    grade.penalty = round(min(base * grade.late.percent / 100, grade.earned), _DIGITS)
+    grade.total = round(grade.earned - grade.penalty, _DIGITS)
+    if grade.unmarked:
+        grade.pending.append(grade.unmarked_note)
+    if grade.late.unknown:
+        grade.pending.append(grade.late.unknown)

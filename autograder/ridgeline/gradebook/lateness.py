@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 import msgspec
 
 from ridgeline.course.policy import Policy
-from ridgeline.gradebook.decisions import InForce, Kind, decisions_in_force
+from ridgeline.gradebook.decisions import DecisionKind, InForce, decisions_in_force
 from ridgeline.gradebook.groups import counted_submissions
 from ridgeline.gradebook.sets import graded_sets
 from ridgeline.gradebook.store import Gradebook
@@ -101,16 +101,16 @@ def _one(
 ) -> Lateness:
     origin, due, extra_days = submission.origin, set_due, 0.0
     submitted = origin.submitted or sheet_time
-    if extension := decisions.get((Kind.EXTENSION, "")):
+    if extension := decisions.get((DecisionKind.EXTENSION, "")):
         if isinstance(extension.value, str):
             due = policy.deadline(extension.value)
             extra_days = _between(set_due, due) / DAY if set_due else 0
         else:
             extra_days = extension.value or 0
             due = set_due and set_due + extra_days * DAY
-    given = decisions.get((Kind.DAYS_LATE, ""))
+    given = decisions.get((DecisionKind.DAYS_LATE, ""))
     days: int | None = 0
-    if (Kind.EXCUSAL, "") in decisions:
+    if (DecisionKind.EXCUSAL, "") in decisions:
         pass
     elif given and given.work in ("", submission.work):
         # The last term is the gap between "23:59" and "the end of that day".

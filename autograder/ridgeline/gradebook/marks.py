@@ -15,7 +15,7 @@ class Mark(msgspec.Struct, frozen=True):
     points: float | None  # None takes the mark back
     comment: str
     marker: str
-    answer: str  # `QuestionStanding.answer.digest` when it was marked
+    answer: str  # `QuestionGrade.answer.digest` when it was marked
     at: str = ""  # filled in when it is saved
 
 

@@ -11,7 +11,7 @@ from ridgeline.checker.exam.results import Outcome, Result, Status
 from ridgeline.gradebook.store import Gradebook, now
 
 
-class Score(msgspec.Struct, frozen=True, array_like=True, gc=False):
+class QuestionScore(msgspec.Struct, frozen=True, array_like=True, gc=False):
     points: float | None
     max_points: float
     outcome: Outcome
@@ -32,7 +32,7 @@ class Summary(msgspec.Struct, frozen=True):
 
     status: Status
     reason: str
-    scores: dict[str, Score]
+    scores: dict[str, QuestionScore]
     answers: dict[str, Answer]
 
 
@@ -88,7 +88,7 @@ class NewRun(NamedTuple):
 
 def new_run(work: str, exam: str, result: Result, answers: Mapping[str, Answer]) -> NewRun:
     scores = {
-        name: Score(q.points, q.max_points, q.outcome, q.mistake, q.fingerprint)
+        name: QuestionScore(q.points, q.max_points, q.outcome, q.mistake, q.fingerprint)
         for name, q in result.questions.items()
     }
     summary = Summary(result.status, result.reason, scores, dict(answers))

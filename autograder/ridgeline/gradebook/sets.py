@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from ridgeline.checker.exam.model import Exam
 
 
-class Question(msgspec.Struct, frozen=True):
+class QuestionRecord(msgspec.Struct, frozen=True):
     name: str
     points: float
     written: bool = False
@@ -22,12 +22,12 @@ class GradedSet(msgspec.Struct, frozen=True):
     name: str
     title: str
     exam: str  # the digest of the exam that last graded it
-    questions: list[Question]
+    questions: list[QuestionRecord]
 
 
 def save_set(book: Gradebook, exam: "Exam") -> None:
-    questions = [Question(name, points) for name, points in exam.automatic_points.items()]
-    questions += [Question(q.name, q.points, True, q.prompt) for q in exam.written.values()]
+    questions = [QuestionRecord(name, points) for name, points in exam.automatic_points.items()]
+    questions += [QuestionRecord(q.name, q.points, True, q.prompt) for q in exam.written.values()]
     book.db.execute(
         "INSERT OR REPLACE INTO sets VALUES (?, ?, ?, ?)",
         (exam.name, exam.title, exam.digest, msgspec.json.encode(questions)),
@@ -39,7 +39,9 @@ def graded_sets(book: Gradebook) -> dict[str, GradedSet]:
     order = {each.name: place for place, each in enumerate(book.course.sets())}
     rows = sorted(book.db.execute("SELECT * FROM sets"), key=lambda r: order.get(r[0], len(order)))
     return {
-        name: GradedSet(name, title, exam, msgspec.json.decode(questions, type=list[Question]))
+        name: GradedSet(
+            name, title, exam, msgspec.json.decode(questions, type=list[QuestionRecord])
+        )
         for name, title, exam, questions in rows
     }
 

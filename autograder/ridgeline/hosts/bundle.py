@@ -1,28 +1,27 @@
-"""A release, changed for a host whose students run its own tests."""
+"""What an export writes for a host: a release with the host's own tests, and a private zip."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from ridgeline.release.bundle import PACKAGE, Bundle
-from ridgeline.student.bundle import MANIFEST, Manifest, file_digest
+from ridgeline.common.files import file_digest, write_whole, zipped
+from ridgeline.release.bundle import Bundle, checker_files
+from ridgeline.student.bundle import MANIFEST, Manifest
 
 _REQUIRE = b"""
 from selfcheck.hosts.public_test import PublicTests
 
-require = PublicTests(Folder(FOLDER)).require
+require = PublicTests(UnpackedBundle(FOLDER)).require
 """
 
 
 def for_host(bundle: Bundle, changes: Mapping[str, bytes | None]) -> Bundle:
     """Give check.py its `require`, and add, replace or (for None) remove files."""
-    public_test = Path(__file__).with_name("public_test.py").read_text(encoding="utf-8")
     wanted = {
         **bundle.files,
         "check.py": bundle.files["check.py"] + _REQUIRE,
-        f"{PACKAGE}/hosts/__init__.py": b"",
-        f"{PACKAGE}/hosts/public_test.py": public_test.encode(),
+        **checker_files("hosts/public_test.py"),
         MANIFEST: None,
         **changes,
     }
@@ -31,3 +30,11 @@ def for_host(bundle: Bundle, changes: Mapping[str, bytes | None]) -> Bundle:
     digests = {path: file_digest(data) for path, data in files.items()}
     manifest = replace(Manifest.parse(bundle.files[MANIFEST], MANIFEST), files=digests)
     return Bundle(bundle.release, files | {MANIFEST: json.dumps(asdict(manifest)).encode()})
+
+
+def write_private_zip(
+    path: Path, files: Mapping[str, bytes], executable: Collection[str] = ()
+) -> None:
+    """For hidden cases: only its owner can read the zip, or each file once unpacked."""
+    write_whole(path, zipped(files, mode=0o600, executable=executable))
+    path.chmod(0o600)

@@ -7,7 +7,7 @@ from ridgeline.checker.exam.results import Result, Status
 from ridgeline.checker.notebook.read import Notebook
 from ridgeline.common.errors import Unreadable
 from ridgeline.common.text import printable
-from ridgeline.intake.containers import BadSource, Folder
+from ridgeline.intake.containers import BadContainer, FolderContainer
 from ridgeline.intake.unpack import read_files
 
 CASES = "exam.cases"
@@ -24,7 +24,7 @@ def grade_folder(grader: Grader, folder: Path) -> tuple[Result, Notebook | None]
         files = _read_folder(folder)
     except Unreadable as error:
         return Result(Status.UNREADABLE, str(error)), None
-    except BadSource as error:
+    except BadContainer as error:
         return Result(Status.UNREADABLE, f"The folder {error}. Hand in the notebook alone."), None
     except OSError as error:
         return Result(Status.GRADER_FAULT, str(error)), None
@@ -40,5 +40,5 @@ def remarks(result: Result) -> str:
 
 
 def _read_folder(folder: Path) -> dict[str, bytes]:
-    source = Folder(folder)
+    source = FolderContainer(folder)
     return read_files(source, [(each.path, each) for each in source.entries()])

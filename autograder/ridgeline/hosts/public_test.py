@@ -9,7 +9,7 @@ import textwrap
 
 from ..checker.display import question_text
 from ..checker.exam.results import Outcome
-from ..checker.scoring.short_answers import judge_reading
+from ..checker.scoring.short_answers import score_short_answer
 from ..checker.worker.namespace import read_value
 from ..common.console import say
 from ..student.live import LiveChecks, Names
@@ -32,8 +32,8 @@ class PublicTests(LiveChecks):
             )
         exam = self._folder.exam
         names = sys._getframe(1).f_globals if names is None else names
-        if name in exam.readings:
-            result = judge_reading(exam.readings[name], read_value(names.get(name)))
+        if name in exam.short_answers:
+            result = score_short_answer(exam.short_answers[name], read_value(names.get(name)))
         else:
             result = self._judge(name, names.get(name), names)
         text = "\n".join(map(_wrapped, question_text(name, result, points=False).split("\n")))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from ridgeline.intake.containers import Entry, Kind
+from ridgeline.intake.containers import Member, MemberKind
 
 
 @dataclass(slots=True)
@@ -18,32 +18,32 @@ class Attempt:
     late: bool = False
     order: int = 0
     team: str | None = None
-    files: list[tuple[str, Entry]] = field(default_factory=list)  # with the student's own names
+    files: list[tuple[str, Member]] = field(default_factory=list)  # with the student's own names
 
 
-Items = dict[str, list[Entry]]  # what lies in or at each name at the top of a download
+Items = dict[str, list[Member]]  # what lies in or at each name at the top of a download
 
 
-def by_top_name(entries: Iterable[Entry]) -> Items:
+def by_top_name(entries: Iterable[Member]) -> Items:
     items: Items = defaultdict(list)
     for entry in entries:
         items[entry.parts[0]].append(entry)
     return dict(items)
 
 
-def inside(entries: Iterable[Entry]) -> list[Entry]:
+def inside(entries: Iterable[Member]) -> list[Member]:
     """The same entries, seen from one folder down."""
     return [each._replace(parts=each.parts[1:]) for each in entries if len(each.parts) > 1]
 
 
-def is_folder(entries: list[Entry]) -> bool:
-    return any(len(each.parts) > 1 or each.kind is Kind.FOLDER for each in entries)
+def is_folder(entries: list[Member]) -> bool:
+    return any(len(each.parts) > 1 or each.kind is MemberKind.FOLDER for each in entries)
 
 
-def named_files(entries: list[Entry], own_name: str = "") -> list[tuple[str, Entry]]:
+def named_files(entries: list[Member], own_name: str = "") -> list[tuple[str, Member]]:
     """An item's files, with `own_name` in place of the name that the platform gave the item."""
     return [
         ("/".join(filter(None, (own_name, *each.parts[1:]))) or each.path, each)
         for each in entries
-        if each.kind is not Kind.FOLDER
+        if each.kind is not MemberKind.FOLDER
     ]

@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from ridgeline.intake.attempts import Attempt, Items, is_folder, named_files
-from ridgeline.intake.containers import Entry, Kind, Source
+from ridgeline.intake.containers import Container, Member, MemberKind
 from ridgeline.intake.plain import names_a_set, people_among
 from ridgeline.intake.unpack import may_hold_work
 
@@ -106,7 +106,7 @@ def take_moodle(items: Items) -> list[Attempt]:
 
 
 def take_blackboard(
-    items: Items, source: Source, logins: Collection[str], set_name: str
+    items: Items, source: Container, logins: Collection[str], set_name: str
 ) -> list[Attempt]:
     """`logins` are those on the roster, in lower case."""
     found = {}
@@ -131,9 +131,9 @@ def take_blackboard(
     return attempts
 
 
-def _receipt(source: Source, entry: Entry, who: str) -> tuple[str, str] | None:
+def _receipt(source: Container, entry: Member, who: str) -> tuple[str, str] | None:
     """The first line is "Name: Mara Quill (mquill)". Later lines hold the student's own words."""
-    if entry.kind is not Kind.FILE or entry.size > 2**20:
+    if entry.kind is not MemberKind.FILE or entry.size > 2**20:
         return None
     line = source.read(entry).decode("utf-8-sig", errors="replace").partition("\n")[0]
     match = _RECEIPT_NAME.fullmatch(line[:300])

@@ -8,7 +8,7 @@ from typing import Any
 
 from ridgeline.common.errors import UserError
 from ridgeline.intake.attempts import Attempt, Items, by_top_name, inside, is_folder, named_files
-from ridgeline.intake.containers import Entry, Kind, Source, is_closed
+from ridgeline.intake.containers import Container, Member, MemberKind, is_closed
 
 GRADESCOPE_FILE = "submission_metadata.yml"
 MOST_METADATA_BYTES = 256 * 2**20
@@ -26,14 +26,14 @@ def read_stamp(text: str) -> datetime | None:
     return None
 
 
-def take_gradescope(items: Items, source: Source) -> list[Attempt]:
+def take_gradescope(items: Items, source: Container) -> list[Attempt]:
     if GRADESCOPE_FILE not in items:
         return []
     import yaml
 
     entry = items.pop(GRADESCOPE_FILE)[0]
     try:
-        if entry.kind is not Kind.FILE or entry.size > MOST_METADATA_BYTES:
+        if entry.kind is not MemberKind.FILE or entry.size > MOST_METADATA_BYTES:
             raise ValueError("it is not a file of a likely size")
         # The base loader builds only strings, so ids keep their zeros and Ruby's tags do nothing.
         records = yaml.load(source.read(entry), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
@@ -56,7 +56,7 @@ def take_gradescope(items: Items, source: Source) -> list[Attempt]:
     return attempts
 
 
-def _submitters(top: str, record: dict[str, Any], entries: list[Entry]) -> list[Attempt]:
+def _submitters(top: str, record: dict[str, Any], entries: list[Member]) -> list[Attempt]:
     attempts = []
     for person in record[":submitters"]:
         name, sid, email = (_scalar(person.get(key, "")) for key in (":name", ":sid", ":email"))
@@ -79,7 +79,7 @@ def _scalar(text: str) -> str:
 
 
 def take_nbgrader(
-    items: Items, source: Source, set_name: str, root: str, notes: list[str]
+    items: Items, source: Container, set_name: str, root: str, notes: list[str]
 ) -> list[Attempt]:
     """`<student>/<assignment>/`, where a student's folder may hold the whole term."""
     folders = {top: each for top, each in items.items() if is_folder(each) and not is_closed(top)}
@@ -113,5 +113,7 @@ def take_nbgrader(
     return attempts
 
 
-def _is_timestamp(entry: Entry) -> bool:
-    return entry.parts[2:] == ("timestamp.txt",) and entry.kind is Kind.FILE and entry.size < 200
+def _is_timestamp(entry: Member) -> bool:
+    return (
+        entry.parts[2:] == ("timestamp.txt",) and entry.kind is MemberKind.FILE and entry.size < 200
+    )

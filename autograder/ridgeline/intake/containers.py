@@ -21,15 +21,15 @@ _LITTER = re.compile(r"\._.*|\.~.*|~\$.*|\.DS_Store|Thumbs\.db|desktop\.ini", re
 _UTF8_FLAG = 0x800
 
 
-class Kind(Enum):
+class MemberKind(Enum):
     FILE = "file"
     FOLDER = "folder"
     SPECIAL = "special"  # a link, a pipe or a device, which is never followed or read
 
 
-class Entry(NamedTuple):
+class Member(NamedTuple):
     parts: tuple[str, ...]
-    kind: Kind
+    kind: MemberKind
     size: int
     handle: str | int  # how its source finds it
 
@@ -38,14 +38,14 @@ class Entry(NamedTuple):
         return "/".join(self.parts)
 
 
-class BadSource(Exception):
+class BadContainer(Exception):
     """A zip or a folder that cannot be used. The text continues its name."""
 
 
-class Source(Protocol):
-    def entries(self) -> list[Entry]: ...
+class Container(Protocol):
+    def entries(self) -> list[Member]: ...
 
-    def read(self, entry: Entry) -> bytes: ...
+    def read(self, entry: Member) -> bytes: ...
 
 
 def is_closed(folder: str) -> bool:
@@ -57,16 +57,22 @@ def _text(name: str) -> str:
     return os.fsencode(name).decode(errors="backslashreplace")
 
 
-def _kind(mode: int) -> Kind:
-    return Kind.FILE if stat.S_ISREG(mode) else Kind.FOLDER if stat.S_ISDIR(mode) else Kind.SPECIAL
+def _kind(mode: int) -> MemberKind:
+    return (
+        MemberKind.FILE
+        if stat.S_ISREG(mode)
+        else MemberKind.FOLDER
+        if stat.S_ISDIR(mode)
+        else MemberKind.SPECIAL
+    )
 
 
-class Folder:
+class FolderContainer:
     def __init__(self, root: Path) -> None:
         self._root = root
 
-    def entries(self) -> list[Entry]:
-        found: list[Entry] = []
+    def entries(self) -> list[Member]:
+        found: list[Member] = []
         waiting: list[tuple[tuple[str, ...], str]] = [((), str(self._root))]
         while waiting:
             parts, folder = waiting.pop()
@@ -76,18 +82,18 @@ class Folder:
             except OSError:
                 if not parts:
                     raise
-                children = [Entry((*parts, "*"), Kind.SPECIAL, 0, folder)]
+                children = [Member((*parts, "*"), MemberKind.SPECIAL, 0, folder)]
             found += children
             if len(found) > MOST_ENTRIES:
-                raise BadSource(f"holds over {MOST_ENTRIES:,} files")
+                raise BadContainer(f"holds over {MOST_ENTRIES:,} files")
             waiting += [
                 (each.parts, str(each.handle))
                 for each in children
-                if each.kind is Kind.FOLDER and not is_closed(each.parts[-1])
+                if each.kind is MemberKind.FOLDER and not is_closed(each.parts[-1])
             ]
         return found
 
-    def read(self, entry: Entry) -> bytes:
+    def read(self, entry: Member) -> bytes:
         def no_links(path: str, flags: int) -> int:  # it may have been swapped since it was listed
             return os.open(
                 path, flags | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
@@ -97,15 +103,15 @@ class Folder:
             return file.read(entry.size) if stat.S_ISREG(os.fstat(file.fileno()).st_mode) else b""
 
 
-def _entry(parents: tuple[str, ...], found: os.DirEntry[str]) -> Entry:
+def _entry(parents: tuple[str, ...], found: os.DirEntry[str]) -> Member:
     status = found.stat(follow_symlinks=False)
-    return Entry((*parents, _text(found.name)), _kind(status.st_mode), status.st_size, found.path)
+    return Member((*parents, _text(found.name)), _kind(status.st_mode), status.st_size, found.path)
 
 
-class OneFile(Folder):
-    def entries(self) -> list[Entry]:
+class OneFile(FolderContainer):
+    def entries(self) -> list[Member]:
         real = self._root.resolve()
-        return [Entry((_text(self._root.name),), Kind.FILE, real.stat().st_size, str(real))]
+        return [Member((_text(self._root.name),), MemberKind.FILE, real.stat().st_size, str(real))]
 
 
 class Archive:
@@ -123,32 +129,32 @@ class Archive:
         if opened := self.__dict__.pop("_zip", None):
             opened.close()
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[Member]:
         members = self._zip.infolist()
         if len(members) > MOST_ENTRIES:
-            raise BadSource(f"holds over {MOST_ENTRIES:,} files")
+            raise BadContainer(f"holds over {MOST_ENTRIES:,} files")
         found = []
         for index, member in enumerate(members):
             name = _member_name(member)
             parts = tuple(part for part in name.split("/") if part not in ("", "."))
             if ".." in parts or re.match("/[^/]|//|[A-Za-z]:/", name):
-                raise BadSource(f"has a path that leads out of it: {name}")
+                raise BadContainer(f"has a path that leads out of it: {name}")
             closed = next((i for i, part in enumerate(parts[:-1], 1) if is_closed(part)), 0)
             if closed or (parts and name.endswith("/")):
-                found.append(Entry(parts[: closed or None], Kind.FOLDER, 0, -1))
+                found.append(Member(parts[: closed or None], MemberKind.FOLDER, 0, -1))
             elif parts and not _LITTER.fullmatch(parts[-1]):
                 link = stat.S_ISLNK(member.external_attr >> 16)
-                kind = Kind.SPECIAL if link else Kind.FILE
-                found.append(Entry(parts, kind, member.file_size, index))
+                kind = MemberKind.SPECIAL if link else MemberKind.FILE
+                found.append(Member(parts, kind, member.file_size, index))
         return list(dict.fromkeys(found))
 
-    def read(self, entry: Entry) -> bytes:
+    def read(self, entry: Member) -> bytes:
         member = self._zip.infolist()[int(entry.handle)]
         # Python unpacks the other methods with no bound, whatever size the zip declares.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise BadSource("is packed by a method other than the usual one, Deflate")
+            raise BadContainer("is packed by a method other than the usual one, Deflate")
         if member.flag_bits & 1:
-            raise BadSource("is locked with a password")
+            raise BadContainer("is locked with a password")
         with _zip_errors(), self._zip.open(member) as file:
             return file.read(entry.size + 1)
 
@@ -168,4 +174,4 @@ def _zip_errors() -> Iterator[None]:
     except PermissionError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError) as error:
-        raise BadSource("is damaged, cut short or not a zip") from error
+        raise BadContainer("is damaged, cut short or not a zip") from error

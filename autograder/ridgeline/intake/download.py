@@ -11,11 +11,11 @@ from ridgeline.intake import by_file_name, by_metadata, plain
 from ridgeline.intake.attempts import Attempt, Items, by_top_name, inside, is_folder
 from ridgeline.intake.containers import (
     Archive,
-    BadSource,
-    Entry,
-    Folder,
+    BadContainer,
+    Container,
+    FolderContainer,
+    Member,
     OneFile,
-    Source,
     is_closed,
 )
 from ridgeline.intake.unpack import MOST_STUDENT_BYTES, may_hold_work, read_files
@@ -40,12 +40,12 @@ class Files:
     """Reads attempts, in any process."""
 
     path: Path
-    source: Source
+    source: Container
 
     def read(self, attempt: Attempt) -> dict[str, bytes]:
         try:
             return read_files(self.source, attempt.files)
-        except BadSource as error:
+        except BadContainer as error:
             raise _refusal(self.path, error) from error
 
 
@@ -67,10 +67,10 @@ def read_download(path: Path, context: Context) -> Download:
             entries = source.entries()
         read = (e.size for e in entries if may_hold_work(e.path) and e.size <= MOST_STUDENT_BYTES)
         if sum(read) > MOST_DOWNLOAD_BYTES:
-            raise BadSource(f"holds over {MOST_DOWNLOAD_BYTES // 2**30} GB of work, unpacked")
+            raise BadContainer(f"holds over {MOST_DOWNLOAD_BYTES // 2**30} GB of work, unpacked")
         download = Download(Files(path, source))
         _find_attempts(download, _without_outputs(download, entries, context.out), context)
-    except BadSource as error:
+    except BadContainer as error:
         raise _refusal(path, error) from error
     finally:
         if isinstance(source, Archive):
@@ -83,16 +83,16 @@ def read_download(path: Path, context: Context) -> Download:
     return download
 
 
-def _refusal(path: Path, error: BadSource) -> UserError:
+def _refusal(path: Path, error: BadContainer) -> UserError:
     return UserError(
         f"{path} {error}. No grade was changed. Download it again, or give a folder that holds "
         "only the submissions."
     )
 
 
-def _source(path: Path) -> Source:
+def _source(path: Path) -> Container:
     if path.is_dir():
-        return Folder(path.resolve())
+        return FolderContainer(path.resolve())
     if not path.is_file():
         raise UserError(f"There is no file or folder {path}. Check the path to the submissions.")
     if path.suffix.lower() in _OTHER_ARCHIVES:
@@ -100,7 +100,7 @@ def _source(path: Path) -> Source:
     return Archive(path) if path.suffix.lower() == ".zip" else OneFile(path)
 
 
-def _without_outputs(download: Download, entries: list[Entry], out: Path | None) -> list[Entry]:
+def _without_outputs(download: Download, entries: list[Member], out: Path | None) -> list[Member]:
     """Leave out the folder that we write in, and those that earlier commands wrote in."""
     paths = {each.parts for each in entries}
     earlier = {p[:-1] for p in paths if p[-1] == OUR_FILES[0]}
@@ -121,7 +121,7 @@ def _without_outputs(download: Download, entries: list[Entry], out: Path | None)
     return [each for each in kept if each.parts not in leading]
 
 
-def _find_attempts(download: Download, entries: list[Entry], context: Context) -> None:
+def _find_attempts(download: Download, entries: list[Member], context: Context) -> None:
     found = _attempts_in(
         download, entries, download.files.path.resolve().name, context, whole_class=True
     )
@@ -141,7 +141,7 @@ def _find_attempts(download: Download, entries: list[Entry], context: Context) -
 
 
 def _attempts_in(
-    download: Download, entries: list[Entry], root: str, context: Context, *, whole_class: bool
+    download: Download, entries: list[Member], root: str, context: Context, *, whole_class: bool
 ) -> list[Attempt]:
     source = download.files.source
     items = by_top_name(entries)
@@ -172,7 +172,7 @@ def _attempts_in(
     return found
 
 
-def _take_platforms(items: Items, source: Source, context: Context) -> list[Attempt]:
+def _take_platforms(items: Items, source: Container, context: Context) -> list[Attempt]:
     """Each reader takes its own items out of `items`. Canvas's names are the least distinct."""
     return [
         *by_metadata.take_gradescope(items, source),
@@ -183,7 +183,7 @@ def _take_platforms(items: Items, source: Source, context: Context) -> list[Atte
     ]
 
 
-def _wrapper(items: Items, source: Source, context: Context) -> str | None:
+def _wrapper(items: Items, source: Container, context: Context) -> str | None:
     """The folder that holds the whole class, if there is one."""
     if "submitted" in items and items.keys() & {"source", "release", "nbgrader_config.py"}:
         return "submitted"

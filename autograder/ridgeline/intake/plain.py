@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from ridgeline.intake.attempts import Attempt, Items, by_top_name, inside, is_folder, named_files
-from ridgeline.intake.containers import Entry, Kind, is_closed
+from ridgeline.intake.containers import Member, MemberKind, is_closed
 from ridgeline.intake.unpack import WORK_ENDING, may_hold_work
 
 _OTHER_ENDING = re.compile(r"(?:\.tar)?\.[A-Za-z0-9]{1,5}\Z")
@@ -30,12 +30,12 @@ _WORK_WORDS = _SET_WORDS | set(
 )
 
 
-def student_name(top: str, entries: list[Entry]) -> str:
+def student_name(top: str, entries: list[Member]) -> str:
     ending = None if is_folder(entries) else WORK_ENDING.search(top) or _OTHER_ENDING.search(top)
     return top[: ending.start()] or top if ending else top
 
 
-def is_staff_item(top: str, entries: list[Entry]) -> bool:
+def is_staff_item(top: str, entries: list[Member]) -> bool:
     if is_folder(entries):
         return is_closed(top)
     return not may_hold_work(top) and _STAFF_FILE.fullmatch(top) is not None
@@ -45,7 +45,7 @@ def take_plain(items: Items, handouts: Collection[str]) -> list[Attempt]:
     """`handouts` are the paths of the set's own helpers and data, which are nobody's work."""
     attempts = []
     for top, entries in list(items.items()):
-        paths = {each.path for each in entries if each.kind is not Kind.FOLDER}
+        paths = {each.path for each in entries if each.kind is not MemberKind.FOLDER}
         if is_staff_item(top, entries) or (paths and paths.issubset(handouts)):
             continue
         label = student_name(top, items.pop(top))
@@ -84,7 +84,7 @@ def people_among(names: Iterable[str], topic: str) -> set[str]:
     }
 
 
-def is_section(folder: str, entries: list[Entry], set_name: str) -> bool:
+def is_section(folder: str, entries: list[Member], set_name: str) -> bool:
     """Whether a folder beside others holds part of the class."""
     if not _SECTION.fullmatch(folder):
         return False

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from ridgeline.checker.notebook.read import MOST_FILE_BYTES
 from ridgeline.common.errors import Unreadable
-from ridgeline.intake.containers import Archive, BadSource, Entry, Kind, Source
+from ridgeline.intake.containers import Archive, BadContainer, Container, Member, MemberKind
 
 MOST_STUDENT_BYTES = 128 * 2**20  # of notebooks, scripts and zips, unpacked
 MOST_STUDENT_FILES = 500  # of those kinds
@@ -21,7 +21,7 @@ def may_hold_work(path: str) -> bool:
     return WORK_ENDING.search(path) is not None
 
 
-def read_files(source: Source, files: Iterable[tuple[str, Entry]]) -> dict[str, bytes]:
+def read_files(source: Container, files: Iterable[tuple[str, Member]]) -> dict[str, bytes]:
     """What `find_answers` needs, by path. Raises Unreadable for a fault of the student's own."""
     reader = _Reader()
     reader.add(source, files, 0)
@@ -40,15 +40,15 @@ class _Reader:
         self.special: list[str] = []
         self._bytes = self._files = self._entries = 0
 
-    def add(self, source: Source, files: Iterable[tuple[str, Entry]], depth: int) -> None:
+    def add(self, source: Container, files: Iterable[tuple[str, Member]], depth: int) -> None:
         wanted = []
         for path, entry in sorted(files, key=lambda pair: pair[0]):
             ending = WORK_ENDING.search(path)
-            if entry.kind is Kind.FILE and ending:
+            if entry.kind is MemberKind.FILE and ending:
                 self._count(path, entry.size, is_code=bool(ending["code"]))
                 wanted.append((path, entry, ending))
-            elif entry.kind is not Kind.FOLDER:
-                (self.others if entry.kind is Kind.FILE else self.special).append(path)
+            elif entry.kind is not MemberKind.FOLDER:
+                (self.others if entry.kind is MemberKind.FILE else self.special).append(path)
         for path, entry, ending in wanted:
             try:
                 data = source.read(entry)
@@ -81,12 +81,12 @@ class _Reader:
         self.others.append(path)
         try:
             if depth > MOST_ZIP_DEPTH:
-                raise BadSource(f"lies inside {MOST_ZIP_DEPTH} other zips")
+                raise BadContainer(f"lies inside {MOST_ZIP_DEPTH} other zips")
             # Counted by the headers' signature, as merely opening a zip builds them all.
             self._entries += data.count(b"PK\x01\x02")
             if self._entries > MOST_ZIP_ENTRIES:
-                raise BadSource(f"holds over {MOST_ZIP_ENTRIES:,} files")
+                raise BadContainer(f"holds over {MOST_ZIP_ENTRIES:,} files")
             archive = Archive(io.BytesIO(data))
             self.add(archive, [(f"{path}/{each.path}", each) for each in archive.entries()], depth)
-        except BadSource as error:
+        except BadContainer as error:
             raise Unreadable(f"{path} {error}. Hand in the notebook itself.") from error

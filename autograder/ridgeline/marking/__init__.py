@@ -1,5 +1,5 @@
 """Marking written answers in the browser, alone or shared between markers.
 
-The page (`web`, `desk`) appends to a `ledger`, which lies in the gradebook (`home`) or in a file
-that another marker carries away (`shares`). `home` turns the ledger into the gradebook's marks.
+The page (`web`, `api`) appends to a `log`, which lies in the gradebook (`home`) or in a file
+that another marker carries away (`shares`). `home` turns the log into the gradebook's marks.
 """

@@ -1,4 +1,4 @@
-"""What there is to mark. A pile is one answer, with every student who gave it."""
+"""What there is to mark. A group is one answer, with every student who gave it."""
 
 import sqlite3
 from abc import ABC, abstractmethod
@@ -8,7 +8,7 @@ from typing import Literal
 
 import msgspec
 
-from ridgeline.gradebook.marking.log import Ledger, Verdict
+from ridgeline.gradebook.marking.log import MarkingLog, RubricChoice
 from ridgeline.gradebook.marking.rubric import Rubric
 
 
@@ -17,10 +17,10 @@ class Earlier(msgspec.Struct, frozen=True):
 
     points: float
     marker: str
-    verdict: Verdict
+    choice: RubricChoice = msgspec.field(name="verdict")  # as shares store it
 
 
-class Pile(msgspec.Struct):
+class AnswerGroup(msgspec.Struct):
     id: str
     size: int
     blank: bool
@@ -28,14 +28,14 @@ class Pile(msgspec.Struct):
     out_with: str = ""  # the marker whose share holds it
 
 
-class Topic(msgspec.Struct):
+class WrittenQuestion(msgspec.Struct):
     """A written question, across the class."""
 
     name: str
     points: float
     prompt: str
     model_answer: str
-    piles: dict[str, Pile]
+    groups: dict[str, AnswerGroup] = msgspec.field(name="piles")  # as shares store it
 
 
 class Picture(msgspec.Struct, frozen=True):
@@ -52,14 +52,14 @@ class Block(msgspec.Struct, frozen=True):
     pictures: tuple[Picture, ...] = ()
 
 
-class Source(ABC):
+class MarkingStore(ABC):
     """Where answers come from and marks go: the gradebook, or a share."""
 
     db: sqlite3.Connection
     set_name: str
     title: str
-    ledger: Ledger
-    topics: dict[str, Topic]
+    log: MarkingLog
+    topics: dict[str, WrittenQuestion]
     generation = 0  # counts the times that it was read
     _version: int | None = None
 
@@ -83,18 +83,18 @@ class Source(ABC):
     def _data_version(self) -> int:
         return self.db.execute("PRAGMA data_version").fetchone()[0]
 
-    def rubric(self, topic: Topic) -> Rubric:
-        return Rubric(self.ledger, topic.name, topic.points)
+    def rubric(self, topic: WrittenQuestion) -> Rubric:
+        return Rubric(self.log, topic.name, topic.points)
 
-    def unmarked(self, topic: Topic) -> list[Pile]:
+    def unmarked(self, topic: WrittenQuestion) -> list[AnswerGroup]:
         """Blank answers need no mark. Those in conflict do."""
         rubric = self.rubric(topic)
-        verdicts = ((pile, rubric.verdict(pile.id)) for pile in topic.piles.values())
+        choices = ((group, rubric.choice(group.id)) for group in topic.groups.values())
         return [
-            pile
-            for pile, verdict in verdicts
-            if rubric.score(verdict).points is None
-            if not (pile.blank and verdict and not verdict.is_mark)
+            group
+            for group, choice in choices
+            if rubric.score(choice).points is None
+            if not (group.blank and choice and not choice.is_mark)
         ]
 
     @abstractmethod
@@ -102,21 +102,21 @@ class Source(ABC):
 
     @abstractmethod
     def _load(self) -> None:
-        """Set `title`, `ledger` and `topics`."""
+        """Set `title`, `log` and `topics`."""
 
     @abstractmethod
-    def answer(self, topic: Topic, pile: Pile) -> list[Block]:
+    def answer(self, topic: WrittenQuestion, group: AnswerGroup) -> list[Block]:
         """Empty if it was not found."""
 
     @abstractmethod
-    def notebook(self, topic: Topic, pile: Pile) -> list[Block]: ...
+    def notebook(self, topic: WrittenQuestion, group: AnswerGroup) -> list[Block]: ...
 
     @abstractmethod
-    def names(self, topic: Topic, pile: Pile) -> list[str]: ...
+    def names(self, topic: WrittenQuestion, group: AnswerGroup) -> list[str]: ...
 
     @abstractmethod
-    def changed(self, topic: Topic, piles: Collection[str] | None = None) -> None:
-        """Called in the transaction that added entries which bear on these piles, or on all."""
+    def changed(self, topic: WrittenQuestion, groups: Collection[str] | None = None) -> None:
+        """Called in the transaction that added edits which bear on these groups, or on all."""
 
     @abstractmethod
     def catch_up(self) -> None:

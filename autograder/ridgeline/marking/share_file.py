@@ -16,8 +16,8 @@ from msgspec.structs import replace
 
 from ridgeline.common.errors import UserError
 from ridgeline.gradebook.marking import log
-from ridgeline.gradebook.marking.log import Item, Ledger
-from ridgeline.marking.model import Block, Pile, Source, Topic
+from ridgeline.gradebook.marking.log import MarkingLog, RubricItem
+from ridgeline.marking.model import AnswerGroup, Block, MarkingStore, WrittenQuestion
 
 FORMAT = 1
 SUFFIX = ".marking"
@@ -37,24 +37,26 @@ class _Cover(msgspec.Struct):
     set_name: str
     title: str
     marker: str
-    topics: list[Topic]
+    topics: list[WrittenQuestion]
 
 
-def pack_share(source: Source, marker: str, topics: list[Topic], *, names: bool) -> bytes:
-    """The file for `topics`, each of which has only this marker's piles."""
+def pack_share(
+    store: MarkingStore, marker: str, topics: list[WrittenQuestion], *, names: bool
+) -> bytes:
+    """The file for `topics`, each of which has only this marker's groups."""
     with closing(sqlite3.connect(":memory:")) as db:
         db.execute(f"PRAGMA application_id = {_APPLICATION}")
         db.execute(f"PRAGMA user_version = {FORMAT}")
         for table in _TABLES:
             db.execute(table)
-        cover = _Cover(source.set_name, source.title, marker, topics)
+        cover = _Cover(store.set_name, store.title, marker, topics)
         db.execute("INSERT INTO cover VALUES (?)", (msgspec.json.encode(cover),))
-        piles = {topic.name: topic.piles for topic in topics}
-        Ledger(db, source.set_name).add(
+        groups = {topic.name: topic.groups for topic in topics}
+        MarkingLog(db, store.set_name).add(
             each
-            for each in source.ledger.entries.values()
-            if each.question in piles
-            if isinstance(each.value, Item) or each.subject in piles[each.question]
+            for each in store.log.edits.values()
+            if each.question in groups
+            if isinstance(each.value, RubricItem) or each.subject in groups[each.question]
         )
         digests: dict[Block, bytes] = {}
 
@@ -68,16 +70,16 @@ def pack_share(source: Source, marker: str, topics: list[Topic], *, names: bool)
             return msgspec.msgpack.encode([digests[block] for block in blocks])
 
         for topic in topics:
-            for pile in topic.piles.values():
-                blocks = keep(source.answer(topic, pile)), keep(source.notebook(topic, pile))
-                who = msgspec.json.encode(source.names(topic, pile) if names else [])
+            for group in topic.groups.values():
+                blocks = keep(store.answer(topic, group)), keep(store.notebook(topic, group))
+                who = msgspec.json.encode(store.names(topic, group) if names else [])
                 query = "INSERT INTO piles VALUES (?, ?, ?, ?, ?)"
-                db.execute(query, (topic.name, pile.id, *blocks, who))
+                db.execute(query, (topic.name, group.id, *blocks, who))
         db.commit()
         return db.serialize()
 
 
-class Share(Source):
+class ShareStore(MarkingStore):
     marker: str
 
     def __init__(self, path: Path, db: sqlite3.Connection) -> None:
@@ -102,10 +104,11 @@ class Share(Source):
             raise UserError(f"{self.path} was written by a newer Ridgeline. Upgrade Ridgeline.")
         cover = msgspec.json.decode(self._value("SELECT data FROM cover"), type=_Cover)
         self.set_name, self.title, self.marker = cover.set_name, cover.title, cover.marker
-        self.ledger = Ledger(self.db, cover.set_name)
+        self.log = MarkingLog(self.db, cover.set_name)
         self.topics = {
             topic.name: replace(
-                topic, piles={id: replace(pile, out_with="") for id, pile in topic.piles.items()}
+                topic,
+                groups={id: replace(group, out_with="") for id, group in topic.groups.items()},
             )
             for topic in cover.topics
         }
@@ -113,9 +116,9 @@ class Share(Source):
     def _value(self, query: str, *arguments: object) -> Any:
         return self.db.execute(query, arguments).fetchone()[0]
 
-    def _of_pile(self, column: str, topic: Topic, pile: Pile) -> bytes:
+    def _of_group(self, column: str, topic: WrittenQuestion, group: AnswerGroup) -> bytes:
         query = f"SELECT {column} FROM piles WHERE question = ? AND pile = ?"
-        return self._value(query, topic.name, pile.id)
+        return self._value(query, topic.name, group.id)
 
     def _blocks(self, digests: bytes) -> list[Block]:
         query = "SELECT data FROM blocks WHERE digest = ?"
@@ -124,31 +127,31 @@ class Share(Source):
             for digest in msgspec.msgpack.decode(digests, type=list[bytes])
         ]
 
-    def answer(self, topic: Topic, pile: Pile) -> list[Block]:
-        return self._blocks(self._of_pile("answer", topic, pile))
+    def answer(self, topic: WrittenQuestion, group: AnswerGroup) -> list[Block]:
+        return self._blocks(self._of_group("answer", topic, group))
 
-    def notebook(self, topic: Topic, pile: Pile) -> list[Block]:
-        return self._blocks(self._of_pile("notebook", topic, pile))
+    def notebook(self, topic: WrittenQuestion, group: AnswerGroup) -> list[Block]:
+        return self._blocks(self._of_group("notebook", topic, group))
 
-    def names(self, topic: Topic, pile: Pile) -> list[str]:
-        return msgspec.json.decode(self._of_pile("names", topic, pile), type=list[str])
+    def names(self, topic: WrittenQuestion, group: AnswerGroup) -> list[str]:
+        return msgspec.json.decode(self._of_group("names", topic, group), type=list[str])
 
-    def changed(self, topic: Topic, piles: Collection[str] | None = None) -> None:
-        """The entries are all that a share keeps."""
+    def changed(self, topic: WrittenQuestion, groups: Collection[str] | None = None) -> None:
+        """The edits are all that a share keeps."""
 
     def catch_up(self) -> None:
         """A share has no feedback to rewrite."""
 
 
 @contextmanager
-def open_share(path: Path) -> Iterator[Share]:
+def open_share(path: Path) -> Iterator[ShareStore]:
     if not path.is_file():
         raise UserError(f"There is no file {path}. Give the path of a share, as it was sent.")
     # With SQLite's default journal, the one file is complete after every click.
     with _share_errors(path):
         db = sqlite3.connect(path, timeout=30, isolation_level=None)
     with closing(db):
-        share = Share(path, db)
+        share = ShareStore(path, db)
         with share.current():
             pass
         yield share

@@ -1,25 +1,23 @@
 """The files that a student receives."""
 
 import hashlib
-import io
 import json
 import sys
-import zipfile
 from dataclasses import asdict, dataclass
-from pathlib import Path
 
 import nbformat
 
-import ridgeline
 from ridgeline.checker.exam.file import dump_exam
 from ridgeline.checker.exam.model import Exam
 from ridgeline.common.errors import UserError
+from ridgeline.common.files import file_digest
+from ridgeline.common.shipping import engine_files
 from ridgeline.course.paths import ProblemSet
 from ridgeline.release import student_text
 from ridgeline.release.history import Release, release_for
 from ridgeline.release.notebook import build_notebook
 from ridgeline.release.script import build_script, script_blocks
-from ridgeline.student.bundle import CASES, FORMAT, MANIFEST, Manifest, file_digest
+from ridgeline.student.bundle import CASES, FORMAT, MANIFEST, Manifest
 
 # One level down, so that a worker's import path reaches the checker but not the student's files.
 PACKAGE = "checker/selfcheck"
@@ -43,7 +41,7 @@ def build_bundle(problem_set: ProblemSet, exam: Exam) -> Bundle:
     notebook = build_notebook(problem_set, exam)
     blocks = script_blocks(notebook, exam)
     contracts = {each.name: each.stub for each in exam.functions.values()}
-    contracts |= {each.name: each.prompt for each in exam.readings.values()}
+    contracts |= {each.name: each.prompt for each in exam.short_answers.values()}
     contracts |= {each.name: each.prompt for each in exam.written.values()}
     unnumbered = checker_files() | {
         CASES: dump_exam(exam),
@@ -76,24 +74,7 @@ def build_bundle(problem_set: ProblemSet, exam: Exam) -> Bundle:
     return Bundle(release, numbered(release.number))
 
 
-def checker_files() -> dict[str, bytes]:
+def checker_files(*more: str) -> dict[str, bytes]:
     """The engine's portable packages, under a name of their own."""
-    engine = Path(ridgeline.__file__).parent
-    paths = [
-        path for part in ("common", "checker", "student") for path in (engine / part).rglob("*.py")
-    ]
-    return {f"{PACKAGE}/__init__.py": b""} | {
-        f"{PACKAGE}/{path.relative_to(engine).as_posix()}": path.read_text("utf-8").encode()
-        for path in paths
-    }
-
-
-def zipped(folder: str, files: dict[str, bytes]) -> bytes:
-    """With no trace of the clock or the system, so that equal files give equal bytes."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for path, data in sorted(files.items()):
-            entry = zipfile.ZipInfo(f"{folder}/{path}", (2000, 1, 1, 0, 0, 0))
-            entry.create_system, entry.external_attr = 3, 0o100644 << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
+    files = engine_files("common", "checker", "student", *more)
+    return {f"{PACKAGE}/{path}": source for path, source in files.items()}

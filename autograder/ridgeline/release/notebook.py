@@ -5,7 +5,7 @@ Every cell has `metadata["ridgeline"]`, with a `role`, and a `question` where it
     lesson   the lesson's own prose or code
     guide    how to check, and how to hand in
     setup    the cell for Colab
-    prompt   a reading or written question's words
+    prompt   a short or written answer's words
     answer   what the student fills in: a stub, `NAME = None`, or Markdown
     check    `check(...)`
 """
@@ -19,7 +19,7 @@ from typing import Any
 import jupytext
 from nbformat import NotebookNode, from_dict
 
-from ridgeline.checker.exam.model import Exam, Reading, Written
+from ridgeline.checker.exam.model import Exam, ShortAnswer, Written
 from ridgeline.checker.notebook import written
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import ProblemSet
@@ -78,7 +78,7 @@ def _lesson_cells(problem_set: ProblemSet, exam: Exam) -> list[Cell]:
     if not path.is_file():
         raise UserError(f"{path} is missing. Write the lesson there.")
     text = path.read_text(encoding="utf-8-sig")
-    questions = [*exam.functions, *exam.readings, *exam.written]
+    questions = [*exam.functions, *exam.short_answers, *exam.written]
     cells = [
         _cell(each.cell_type, each.source, "lesson") for each in jupytext.reads(text, "md").cells
     ]
@@ -113,20 +113,20 @@ def _lesson_cells(problem_set: ProblemSet, exam: Exam) -> list[Cell]:
 def _question_cells(name: str, exam: Exam, solutions: dict[str, str] | None) -> list[Cell]:
     if name in exam.written:
         return _written_cells(exam.written[name], solutions is not None)
-    if name in exam.readings:
-        return _reading_cells(exam.readings[name], solutions is not None)
+    if name in exam.short_answers:
+        return _short_answer_cells(exam.short_answers[name], solutions is not None)
     code = exam.functions[name].stub.rstrip() if solutions is None else solutions[name]
     return [_cell("code", code, "answer", name), _cell("code", f"check({name})", "check", name)]
 
 
-def _reading_cells(question: Reading, solved: bool) -> list[Cell]:
+def _short_answer_cells(question: ShortAnswer, solved: bool) -> list[Cell]:
     name = question.name
-    prompt = f"### {student_text.reading_heading(question)}\n\n{question.prompt}"
+    prompt = f"### {student_text.short_answer_heading(question)}\n\n{question.prompt}"
     if question.options:
-        prompt += f"\n\n{student_text.reading_choices(question)}"
+        prompt += f"\n\n{student_text.short_answer_choices(question)}"
     return [
         _cell("markdown", prompt, "prompt", name),
-        _cell("code", student_text.reading_line(question, solved), "answer", name),
+        _cell("code", student_text.short_answer_line(question, solved), "answer", name),
         _cell("code", f'check("{name}")', "check", name),
     ]
 

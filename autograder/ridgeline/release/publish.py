@@ -12,14 +12,14 @@ from ridgeline.checker.exam.file import load_exam
 from ridgeline.checker.exam.model import Exam
 from ridgeline.checker.exam.results import Outcome, Status
 from ridgeline.common.errors import GraderFault, UserError
-from ridgeline.common.files import write_whole
+from ridgeline.common.files import file_digest, write_whole, zipped
 from ridgeline.course.paths import ProblemSet
-from ridgeline.release.bundle import Bundle, build_bundle, zipped
+from ridgeline.release.bundle import Bundle, build_bundle
 from ridgeline.release.history import record
 from ridgeline.release.leaks.scan import require_no_leaks
 from ridgeline.release.notebook import build_notebook
-from ridgeline.sandbox.choose import trusting_host
-from ridgeline.student.bundle import CASES, MANIFEST, Folder, file_digest
+from ridgeline.sandbox.choose import best_launcher
+from ridgeline.student.bundle import CASES, MANIFEST, UnpackedBundle
 
 _LITTER = {"__pycache__", ".pytest_cache", ".ipynb_checkpoints", ".DS_Store"}
 
@@ -31,7 +31,7 @@ def prepare(problem_set: ProblemSet, exam: Exam, out: Path) -> Bundle:
     require_no_leaks(bundle.files, problem_set, exam)
     solved = nbformat.v4.writes(build_notebook(problem_set, exam, solved=True)).encode()
     blank = {name: bundle.files[name] for name in (f"{exam.name}.ipynb", f"{exam.name}.py")}
-    with Grader(exam, trusting_host(exam, [problem_set.course.root])) as grader:
+    with Grader(exam, best_launcher(exam, [problem_set.course.root])) as grader:
         for each in (exam, load_exam(bundle.files[CASES])):
             grader.exam = each
             _require(grader, "solved.ipynb", solved, Outcome.PASSED)
@@ -52,7 +52,8 @@ def publish(problem_set: ProblemSet, bundle: Bundle, out: Path) -> None:
         if (out / name).exists():
             shutil.rmtree(out / name)
         fresh.rename(out / name)
-    write_whole(out / f"{name}.zip", zipped(name, bundle.files))
+    inside = {f"{name}/{path}": data for path, data in bundle.files.items()}
+    write_whole(out / f"{name}.zip", zipped(inside))
 
 
 def _require(grader: Grader, name: str, data: bytes, outcome: Outcome) -> None:
@@ -76,7 +77,7 @@ def _require_no_work_in(folder: Path) -> None:
     """Only an untouched release may be replaced."""
     if not folder.exists():
         return
-    known = Folder(folder).manifest.files if (folder / MANIFEST).is_file() else {}
+    known = UnpackedBundle(folder).manifest.files if (folder / MANIFEST).is_file() else {}
     for path in sorted(folder.rglob("*")) if folder.is_dir() else [folder]:
         name = path.relative_to(folder)
         if path.is_file() and name.as_posix() != MANIFEST and _LITTER.isdisjoint(name.parts):

@@ -22,9 +22,11 @@ def build_script(blocks: dict[str, str], exam: Exam) -> str:
 def _block(name: str, exam: Exam) -> str:
     if name in exam.functions:
         return exam.functions[name].stub.rstrip()
-    if reading := exam.readings.get(name):
-        words = _comment(f"{student_text.reading_heading(reading)}\n{reading.prompt}")
-        return f"{words}\n{student_text.reading_line(reading)}"
+    if short_answer := exam.short_answers.get(name):
+        words = _comment(
+            f"{student_text.short_answer_heading(short_answer)}\n{short_answer.prompt}"
+        )
+        return f"{words}\n{student_text.short_answer_line(short_answer)}"
     question = exam.written[name]
     return "\n".join(
         [

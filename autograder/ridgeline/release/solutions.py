@@ -13,9 +13,9 @@ from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 
 from ridgeline.checker.exam.model import Exam
-from ridgeline.checker.notebook.written import points_text
 from ridgeline.common.errors import UserError
 from ridgeline.common.files import write_whole
+from ridgeline.common.text import counted
 from ridgeline.course.paths import ProblemSet
 from ridgeline.release.bundle import bundle_files
 from ridgeline.release.notebook import build_notebook
@@ -44,7 +44,7 @@ def _add_staff_notes(notebook: NotebookNode, exam: Exam) -> None:
         tag = cell.metadata.ridgeline
         if tag.role == "answer" and tag.question in exam.written:
             rubric = exam.written[tag.question].rubric.items()
-            items = "".join(f"\n- {comment} ({points_text(points)})" for comment, points in rubric)
+            items = "".join(f"\n- {text} ({counted(points, 'point')})" for text, points in rubric)
             cell.source += f"\n\n**Rubric**\n{items}"
     notebook.cells.insert(0, nbformat.v4.new_markdown_cell(_WARNING, id="staff-copy"))
 

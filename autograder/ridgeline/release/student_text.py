@@ -1,11 +1,11 @@
 """The words and the code that a release adds to a lesson."""
 
-from ridgeline.checker.exam.model import Exam, Reading
-from ridgeline.checker.notebook.written import points_text
+from ridgeline.checker.exam.model import Exam, ShortAnswer
+from ridgeline.common.text import counted, in_words
 
 
 def how_to_work(exam: Exam) -> str:
-    barred = f" Do not use {_either(exam.barred)} in them." if exam.barred else ""
+    barred = f" Do not use {in_words(exam.barred, 'or')} in them." if exam.barred else ""
     return f"""\
 ## How to work
 
@@ -44,22 +44,18 @@ On Colab, use *File > Download > Download .ipynb*. To check that file, drag it i
 *Files* pane, in place of the blank one, and run `!python check.py` in a cell."""
 
 
-def reading_heading(question: Reading) -> str:
-    return f"Question `{question.name}` ({points_text(question.points)})"
+def short_answer_heading(question: ShortAnswer) -> str:
+    return f"Question `{question.name}` ({counted(question.points, 'point')})"
 
 
-def reading_choices(question: Reading) -> str:
+def short_answer_choices(question: ShortAnswer) -> str:
     options = tuple(f'`"{each}"`' for each in question.options)
-    return f"Answer with {_either(options)}."
+    return f"Answer with {in_words(options, 'or')}."
 
 
-def reading_line(question: Reading, solved: bool = False) -> str:
-    form = _either(tuple(f'"{each}"' for each in question.options)) or "a number"
+def short_answer_line(question: ShortAnswer, solved: bool = False) -> str:
+    form = in_words([f'"{each}"' for each in question.options], "or") or "a number"
     return f"{question.name} = {question.answer if solved else None!r}  # {form}"
-
-
-def _either(words: tuple[str, ...]) -> str:
-    return " or ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def script_opening(exam: Exam) -> str:
@@ -123,11 +119,11 @@ if __name__ == "__main__":
         sys.exit(str(error) + ". Run: python -m pip install -r requirements.txt")
     sys.exit(main(FOLDER))
 
-from selfcheck.student.bundle import Folder
+from selfcheck.student.bundle import UnpackedBundle
 from selfcheck.student.live import LiveChecks
 
 __all__ = ["check", "ready"]
-_checks = LiveChecks(Folder(FOLDER))
+_checks = LiveChecks(UnpackedBundle(FOLDER))
 check, ready = _checks.check, _checks.ready
 '''
 
@@ -143,10 +139,10 @@ sys.path.append(str(Path(__file__).resolve().parent / "checker"))
 
 from selfcheck.checker.display import question_text
 from selfcheck.common.errors import UserError
-from selfcheck.student.bundle import Folder
+from selfcheck.student.bundle import UnpackedBundle
 from selfcheck.student.saved_work import find_work
 
-FOLDER = Folder(Path(__file__).resolve().parent)
+FOLDER = UnpackedBundle(Path(__file__).resolve().parent)
 try:
     WORK = find_work(FOLDER)
 except UserError as error:

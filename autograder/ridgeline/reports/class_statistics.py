@@ -16,7 +16,7 @@ Answer = tuple[str, QuestionResult]
 
 
 @dataclass(frozen=True)
-class Question:
+class QuestionStatistics:
     name: str
     max_points: float
     mean_points: float
@@ -63,7 +63,7 @@ def histogram(scores: Sequence[float], maximum: float) -> list[Bin]:
     ]
 
 
-def questions(papers: Sequence[Paper]) -> list[Question]:
+def questions(papers: Sequence[Paper]) -> list[QuestionStatistics]:
     totals = [result.total or 0.0 for _, result in papers]
     pairs: dict[str, list[tuple[QuestionResult, float]]] = defaultdict(list)
     for (_, result), total in zip(papers, totals):
@@ -72,7 +72,7 @@ def questions(papers: Sequence[Paper]) -> list[Question]:
     return [_question(name, each) for name, each in pairs.items()]
 
 
-def _question(name: str, pairs: list[tuple[QuestionResult, float]]) -> Question:
+def _question(name: str, pairs: list[tuple[QuestionResult, float]]) -> QuestionStatistics:
     points = [answer.points or 0.0 for answer, _ in pairs]
     outcomes = Counter(answer.outcome for answer, _ in pairs)
     passed, unattempted = outcomes[Outcome.PASSED], outcomes[Outcome.UNATTEMPTED]
@@ -80,7 +80,7 @@ def _question(name: str, pairs: list[tuple[QuestionResult, float]]) -> Question:
     # Against the other questions only: a question always agrees with a total that includes it.
     rest = [round(total - own, 6) for (_, total), own in zip(pairs, points)]
     telling = len(pairs) >= LEAST_FOR_DISCRIMINATION and len(set(points)) > 1 < len(set(rest))
-    return Question(
+    return QuestionStatistics(
         name=name,
         max_points=max(answer.max_points for answer, _ in pairs),
         mean_points=statistics.fmean(points),

@@ -10,7 +10,7 @@ import msgspec
 from ridgeline.checker.display import STYLE, question_html
 from ridgeline.checker.exam.results import QuestionResult
 from ridgeline.common.text import printable
-from ridgeline.gradebook.grades import QuestionStanding, Standing, State
+from ridgeline.gradebook.grades import Grade, GradeStatus, QuestionGrade
 from ridgeline.gradebook.runs import load_result
 from ridgeline.gradebook.sets import GradedSet
 from ridgeline.gradebook.store import Gradebook
@@ -37,32 +37,30 @@ _STYLE = """
 .feedback .aside pre{margin:.4em 0;overflow-x:auto;font-size:.9em}
 """
 _NO_SCORE = {
-    State.UNREADABLE: "This is not a zero. Ask the course staff how to hand it in again.",
-    State.GRADER_FAULT: "This is our fault, not yours. The course staff will grade it again.",
+    GradeStatus.UNREADABLE: "This is not a zero. Ask the course staff how to hand it in again.",
+    GradeStatus.GRADER_FAULT: "This is our fault, not yours. The course staff will grade it again.",
 }
 
 
-def feedback_page(book: Gradebook, graded: GradedSet, standing: Standing) -> str:
-    result = load_result(book, standing.submission.run) if standing.submission else None
-    who = standing.student.name or standing.student.key
-    body = [
-        f"<header>{_tag('h1', graded.title)}{_tag('p', who, 'quiet')}{_head(standing)}</header>"
-    ]
-    if standing.status is State.GRADED:
+def feedback_page(book: Gradebook, graded: GradedSet, grade: Grade) -> str:
+    result = load_result(book, grade.submission.run) if grade.submission else None
+    who = grade.student.name or grade.student.key
+    body = [f"<header>{_tag('h1', graded.title)}{_tag('p', who, 'quiet')}{_head(grade)}</header>"]
+    if grade.status is GradeStatus.GRADED:
         body += [_tag("p", note) for note in (result.notes if result else ())]
         prompts = {each.name: each.prompt for each in graded.questions}
         results = result.questions if result else {}
         code = [
             _automatic(name, each, results.get(name))
-            for name, each in standing.questions.items()
+            for name, each in grade.questions.items()
             if not each.written
         ]
         written = [
             _written(name, each, prompts[name])
-            for name, each in standing.questions.items()
+            for name, each in grade.questions.items()
             if each.written
         ]
-        body += ["<h2>Code and readings</h2>", *code]
+        body += ["<h2>Code and short answers</h2>", *code]
         body += ["<h2>Written answers</h2>", *written] if written else []
     return (
         f'{PAGE_START}\n<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
@@ -77,24 +75,24 @@ def _tag(kind: str, text: str, css: str = "") -> str:
     return f"<{opening}>{escape(printable(text))}</{kind}>" if text else ""
 
 
-def _head(standing: Standing) -> str:
-    if standing.status is State.EXCUSED:  # the reason is private
+def _head(grade: Grade) -> str:
+    if grade.status is GradeStatus.EXCUSED:  # the reason is private
         return _tag("p", "Excused", "grade") + _tag("p", "This set does not count for you.")
-    if standing.total is None:
-        lines = [standing.reason, _NO_SCORE.get(standing.status, "")]
+    if grade.total is None:
+        lines = [grade.reason, _NO_SCORE.get(grade.status, "")]
         return _tag("p", "No score yet", "grade") + "".join(_tag("p", line) for line in lines)
-    lines = late_sentences(standing)
-    if standing.override:
-        lines.append(override_sentence(standing.override, "the total"))
-    elif unmarked := sum(standing.questions[name].max_points for name in standing.unmarked):
+    lines = late_sentences(grade)
+    if grade.override:
+        lines.append(override_sentence(grade.override, "the total"))
+    elif unmarked := sum(grade.questions[name].max_points for name in grade.unmarked):
         lines.append(f"Written answers worth {unmarked:g} more are still to be marked.")
-    if standing.team:
+    if grade.team:
         lines.append("This is your group's submission.")
-    grade = f"{standing.total:g} / {standing.max_points:g}{'' if standing.final else ' so far'}"
-    return _tag("p", grade, "grade") + "".join(_tag("p", line) for line in lines)
+    score = f"{grade.total:g} / {grade.max_points:g}{'' if grade.final else ' so far'}"
+    return _tag("p", score, "grade") + "".join(_tag("p", line) for line in lines)
 
 
-def _automatic(name: str, question: QuestionStanding, result: QuestionResult | None) -> str:
+def _automatic(name: str, question: QuestionGrade, result: QuestionResult | None) -> str:
     if result is None:
         return _by_person(name, question, "marked by staff" if question.override else "not marked")
     block = _block(name, msgspec.json.encode(result), question.points)
@@ -109,13 +107,13 @@ def _block(name: str, result: bytes, points: float | None) -> str:
     return question_html(name, replace(decoded, points=points))
 
 
-def _written(name: str, question: QuestionStanding, prompt: str) -> str:
+def _written(name: str, question: QuestionGrade, prompt: str) -> str:
     comment = _tag("p", question.mark.comment if question.mark else "", "rl-hint said")
     asked = re.sub(r"`([^`\n]+)`", r"<code>\1</code>", _tag("p", prompt, "quiet"))
     return _by_person(name, question, written_verdict(question), asked + comment)
 
 
-def _by_person(name: str, question: QuestionStanding, verdict: str, more: str = "") -> str:
+def _by_person(name: str, question: QuestionGrade, verdict: str, more: str = "") -> str:
     points, most = question.points, question.max_points
     look = "passed" if points == most else "wrong" if question.mark else "unattempted"
     score = _tag("span", f"{'–' if points is None else f'{points:g}'} / {most:g}", "rl-points")
@@ -123,5 +121,5 @@ def _by_person(name: str, question: QuestionStanding, verdict: str, more: str = 
     return f'<div class="rl rl-{look}">{head}{more}{_override(question)}</div>'
 
 
-def _override(question: QuestionStanding) -> str:
+def _override(question: QuestionGrade) -> str:
     return _tag("p", override_sentence(question.override, "this")) if question.override else ""

@@ -19,7 +19,7 @@ from ridgeline.common.errors import UserError
 from ridgeline.common.files import write_whole
 from ridgeline.course.paths import Course
 from ridgeline.course.policy import read_policy
-from ridgeline.gradebook.grades import QuestionStanding, Standing, State, standings
+from ridgeline.gradebook.grades import Grade, GradeStatus, QuestionGrade, grades
 from ridgeline.gradebook.sets import graded_set, graded_sets
 from ridgeline.gradebook.store import Gradebook, open_gradebook
 from ridgeline.gradebook.submissions import (
@@ -31,7 +31,7 @@ from ridgeline.gradebook.submissions import (
 from ridgeline.reports.feedback import PAGE_START, feedback_page
 from ridgeline.sheets.cells import safe_cell
 
-Rows = list[tuple[str, Standing]]  # each student's label, and standing
+Rows = list[tuple[str, Grade]]  # each student's label, and grade
 
 _UNSAFE = re.compile(
     r'[/\\:*?"<>|\x00-\x1f]|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))' if os.name == "nt" else "/"
@@ -114,7 +114,7 @@ def write_folder(
         replaced = [(s, id) for _, s, id, _ in listed if id != ANY_SUBMISSION and id not in current]
         earlier = all_submissions(book, set_name) if replaced else {}
         instead = {student: earlier[id] for student, id in replaced}
-        found = standings(book, set_name, only=[row[1] for row in listed], instead=instead)
+        found = grades(book, set_name, only=[row[1] for row in listed], instead=instead)
         by_student, graded = {each.student.id: each for each in found}, graded_set(book, set_name)
         rows = [(label, by_student[student]) for label, student, _, _ in listed]
         try:
@@ -224,18 +224,18 @@ def _grades_csv(rows: Rows) -> str:
     return text.getvalue()
 
 
-def _result_line(label: str, standing: Standing) -> str:
+def _result_line(label: str, grade: Grade) -> str:
     questions = {
         name: _question(each)
-        for name, each in standing.questions.items()
+        for name, each in grade.questions.items()
         if each.outcome or each.mark or each.override
     }
-    line = {"student": label, "status": standing.status, "total": standing.total}
-    reason = None if standing.status is State.GRADED else standing.reason
+    line = {"student": label, "status": grade.status, "total": grade.total}
+    reason = None if grade.status is GradeStatus.GRADED else grade.reason
     return json.dumps(line | {"questions": questions, "reason": reason}) + "\n"
 
 
-def _question(each: QuestionStanding) -> dict[str, Any]:
+def _question(each: QuestionGrade) -> dict[str, Any]:
     by_person = Outcome.PASSED if each.points == each.max_points else Outcome.WRONG
     return {
         "points": each.points,

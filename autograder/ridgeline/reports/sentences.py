@@ -1,11 +1,11 @@
-"""Puts a standing into words, for pages and for the terminal."""
+"""Puts a grade into words, for pages and for the terminal."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from ridgeline.common.text import printable
+from ridgeline.common.text import counted, printable
 from ridgeline.gradebook.decisions import Decision
-from ridgeline.gradebook.grades import QuestionStanding, Standing, State
+from ridgeline.gradebook.grades import Grade, GradeStatus, QuestionGrade
 
 MOST_LINES = 30
 
@@ -19,9 +19,11 @@ def listed(title: str, lines: Sequence[str], most: int | None = MOST_LINES) -> I
             yield f"  and {len(lines) - most:,} more"
 
 
-def roster_gaps(everyone: Sequence[Standing], most: int | None = MOST_LINES) -> Iterator[str]:
+def roster_gaps(everyone: Sequence[Grade], most: int | None = MOST_LINES) -> Iterator[str]:
     """Students with no submission, and submissions with no student. Only a roster can tell."""
-    missing = [each for each in everyone if each.student.enrolled and each.status is State.MISSING]
+    missing = [
+        each for each in everyone if each.student.enrolled and each.status is GradeStatus.MISSING
+    ]
     yield from listed("On the roster, with no submission", [who(each) for each in missing], most)
     yield from listed(
         "Not on the roster; `ridgeline link STUDENT OTHER` joins two records",
@@ -30,19 +32,15 @@ def roster_gaps(everyone: Sequence[Standing], most: int | None = MOST_LINES) -> 
     )
 
 
-def strangers(everyone: Sequence[Standing]) -> list[Standing]:
+def strangers(everyone: Sequence[Grade]) -> list[Grade]:
     """Those whose work belongs to nobody on the roster, if there is one."""
     groups = {each.team for each in everyone if each.student.enrolled}
     outside = [s for s in everyone if groups and s.submission and not s.student.enrolled]
     return [each for each in outside if not (each.team and each.team in groups)]
 
 
-def counted(count: float, noun: str) -> str:
-    return f"{count:,g} {noun}{'s' * (count != 1)}"
-
-
-def who(standing: Standing) -> str:
-    key, name = standing.student.key, standing.student.name
+def who(grade: Grade) -> str:
+    key, name = grade.student.key, grade.student.name
     return key if name in key else f"{key} ({name})"
 
 
@@ -50,8 +48,8 @@ def moment(when: datetime) -> str:
     return f"{when:%Y-%m-%d %H:%M:%S %Z}".strip()
 
 
-def late_sentences(standing: Standing) -> list[str]:
-    late = standing.late
+def late_sentences(grade: Grade) -> list[str]:
+    late = grade.late
     if late.days is None:
         return ["Any late penalty is still to be worked out."] if late.unknown else []
     if not late.days:
@@ -61,10 +59,10 @@ def late_sentences(standing: Standing) -> list[str]:
         sentences.append(f"It came at {moment(late.submitted)} and was due at {moment(late.due)}.")
     if late.slip_days:
         sentences.append(f"Slip days cover {late.slip_days}.")
-    if standing.penalty:
+    if grade.penalty:
         sentences.append(
-            f"The penalty of {late.percent:g}% takes {standing.penalty:g} from the "
-            f"{standing.earned:g} earned."
+            f"The penalty of {late.percent:g}% takes {grade.penalty:g} from the "
+            f"{grade.earned:g} earned."
         )
     return [" ".join(sentences)]
 
@@ -73,7 +71,7 @@ def override_sentence(override: Decision, what: str) -> str:
     return f"Staff set {what} to {override.value:g}: {override.reason}"
 
 
-def written_verdict(question: QuestionStanding) -> str:
+def written_verdict(question: QuestionGrade) -> str:
     if question.mark or question.override:
         return "marked"
     if question.outdated_mark:

@@ -8,11 +8,12 @@ from functools import partial
 from pathlib import Path
 
 from ridgeline.checker.exam.model import Exam
-from ridgeline.checker.session.plain_launcher import PlainHost
-from ridgeline.checker.session.process import Host
+from ridgeline.checker.session.plain_launcher import PlainLauncher
+from ridgeline.checker.session.process import Launcher
 from ridgeline.common.errors import UserError
+from ridgeline.common.shipping import ENGINE
 
-HostFactory = Callable[[], Host]
+LauncherFactory = Callable[[], Launcher]
 
 _WAYS_FORWARD = (
     "Grade in WSL 2 or a Linux container (docs/confinement.md has the command), or, "
@@ -24,18 +25,20 @@ class NoConfinement(UserError):
     pass
 
 
-def choose_host(exam: Exam, private: Collection[Path], *, sandbox: bool = True) -> HostFactory:
+def choose_launcher(
+    exam: Exam, private: Collection[Path], *, sandbox: bool = True
+) -> LauncherFactory:
     """`private` is what students' code must not read: the course, the submissions, the grades."""
     if not sandbox:
-        return partial(PlainHost, exam.files)
+        return partial(PlainLauncher, exam.files)
     if sys.platform != "linux":
         raise NoConfinement(f"Students' code can be confined only on Linux. {_WAYS_FORWARD}")
 
     import landlockpy
     import seccompy
 
-    from ridgeline.sandbox.linux.launcher import ConfinedHost
-    from ridgeline.sandbox.linux.readable import ENGINE, import_path, readable_paths
+    from ridgeline.sandbox.linux.launcher import LinuxLauncher
+    from ridgeline.sandbox.linux.readable import import_path, readable_paths
 
     landlock = landlockpy.supported()
     if not seccompy.supported() or not (landlock or os.geteuid() == 0):
@@ -47,7 +50,7 @@ def choose_host(exam: Exam, private: Collection[Path], *, sandbox: bool = True) 
     if not landlock:
         _check_permissions([*private, *ENGINE.glob("starter")], libraries)
     return partial(
-        ConfinedHost,
+        LinuxLauncher,
         exam.files,
         landlock=landlock,
         libraries=[str(folder) for folder in libraries],
@@ -55,12 +58,12 @@ def choose_host(exam: Exam, private: Collection[Path], *, sandbox: bool = True) 
     )
 
 
-def trusting_host(exam: Exam, private: Collection[Path]) -> HostFactory:
+def best_launcher(exam: Exam, private: Collection[Path]) -> LauncherFactory:
     """For the course's own code: confined where that is to be had, as it is also the quicker."""
     try:
-        return choose_host(exam, private)
+        return choose_launcher(exam, private)
     except NoConfinement:
-        return choose_host(exam, private, sandbox=False)
+        return choose_launcher(exam, private, sandbox=False)
 
 
 def _check_permissions(private: Collection[Path], libraries: Collection[Path]) -> None:

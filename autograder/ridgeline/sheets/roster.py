@@ -6,8 +6,9 @@ from datetime import datetime
 from pathlib import Path
 
 from ridgeline.common.errors import UserError
-from ridgeline.sheets.cells import folded, read_number, read_time
+from ridgeline.sheets.cells import folded, read_number
 from ridgeline.sheets.table import Row, Table, read_table
+from ridgeline.sheets.times import read_time
 
 # The kinds of id, each with its folded headings, best first. "sis" is the institution's student
 # number. Two more come from a platform's own sheet only: "canvas", the user id, and "moodle",

@@ -1,6 +1,5 @@
 """An unzipped release, on the student's machine."""
 
-import hashlib
 import json
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,11 +13,6 @@ from ..common.errors import UserError
 FORMAT = 1
 CASES = "checker/public.cases"
 MANIFEST = "checker/release.json"
-
-
-def file_digest(data: bytes) -> str:
-    """The same whatever git did to the line endings."""
-    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -48,7 +42,7 @@ class Manifest:
 
 
 @dataclass(frozen=True)
-class Folder:
+class UnpackedBundle:
     path: Path
 
     @cached_property

@@ -10,11 +10,11 @@ from pathlib import Path
 from ..checker.display import question_text
 from ..checker.exam.model import Exam
 from ..checker.exam.results import Outcome, Result
-from ..checker.notebook.written import WrittenAnswer, find_written, points_text
-from ..common.console import listed, say
+from ..checker.notebook.written import WrittenAnswer, find_written
+from ..common.console import say
 from ..common.errors import UserError
-from ..common.text import printable
-from .bundle import Folder
+from ..common.text import counted, in_words
+from .bundle import UnpackedBundle
 from .saved_work import SavedWork, find_work
 
 
@@ -42,21 +42,21 @@ def main(path: Path) -> int:
         if options.update:
             from .update import update
 
-            say(printable("\n".join(update(Folder(path), options.update))))
+            say(*update(UnpackedBundle(path), options.update))
             return 0
-        return _check(Folder(path), options.file)
+        return _check(UnpackedBundle(path), options.file)
     except (UserError, OSError) as error:
-        say(printable(str(error)), sys.stderr)
+        say(str(error), stream=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
 
 
-def _check(folder: Folder, named: Path | None) -> int:
+def _check(folder: UnpackedBundle, named: Path | None) -> int:
     exam, work = folder.exam, find_work(folder, named)
     saved = time.strftime("%d %b at %H:%M", time.localtime(work.path.stat().st_mtime))
     say(f"{exam.title}, release {folder.manifest.release}")
-    say(printable(f"Checking {work.path.name}, as saved on {saved}.\n"))
+    say(f"Checking {work.path.name}, as saved on {saved}.\n")
     result = work.grade(exam)
     for name, question in result.questions.items():
         if question.outcome is Outcome.PASSED:
@@ -69,7 +69,7 @@ def _check(folder: Folder, named: Path | None) -> int:
     for name, answer in written.items():
         say(_written_line(name, answer))
     lines = [*result.notes, *_summary(exam, result, written), *_hand_in(work)]
-    say(printable("\n" + "\n".join(lines)))
+    say("", *lines)
     return 0 if _passing(result) >= set(exam.functions) else 1
 
 
@@ -88,13 +88,13 @@ def _summary(exam: Exam, result: Result, written: dict[str, WrittenAnswer]) -> l
     points = exam.automatic_points | {name: each.points for name, each in exam.written.items()}
     groups: list[tuple[Collection[str], str, str, str]] = [
         (exam.functions, "Functions", "pass the public cases", "hidden cases of the same kinds"),
-        (exam.readings, "Short answers", "have the right form", "a hidden answer key"),
+        (exam.short_answers, "Short answers", "have the right form", "a hidden answer key"),
         (exam.written, "Written answers", "are filled in", "a marker"),
     ]
     lines = [
         f"{title}: {len(done.intersection(names))} of {len(names)} {state}. "
-        f"Their {points_text(sum(points[name] for name in names))} will be decided by {judge}."
-        for names, title, state, judge in groups
+        f"Their {counted(sum(points[name] for name in names), 'point')} will be decided by {who}."
+        for names, title, state, who in groups
         if names
     ]
     return lines if points.keys() - done else [*lines, "Nothing is left to do."]
@@ -103,7 +103,7 @@ def _summary(exam: Exam, result: Result, written: dict[str, WrittenAnswer]) -> l
 def _hand_in(work: SavedWork) -> list[str]:
     lines = ["", f"Hand in: {work.path.resolve()}"]
     if modules := [f"{name}.py" for name in work.notebook.modules]:
-        lines.append(f"It imports {listed(modules)}, so hand them in together, in one zip.")
+        lines.append(f"It imports {in_words(modules)}, so hand them in together, in one zip.")
     if rivals := [path.name for path in work.rivals]:
-        lines.append(f"Not checked, and not to be handed in: the answers in {listed(rivals)}.")
+        lines.append(f"Not checked, and not to be handed in: the answers in {in_words(rivals)}.")
     return lines

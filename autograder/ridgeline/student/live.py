@@ -8,15 +8,16 @@ from typing import Any
 from ..checker.diagnosis.example import first_example
 from ..checker.diagnosis.explain import explain
 from ..checker.display import STYLE, question_html, question_text, verdict
-from ..checker.exam.model import Function
+from ..checker.exam.model import FunctionQuestion
 from ..checker.exam.results import Outcome, QuestionResult
 from ..checker.scoring.compare import compare
-from ..checker.scoring.short_answers import judge_reading
+from ..checker.scoring.short_answers import score_short_answer
 from ..checker.worker.calls import Reply, call_all
 from ..checker.worker.crashes import Crash
 from ..checker.worker.namespace import read_value
-from ..common.console import listed, say
-from .bundle import Folder
+from ..common.console import say
+from ..common.text import in_words
+from .bundle import UnpackedBundle
 from .kernel import KernelClock, running_shell, silenced, without_libraries
 from .live_code import LiveCode
 
@@ -35,7 +36,7 @@ class _SeenEnough(Exception):
 
 
 class LiveChecks:
-    def __init__(self, folder: Folder) -> None:
+    def __init__(self, folder: UnpackedBundle) -> None:
         self._folder = folder
         self._awkward: dict[str, str] = {}  # by function: why an experiment cannot use its result
 
@@ -45,12 +46,12 @@ class LiveChecks:
         name = self._question(answer, names)
         if name in exam.functions:
             _show(name, self._judge(name, names.get(name) if answer is name else answer, names))
-        elif name in exam.readings:
-            _show(name, judge_reading(exam.readings[name], read_value(names.get(name))))
+        elif name in exam.short_answers:
+            _show(name, score_short_answer(exam.short_answers[name], read_value(names.get(name))))
         elif name in exam.written:
             say("A person marks that one. `python check.py` says whether your answer is found.")
         else:
-            calls = [*exam.functions, *(f'"{each}"' for each in exam.readings)]
+            calls = [*exam.functions, *(f'"{each}"' for each in exam.short_answers)]
             say(f"That is not one of this set's questions. Give check one of: {', '.join(calls)}.")
 
     def ready(self, *functions: object) -> bool:
@@ -66,7 +67,7 @@ class LiveChecks:
                 waiting.append(f"{name} ({verdict(result) if callable(function) else 'rerun it'})")
             elif name in self._awkward:
                 awkward.append(self._awkward[name])
-        for line in [f"This cell waits for {listed(waiting)}."] if waiting else awkward:
+        for line in [f"This cell waits for {in_words(waiting)}."] if waiting else awkward:
             say(line)
         return not waiting and not awkward
 
@@ -117,13 +118,13 @@ class LiveChecks:
         ]
         if result.failed_helpers:
             fail = "fails" if len(result.failed_helpers) == 1 else "fail"
-            note = f"It calls {listed(result.failed_helpers)}, which {fail} too."
+            note = f"It calls {in_words(result.failed_helpers)}, which {fail} too."
             # Any other diagnosis may be of the helper's mistake, and send the student astray.
             result = replace(result, mistake="mend_the_helper_first", hint=note, properties=[])
         return result
 
     def _call(
-        self, question: Function, function: Callable[..., Any], names: Names, code: LiveCode
+        self, question: FunctionQuestion, function: Callable[..., Any], names: Names, code: LiveCode
     ) -> Reply:
         cases, files = question.public, tuple(code.files)
         self._awkward.pop(question.name, None)

@@ -8,12 +8,11 @@ from pathlib import Path
 from types import CodeType, FunctionType, MethodType
 from typing import Any
 
-from ..checker.diagnosis.named_mistakes import Diagnosis
-from ..checker.exam.model import Exam, Function
-from ..checker.exam.results import Place
+from ..checker.exam.model import Exam, FunctionQuestion
+from ..checker.exam.results import Diagnosis, Place
 from ..checker.notebook.read import Cell, Notebook
 from ..checker.notebook.statements import Role, read_code
-from ..checker.selection.plan import Answers
+from ..checker.selection.plan import RunPlan
 from ..checker.worker.crashes import Crash
 from ..common.text import clipped
 from .kernel import running_shell
@@ -71,14 +70,14 @@ class LiveCode:
             return f"line {line} of the cell with {self.files.get(file, 'it')}"
         return f"line {line} of {Path(file).name}"
 
-    def stray_global(self, question: Function, exam: Exam) -> Diagnosis | None:
+    def stray_global(self, question: FunctionQuestion, exam: Exam) -> Diagnosis | None:
         """Ask the grader's own reader, about a notebook of this function and its variables."""
         values = {name: self._names[name] for name in sorted(self.uses)}
         data = [
             n for n, value in values.items() if not (callable(value) or inspect.ismodule(value))
         ]
         sources = [*(f"{name} = 0" for name in data), self._source]
-        answers = Answers(Notebook([Cell("code", source, 1) for source in sources]), exam)
+        answers = RunPlan(Notebook([Cell("code", source, 1) for source in sources]), exam)
         for step, each in enumerate(answers.program().steps):
             if question.name in each.binds:
                 return answers.stray_global(question, step)

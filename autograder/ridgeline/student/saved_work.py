@@ -9,11 +9,12 @@ from ..checker.grade import grade
 from ..checker.notebook.find import SUFFIXES, find_answers
 from ..checker.notebook.read import Notebook, read_notebook
 from ..checker.notebook.written import find_written
-from ..checker.selection.plan import Answers
-from ..checker.session.plain_launcher import PlainHost
-from ..common.console import listed
+from ..checker.selection.plan import RunPlan
+from ..checker.session.plain_launcher import PlainLauncher
 from ..common.errors import Unreadable, UserError
-from .bundle import Folder, file_digest
+from ..common.files import file_digest
+from ..common.text import in_words
+from .bundle import UnpackedBundle
 
 
 @dataclass(frozen=True)
@@ -23,14 +24,14 @@ class SavedWork:
     rivals: list[Path]  # other files that hold answers too
 
     def grade(self, exam: Exam) -> Result:
-        host = PlainHost(exam.files)
+        launcher = PlainLauncher(exam.files)
         try:
-            return grade(self.notebook, exam, host)
+            return grade(self.notebook, exam, launcher)
         finally:
-            host.close()
+            launcher.close()
 
 
-def find_work(folder: Folder, named: Path | None = None) -> SavedWork:
+def find_work(folder: UnpackedBundle, named: Path | None = None) -> SavedWork:
     """The file `named`, or else the one file in the folder that holds answers."""
     started = started_files(folder)
     helpers = {name for each in started.values() for name in _imports(each)}
@@ -38,7 +39,7 @@ def find_work(folder: Folder, named: Path | None = None) -> SavedWork:
     if named is None and len(mains) > 1:
         commands = "".join(f'\n    python check.py "{path.name}"' for path in mains)
         raise UserError(
-            f"{listed([path.name for path in mains])} each hold answers, and only one can be "
+            f"{in_words([path.name for path in mains])} each hold answers, and only one can be "
             f"handed in. Move the others out of this folder, or name the one that counts:{commands}"
         )
     path = named or (mains[0] if mains else folder.path / f"{folder.exam.name}.ipynb")
@@ -51,7 +52,7 @@ def find_work(folder: Folder, named: Path | None = None) -> SavedWork:
     return SavedWork(path, notebook, [each for each in mains if not each.samefile(path)])
 
 
-def started_files(folder: Folder) -> dict[Path, Notebook]:
+def started_files(folder: UnpackedBundle) -> dict[Path, Notebook]:
     """The folder's notebooks and scripts that hold an answer. A damaged copy of ours may, too."""
     started = {}
     for path in sorted(folder.path.iterdir()):
@@ -73,7 +74,7 @@ def started_files(folder: Folder) -> dict[Path, Notebook]:
 
 def answered(notebook: Notebook, exam: Exam) -> set[str]:
     """The questions that have an attempt."""
-    attempts = Answers(notebook, exam).names.binders
+    attempts = RunPlan(notebook, exam).names.binders
     written = find_written(notebook, exam)
     return {name for name in exam.automatic_points if attempts[name]} | {
         name for name, answer in written.items() if answer.found and not answer.blank
@@ -85,7 +86,7 @@ def _imports(notebook: Notebook) -> set[str]:
     return {name for each in statements for name in each.usage.imports}
 
 
-def _own_modules(notebook: Notebook, beside: Path, folder: Folder) -> dict[str, bytes]:
+def _own_modules(notebook: Notebook, beside: Path, folder: UnpackedBundle) -> dict[str, bytes]:
     """The student's own modules that the notebook imports, directly or not."""
     modules: dict[str, bytes] = {}
     wanted = _imports(notebook)

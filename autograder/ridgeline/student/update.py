@@ -1,22 +1,22 @@
 """`python check.py --update ZIP`: moves a folder to a new release, keeping the student's work."""
 
-import itertools
 import json
 import zipfile
 import zlib
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from ..checker.notebook.read import read_notebook, script_text
-from ..common.console import listed
 from ..common.errors import UserError
-from .bundle import MANIFEST, Folder, Manifest, file_digest
+from ..common.files import file_digest, unused_path, write_whole
+from ..common.text import in_words
+from .bundle import MANIFEST, Manifest, UnpackedBundle
 from .merge import changed_questions, merge_cells, merge_script
 from .saved_work import answered, started_files
 
 MOST_BYTES = 256 * 2**20
 
 
-def update(folder: Folder, source: Path) -> list[str]:
+def update(folder: UnpackedBundle, source: Path) -> list[str]:
     """Nothing is written until all is merged and backed up. Gives the lines to tell the student."""
     old = folder.manifest
     new, files = _read_release(source)
@@ -51,7 +51,7 @@ def update(folder: Folder, source: Path) -> list[str]:
         (folder.path / name).unlink()
     for name in sorted(files, key=lambda name: name == MANIFEST):  # last, so that a retry works
         if present.get(name) != files[name]:
-            _write(folder.path / name, files[name])
+            write_whole(folder.path / name, files[name])
 
     added = [name for name in new.contracts if name not in old.contracts]
     dropped = [name for name in old.contracts if name not in new.contracts]
@@ -66,12 +66,12 @@ def update(folder: Folder, source: Path) -> list[str]:
     }
     return [
         f"Moved from release {old.release} to release {new.release}.",
-        *(f"{title}: {listed(names)}" for title, names in news.items() if names),
+        *(f"{title}: {in_words(names)}" for title, names in news.items() if names),
         "If the notebook is open, close it without saving, open it again and restart its kernel.",
     ]
 
 
-def _merged(path: Path, folder: Folder, new: Manifest) -> bytes:
+def _merged(path: Path, folder: UnpackedBundle, new: Manifest) -> bytes:
     data = path.read_bytes()
     mine = read_notebook(path.name, data)
     if path.suffix == ".py":
@@ -119,15 +119,7 @@ def _read_files(top: Path | zipfile.Path, source: Path) -> tuple[Manifest, dict[
 
 
 def _back_up(folder: Path, release: int, files: dict[str, bytes]) -> Path:
-    names = (f"release-{release}{f'-{count}' * (count > 1)}" for count in itertools.count(1))
-    backup = next(path for name in names if not (path := folder / "backup" / name).exists())
+    backup = unused_path(folder / "backup" / f"release-{release}")
     for name, data in files.items():
-        _write(backup / f"{name}.bak", data)  # so that no one takes it for the file to hand in
+        write_whole(backup / f"{name}.bak", data)  # so that nobody hands it in
     return backup
-
-
-def _write(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f"{path.name}.partial")
-    partial.write_bytes(data)
-    partial.replace(path)

@@ -8,9 +8,9 @@ import msgspec
 from flask import Flask, Response, abort, render_template, request
 
 from ridgeline.common.errors import UserError
-from ridgeline.gradebook.marking.log import Item, Verdict
+from ridgeline.gradebook.marking.log import RubricChoice, RubricItem
 from ridgeline.web.markdown import blocks_html
-from ridgeline.web.marking_api import Desk
+from ridgeline.web.marking_api import MarkingApi
 
 MOST_REQUEST_BYTES = 2**20
 _HEADERS = {
@@ -26,21 +26,21 @@ _HEADERS = {
 }
 
 Body = TypeVar("Body")
-AtDesk = Callable[[Callable[[Desk], Any]], Any]  # runs a function where the desk lives
+WithApi = Callable[[Callable[[MarkingApi], Any]], Any]  # runs a function where the api lives
 
 
 class _MarkRequest(msgspec.Struct):
-    value: Verdict
+    value: RubricChoice
     seen: list[str]
 
 
 class _ItemRequest(msgspec.Struct):
     id: str | None
-    value: Item
+    value: RubricItem
     seen: list[str]
 
 
-def make_app(at_desk: AtDesk, token: str, port: int) -> Flask:
+def make_app(with_api: WithApi, token: str, port: int) -> Flask:
     """Every path starts with the token. A cookie would be sent to this machine's other ports."""
     root = f"/{token}"
     app = Flask(__name__, static_url_path=f"{root}/static")
@@ -73,31 +73,31 @@ def make_app(at_desk: AtDesk, token: str, port: int) -> Flask:
     @app.get(f"{root}/question")
     def question() -> Response:
         name = request.args.get("name")
-        return _json(at_desk(lambda desk: desk.question(name)))
+        return _json(with_api(lambda api: api.question(name)))
 
-    @app.get(f"{root}/answers/<question>/<pile>")
-    def answer(question: str, pile: str) -> Response:
+    @app.get(f"{root}/answers/<question>/<group>")
+    def answer(question: str, group: str) -> Response:
         whole = "whole" in request.args
-        blocks, found, names = at_desk(lambda desk: desk.read(question, pile, whole))
+        blocks, found, names = with_api(lambda api: api.read(question, group, whole))
         return _json({"html": blocks_html(blocks), "found": found, "names": names})
 
-    @app.get(f"{root}/names/<question>/<pile>")
-    def names(question: str, pile: str) -> Response:
-        return _json(at_desk(lambda desk: desk.names(question, pile)))
+    @app.get(f"{root}/names/<question>/<group>")
+    def names(question: str, group: str) -> Response:
+        return _json(with_api(lambda api: api.names(question, group)))
 
-    @app.post(f"{root}/marks/<question>/<pile>")
-    def mark(question: str, pile: str) -> Response:
+    @app.post(f"{root}/marks/<question>/<group>")
+    def mark(question: str, group: str) -> Response:
         body = _body(_MarkRequest)
-        return _json(at_desk(lambda desk: desk.mark(question, pile, body.value, body.seen)))
+        return _json(with_api(lambda api: api.mark(question, group, body.value, body.seen)))
 
     @app.post(f"{root}/items/<question>")
     def item(question: str) -> Response:
         body = _body(_ItemRequest)
-        return _json(at_desk(lambda desk: desk.edit_item(question, body.id, body.value, body.seen)))
+        return _json(with_api(lambda api: api.edit_item(question, body.id, body.value, body.seen)))
 
     @app.post(f"{root}/undo")
     def undo() -> Response:
-        return _json(at_desk(Desk.undo))
+        return _json(with_api(MarkingApi.undo))
 
     return app
 

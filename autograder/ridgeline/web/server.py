@@ -18,18 +18,18 @@ from waitress.server import create_server
 from ridgeline.common.errors import UserError
 from ridgeline.common.text import printable
 from ridgeline.web.app import MOST_REQUEST_BYTES, make_app
-from ridgeline.web.marking_api import Desk
+from ridgeline.web.marking_api import MarkingApi
 
 _IDLE_SECONDS = 2  # before feedback is rewritten
 
-_Job = tuple[Callable[[Desk], Any], Future[Any]]
+_Job = tuple[Callable[[MarkingApi], Any], Future[Any]]
 
 
-def serve(desk: Desk, port: int, announce: Callable[[str], None]) -> None:
+def serve(api: MarkingApi, port: int, announce: Callable[[str], None]) -> None:
     """Requests arrive on other threads. This one owns the database, and does their work in turn."""
     jobs: queue.Queue[_Job] = queue.Queue()
 
-    def at_desk(work: Callable[[Desk], Any]) -> Any:
+    def with_api(work: Callable[[MarkingApi], Any]) -> Any:
         result: Future[Any] = Future()
         jobs.put((work, result))
         return result.result()
@@ -43,16 +43,16 @@ def serve(desk: Desk, port: int, announce: Callable[[str], None]) -> None:
     token, port = secrets.token_urlsafe(24), listener.getsockname()[1]
     mimetypes.add_type("text/javascript", ".js")  # Windows may call it plain text
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    app = make_app(at_desk, token, port)
+    app = make_app(with_api, token, port)
     server = create_server(app, sockets=[listener], max_request_body_size=MOST_REQUEST_BYTES)
     threading.Thread(target=server.run, daemon=True).start()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         announce(f"http://127.0.0.1:{port}/{token}/")
-        _work(desk, jobs)
+        _work(api, jobs)
 
 
-def _work(desk: Desk, jobs: queue.Queue[_Job]) -> None:
+def _work(api: MarkingApi, jobs: queue.Queue[_Job]) -> None:
     behind = True
     while True:
         try:
@@ -61,12 +61,12 @@ def _work(desk: Desk, jobs: queue.Queue[_Job]) -> None:
             if behind:
                 behind = False
                 try:
-                    desk.source.catch_up()
+                    api.store.catch_up()
                 except UserError as error:
                     print(f"ridgeline: {printable(str(error))}", file=sys.stderr)
             continue
         behind = True
         try:
-            result.set_result(work(desk))
+            result.set_result(work(api))
         except Exception as error:
             result.set_exception(error)

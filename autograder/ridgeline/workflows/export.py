@@ -14,9 +14,9 @@ from ridgeline.course.paths import Course
 from ridgeline.course.policy import read_policy
 from ridgeline.exports.columns import GradeColumn, choose_column
 from ridgeline.exports.feedback_zip import feedback_zip
-from ridgeline.exports.grades import release, standings_to_export
+from ridgeline.exports.grades import grades_to_export, release
 from ridgeline.exports.rows import Filling, fill
-from ridgeline.gradebook.grades import Standing
+from ridgeline.gradebook.grades import Grade
 from ridgeline.gradebook.people.matching import enrol
 from ridgeline.gradebook.sets import graded_set
 from ridgeline.gradebook.store import Gradebook, open_gradebook
@@ -54,7 +54,7 @@ class Upload:
     filling: Filling
     grades: Path | None = None  # None when no grade is final
     feedback: Path | None = None
-    without_feedback: tuple[Standing, ...] = ()
+    without_feedback: tuple[Grade, ...] = ()
 
 
 def prepare_upload(
@@ -81,7 +81,7 @@ def prepare_upload(
 
     with book.transaction():  # so that a wrong sheet puts nobody on the roster
         owners = enrol(book, entries, name)
-        everyone = standings_to_export(book, name, request.written)
+        everyone = grades_to_export(book, name, request.written)
         filling = fill(sheet, column, owners, everyone, scale=scale)
         _check_fit(request, column, filling, [everyone[each] for each in owners])
         release(book, (each for _, each in filling.exported))
@@ -95,7 +95,7 @@ def prepare_upload(
     return upload
 
 
-def _write_feedback(request: Request, upload: Upload, page: Callable[[Standing], str]) -> None:
+def _write_feedback(request: Request, upload: Upload, page: Callable[[Grade], str]) -> None:
     path = request.output("feedback.zip")
     path.unlink(missing_ok=True)  # it would tell of old grades
     if request.platform in FEEDBACK_ZIPS:
@@ -140,7 +140,7 @@ def _platform_sheet(request: Request) -> Sheet:
 
 
 def _check_fit(
-    request: Request, column: GradeColumn, filling: Filling, listed: list[Standing]
+    request: Request, column: GradeColumn, filling: Filling, listed: list[Grade]
 ) -> None:
     if not filling.exported and not any(each.submission for each in listed):
         raise UserError(

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from ridgeline.common.errors import UserError
 from ridgeline.common.files import write_whole
-from ridgeline.exports.grades import release, standings_to_export
-from ridgeline.gradebook.grades import Standing, State
+from ridgeline.common.text import counted
+from ridgeline.exports.grades import grades_to_export, release
+from ridgeline.gradebook.grades import Grade, GradeStatus
 from ridgeline.gradebook.people.students import students
 from ridgeline.gradebook.sets import graded_sets
 from ridgeline.gradebook.store import Gradebook
-from ridgeline.reports.sentences import counted, strangers
+from ridgeline.reports.sentences import strangers
 from ridgeline.sheets.cells import safe_cell, show_number
 
 _IDS = {"sis": "student_id", "login": "username", "email": "email"}
@@ -21,7 +22,7 @@ _IDS = {"sis": "student_id", "login": "username", "email": "email"}
 def write_term(book: Gradebook, path: Path, *, written: bool) -> list[str]:
     """Gives what a person should know of it."""
     with book.transaction():
-        term = {name: standings_to_export(book, name, written) for name in graded_sets(book)}
+        term = {name: grades_to_export(book, name, written) for name in graded_sets(book)}
         if not term:
             raise UserError("Nothing is graded yet. Run `ridgeline grade SET PATH` first.")
         write_whole(path, _term_csv(book, term))
@@ -30,17 +31,19 @@ def write_term(book: Gradebook, path: Path, *, written: bool) -> list[str]:
     return [line for name, each in term.items() for line in _warnings(name, list(each.values()))]
 
 
-def _warnings(name: str, grades: list[Standing]) -> Iterator[str]:
+def _warnings(name: str, grades: list[Grade]) -> Iterator[str]:
     if count := sum(not _is_settled(each) for each in grades):
         yield f"{name}: {count} not final, so left empty. The notes column says why."
-    if (count := len(strangers(grades))) and any(each.status is State.MISSING for each in grades):
+    if (count := len(strangers(grades))) and any(
+        each.status is GradeStatus.MISSING for each in grades
+    ):
         yield (
             f"{name}: {counted(count, 'submission')} with nobody on the roster. A student who "
             "shows as missing may own one. `ridgeline roster` lists both."
         )
 
 
-def _term_csv(book: Gradebook, term: dict[str, dict[int, Standing]]) -> bytes:
+def _term_csv(book: Gradebook, term: dict[str, dict[int, Grade]]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(
@@ -62,19 +65,19 @@ def _term_csv(book: Gradebook, term: dict[str, dict[int, Standing]]) -> bytes:
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
 
 
-def _is_settled(standing: Standing) -> bool:
-    return standing.final or standing.status is State.MISSING
+def _is_settled(grade: Grade) -> bool:
+    return grade.final or grade.status is GradeStatus.MISSING
 
 
-def _cell(standing: Standing) -> str:
-    if standing.status in (State.MISSING, State.EXCUSED):
-        return standing.status.value
-    return show_number(standing.total or 0) if standing.final else ""
+def _cell(grade: Grade) -> str:
+    if grade.status in (GradeStatus.MISSING, GradeStatus.EXCUSED):
+        return grade.status.value
+    return show_number(grade.total or 0) if grade.final else ""
 
 
-def _sums(grades: list[Standing]) -> list[str]:
+def _sums(grades: list[Grade]) -> list[str]:
     """An excused set counts for nothing and a missing one as zero. An open one stops the sum."""
-    owed = [each for each in grades if each.status is not State.EXCUSED]
+    owed = [each for each in grades if each.status is not GradeStatus.EXCUSED]
     total = sum(each.total or 0 for each in owed)
     possible = sum(each.max_points for each in owed)
     if not all(map(_is_settled, grades)) or not possible:

@@ -7,27 +7,27 @@ from ridgeline.course.paths import ProblemSet
 from ridgeline.course.policy import read_policy
 from ridgeline.freeze.load import load_exam
 from ridgeline.gradebook.attempts import Recorded, record
-from ridgeline.gradebook.grades import Standing, State, standings
+from ridgeline.gradebook.grades import Grade, GradeStatus, grades
 from ridgeline.gradebook.people.matching import join_to_roster
 from ridgeline.gradebook.sets import save_set
 from ridgeline.gradebook.store import open_gradebook
 from ridgeline.intake.download import Context, Download, read_download
 from ridgeline.reports import folder
-from ridgeline.workflows.grade_all import Judge, Options, judge_all
+from ridgeline.workflows.grade_all import CachedGrader, Options, grade_all
 
 
 @dataclass(frozen=True)
 class Graded:
     download: Download
     recorded: Recorded
-    rows: list[tuple[str, Standing]]  # this download's students, by label
-    everyone: list[Standing]
+    rows: list[tuple[str, Grade]]  # this download's students, by label
+    everyone: list[Grade]
     fresh: int  # how many were graded just now; the rest were on record
     removed_pages: int  # of students who are not in this download
 
     @property
     def faulted(self) -> bool:
-        faults = (each for _, each in self.rows if each.status is State.GRADER_FAULT)
+        faults = (each for _, each in self.rows if each.status is GradeStatus.GRADER_FAULT)
         return bool(self.recorded.faults or any(faults))
 
 
@@ -40,8 +40,8 @@ def grade_download(problem_set: ProblemSet, path: Path, out: Path, options: Opti
     download = read_download(path, Context(name, handouts, logins, out))
     exam = load_exam(problem_set)
     folder.prepare_folder(out)
-    task = Judge(course, download.files).attempt
-    judged = judge_all(course, task, download.attempts, exam, [path, out], options)
+    task = CachedGrader(course, download.files).attempt
+    judged = grade_all(course, task, download.attempts, exam, [path, out], options)
 
     with open_gradebook(course) as book:
         with book.transaction():
@@ -51,5 +51,5 @@ def grade_download(problem_set: ProblemSet, path: Path, out: Path, options: Opti
             join_to_roster(book)
         rows = folder.write_folder(book, name, out)
         folder.refresh_other_sets(book, name, [each.student.id for _, each in rows])
-        everyone = standings(book, name)
+        everyone = grades(book, name)
     return Graded(download, recorded, rows, everyone, sum(each.fresh for each in judged), removed)

@@ -19,7 +19,7 @@ from ridgeline.gradebook import runs
 from ridgeline.gradebook.store import Gradebook, open_gradebook, storage_errors
 from ridgeline.intake.attempts import Attempt
 from ridgeline.intake.download import Files
-from ridgeline.sandbox.choose import choose_host
+from ridgeline.sandbox.choose import choose_launcher
 
 Item = TypeVar("Item")
 
@@ -31,16 +31,16 @@ class Options:
     progress: Callable[[int, int], None] = lambda done, count: None
 
 
-class Judged(NamedTuple):
+class SavedRun(NamedTuple):
     work: str
     run: int
     fresh: bool  # graded just now
 
 
-Found = Judged | runs.NewRun  # on record, or still to be saved
+Found = SavedRun | runs.NewRun  # on record, or still to be saved
 
 
-class Judge:
+class CachedGrader:
     """Made before the judges start. Each opens the gradebook for itself, on first use."""
 
     def __init__(self, course: Course, files: Files | None = None) -> None:
@@ -63,7 +63,7 @@ class Judge:
     def stored(self, grader: Grader, work: str) -> Found:
         with storage_errors(self._course):
             if run := runs.find_run(self._book, work, grader.exam.digest):
-                return Judged(work, run, False)
+                return SavedRun(work, run, False)
             files = runs.load_files(self._book, work)
             return self._judge(grader, files, "" if files else runs.problem_of(self._book, work))
 
@@ -72,7 +72,7 @@ class Judge:
         digests = runs.file_digests(files)
         work = runs.work_digest(digests, problem)
         if run := runs.find_run(book, work, exam.digest):
-            return Judged(work, run, False)
+            return SavedRun(work, run, False)
         unread = Result(Status.UNREADABLE, problem), None
         result, notebook = unread if problem else grader.grade_files(files)
         answers = _written_answers(notebook, exam, work) if notebook else {}
@@ -89,27 +89,27 @@ def _written_answers(notebook: Notebook, exam: Exam, work: str) -> dict[str, run
     return {name: runs.Answer(each.digest, each.found, each.blank) for name, each in found.items()}
 
 
-def judge_all(
+def grade_all(
     course: Course,
     task: Callable[[Grader, Item], Found],
     items: Sequence[Item],
     exam: Exam,
     private: Sequence[Path],
     options: Options,
-) -> list[Judged]:
+) -> list[SavedRun]:
     """In the order of `items`. No gradebook may be open, as this forks.
 
     Only this process saves runs. A judge that is being stopped may take that for a student's
     crash, and by then nothing here is listening.
     """
-    make_host = choose_host(exam, [course.root, *private], sandbox=options.sandbox)
-    done: dict[int, Judged] = {}
+    make_launcher = choose_launcher(exam, [course.root, *private], sandbox=options.sandbox)
+    done: dict[int, SavedRun] = {}
     with ExitStack() as stack:
         book = None
-        for item, found in run_batch(task, items, exam, make_host, options.jobs):
+        for item, found in run_batch(task, items, exam, make_launcher, options.jobs):
             book = book or stack.enter_context(open_gradebook(course))  # the judges have started
             if isinstance(found, runs.NewRun):
-                found = Judged(found.work, runs.save_run(book, found), True)
+                found = SavedRun(found.work, runs.save_run(book, found), True)
             done[id(item)] = found
             options.progress(len(done), len(items))
     return [done[id(item)] for item in items]

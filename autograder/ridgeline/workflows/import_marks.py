@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ridgeline.common.errors import UserError
-from ridgeline.gradebook.grades import State, standings
+from ridgeline.gradebook.grades import GradeStatus, grades
 from ridgeline.gradebook.marks import Mark, add_marks
 from ridgeline.gradebook.people.students import Directory
 from ridgeline.gradebook.store import Gradebook
@@ -26,7 +26,7 @@ class Imported:
 
 def import_marks(book: Gradebook, set_name: str, path: Path, marker: str) -> Imported:
     """Save every mark in the file, or none. An empty cell changes nothing."""
-    everyone = standings(book, set_name)
+    everyone = grades(book, set_name)
     questions = {
         folded(name): name
         for each in everyone[:1]
@@ -48,28 +48,28 @@ def import_marks(book: Gradebook, set_name: str, path: Path, marker: str) -> Imp
     entries = {row.start: entry for row, entry in rows}
     marks: dict[tuple[int, str], tuple[Row, Mark]] = {}
     for row, name, text, comment in _cells(table, [row for row, _ in rows], questions, wanted):
-        standing = by_id[finder.find(table.where(row), entries[row.start])]
-        question, points = standing.questions[name], read_number(text)
+        grade = by_id[finder.find(table.where(row), entries[row.start])]
+        question, points = grade.questions[name], read_number(text)
         if points is None or not 0 <= points <= question.max_points:
             raise UserError(
                 f"{table.where(row)}: {name} cannot have {text!r} points. Give a number from 0 to "
                 f"{question.max_points:g}, or leave the cell empty. No mark was saved."
             )
         digest = question.answer.digest if question.answer else ""
-        mark = Mark(standing.student.id, name, points, comment, marker, digest)
+        mark = Mark(grade.student.id, name, points, comment, marker, digest)
         first_row, first = marks.setdefault((mark.student, name), (row, mark))
         if first != mark:
             raise UserError(
-                f"{table.where(row)} marks {name} for {standing.student.key} differently from "
+                f"{table.where(row)} marks {name} for {grade.student.key} differently from "
                 f"line {first_row.line}. Keep one of the two. No mark was saved."
             )
     new = []
     for _, mark in marks.values():
-        standing = by_id[mark.student]
-        question = standing.questions[mark.question]
+        grade = by_id[mark.student]
+        question = grade.questions[mark.question]
         old_comment = question.mark.comment if question.mark else ""
-        if standing.submission is None:
-            done.skipped.append(standing.student.key)
+        if grade.submission is None:
+            done.skipped.append(grade.student.key)
         elif question.points == mark.points and mark.comment in ("", old_comment):
             done.unchanged += 1
         else:
@@ -78,9 +78,9 @@ def import_marks(book: Gradebook, set_name: str, path: Path, marker: str) -> Imp
     done.saved, done.skipped = len(new), list(dict.fromkeys(done.skipped))
     done.unmarked.update(
         name
-        for each in standings(book, set_name)
+        for each in grades(book, set_name)
         for name, question in each.questions.items()
-        if question.points is None and each.status is State.GRADED and not each.final
+        if question.points is None and each.status is GradeStatus.GRADED and not each.final
     )
     return done
 

@@ -8,20 +8,20 @@ from ridgeline.checker.exam.model import Exam
 from ridgeline.course.paths import ProblemSet
 from ridgeline.freeze.load import load_exam
 from ridgeline.gradebook.attempts import note_regrade
-from ridgeline.gradebook.grades import Standing, State, standings
+from ridgeline.gradebook.grades import Grade, GradeStatus, grades
 from ridgeline.gradebook.groups import counted_submissions
 from ridgeline.gradebook.runs import load_summary
 from ridgeline.gradebook.sets import graded_set, save_set
 from ridgeline.gradebook.store import Gradebook, open_gradebook
 from ridgeline.gradebook.submissions import Submission, count_run, current_submissions
 from ridgeline.reports.folder import refresh_outputs
-from ridgeline.workflows.grade_all import Judge, Options, judge_all
+from ridgeline.workflows.grade_all import CachedGrader, Options, grade_all
 
 
 @dataclass(frozen=True)
 class Change:
-    before: Standing
-    after: Standing  # on the suite as it is now, or on the run that never-lower goes back to
+    before: Grade
+    after: Grade  # on the suite as it is now, or on the run that never-lower goes back to
     kept: bool  # never-lower leaves `before` in place
 
     @property
@@ -48,7 +48,7 @@ def regrade(
         graded_set(book, name)
         works = sorted({each.work for each in current_submissions(book, name).values()})
     exam = load_exam(problem_set)
-    judged = judge_all(course, Judge(course).stored, works, exam, [], options)
+    judged = grade_all(course, CachedGrader(course).stored, works, exam, [], options)
     runs = {work: each.run for work, each in zip(works, judged)}
     with open_gradebook(course) as book:
         with book.transaction():
@@ -67,8 +67,8 @@ def _count_new_runs(
         s: each for s, each in counted_submissions(book, exam.name).items() if each.work in runs
     }
 
-    def on(chosen: dict[int, Submission]) -> dict[int, Standing]:
-        found = standings(book, exam.name, only=chosen, instead=chosen)
+    def on(chosen: dict[int, Submission]) -> dict[int, Grade]:
+        found = grades(book, exam.name, only=chosen, instead=chosen)
         return {each.student.id: each for each in found}
 
     before = on(counted)
@@ -79,7 +79,7 @@ def _count_new_runs(
     for student, old in before.items():
         submission, new = counted[student], after[student]
         summary = load_summary(book, runs[submission.work])
-        if summary.status == State.GRADER_FAULT:
+        if summary.status == GradeStatus.GRADER_FAULT:
             faults.append(f"{old.student.key}: {summary.reason}")
             continue
         # An earlier never-lower stands until the suite changes again.
@@ -103,13 +103,13 @@ def _count_new_runs(
     return Regraded(len(before), changes, faults)
 
 
-def _worth(book: Gradebook, standing: Standing) -> tuple[float, float]:
+def _worth(book: Gradebook, grade: Grade) -> tuple[float, float]:
     """The grade; and the run's own points, for where an override or an excusal hides them."""
-    assert standing.submission is not None
-    scores = load_summary(book, standing.submission.run).scores.values()
+    assert grade.submission is not None
+    scores = load_summary(book, grade.submission.run).scores.values()
     own = round(sum(each.points or 0 for each in scores), 6) if scores else -1
-    return -1 if standing.total is None else standing.total, own
+    return -1 if grade.total is None else grade.total, own
 
 
-def grade_text(standing: Standing) -> str:
-    return standing.status.value if standing.total is None else f"{standing.total:g}"
+def grade_text(grade: Grade) -> str:
+    return grade.status.value if grade.total is None else f"{grade.total:g}"

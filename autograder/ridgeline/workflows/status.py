@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass
 from ridgeline.audit.passed import audit_state
 from ridgeline.course.paths import Course, ProblemSet
 from ridgeline.course.policy import Policy, read_policy
-from ridgeline.gradebook.grades import Standing, State, standings
+from ridgeline.gradebook.grades import Grade, GradeStatus, grades
 from ridgeline.gradebook.sets import graded_sets
 from ridgeline.gradebook.store import gradebook_path, open_gradebook
 from ridgeline.release.history import releases
@@ -37,14 +37,14 @@ def status_table(course: Course) -> str:
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
 
-def _classes(course: Course) -> dict[str, list[Standing]]:
+def _classes(course: Course) -> dict[str, list[Grade]]:
     if not gradebook_path(course).exists():
         return {}
     with open_gradebook(course) as book:
-        return {name: standings(book, name) for name in graded_sets(book)}
+        return {name: grades(book, name) for name in graded_sets(book)}
 
 
-def _row(problem_set: ProblemSet, policy: Policy, students: list[Standing] | None) -> Row:
+def _row(problem_set: ProblemSet, policy: Policy, students: list[Grade] | None) -> Row:
     made, due = releases(problem_set), policy.due(problem_set.name)
     return Row(
         name=problem_set.name,
@@ -56,14 +56,16 @@ def _row(problem_set: ProblemSet, policy: Policy, students: list[Standing] | Non
     )
 
 
-def _graded(students: list[Standing]) -> str:
+def _graded(students: list[Grade]) -> str:
     states = Counter(each.status for each in students)
-    graded = f"{states.pop(State.GRADED, 0)} of {len(students)}"
-    others = [f"{states[state]} {state.replace('_', ' ')}" for state in State if states[state]]
+    graded = f"{states.pop(GradeStatus.GRADED, 0)} of {len(students)}"
+    others = [
+        f"{states[state]} {state.replace('_', ' ')}" for state in GradeStatus if states[state]
+    ]
     return f"{graded} ({', '.join(others)})" if others else graded
 
 
-def _unmarked(standing: Standing) -> int:
-    if standing.status is not State.GRADED or standing.override:
+def _unmarked(grade: Grade) -> int:
+    if grade.status is not GradeStatus.GRADED or grade.override:
         return 0
-    return sum(each.written and each.points is None for each in standing.questions.values())
+    return sum(each.written and each.points is None for each in grade.questions.values())

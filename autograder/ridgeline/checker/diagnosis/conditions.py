@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..exam.model import Cases, Function
+from ..exam.model import Cases, FunctionQuestion
+from ..exam.results import Diagnosis
 from ..scoring.compare import Comparison
-from .named_mistakes import Diagnosis
 
 _LEAST_CASES = 2
 _NEARLY_ALL = 0.85
@@ -102,7 +102,7 @@ def condition_pattern(comparison: Comparison) -> Diagnosis | None:
 
 
 @lru_cache(maxsize=128)
-def _conditions(function: Function, cases: Cases) -> list[tuple[Diagnosis, np.ndarray]]:
+def _conditions(function: FunctionQuestion, cases: Cases) -> list[tuple[Diagnosis, np.ndarray]]:
     # Almost any code is right where the answer is all zeros, so that points to no cause.
     telling = ~cases.expected.all_in_case(cases.expected.numbers == 0)
     useful = [
@@ -113,7 +113,9 @@ def _conditions(function: Function, cases: Cases) -> list[tuple[Diagnosis, np.nd
     return sorted(useful, key=lambda each: -each[1].sum())
 
 
-def _all_conditions(function: Function, cases: Cases) -> Iterator[tuple[Diagnosis, np.ndarray]]:
+def _all_conditions(
+    function: FunctionQuestion, cases: Cases
+) -> Iterator[tuple[Diagnosis, np.ndarray]]:
     columns = zip(*(case.arguments for case in cases.cases))
     for parameter, values in zip(function.parameters, columns):
         if not all(isinstance(value, int | float | np.ndarray) for value in values):

@@ -2,8 +2,8 @@
 
 import re
 
+from ..exam.results import Diagnosis
 from ..worker.crashes import Crash
-from .named_mistakes import Diagnosis
 
 # A pattern for the error's text, and what it usually means.
 _ERRORS = {

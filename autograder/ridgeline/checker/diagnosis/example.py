@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ...common.text import clipped
-from ..exam.model import Function
+from ..exam.model import FunctionQuestion
 from ..exam.results import Example
 from ..scoring.compare import Comparison
 from ..worker.values import describe, split
@@ -35,7 +35,7 @@ def _example(comparison: Comparison, case: int) -> Example:
     )
 
 
-def _call(function: Function, arguments: tuple[Any, ...]) -> str:
+def _call(function: FunctionQuestion, arguments: tuple[Any, ...]) -> str:
     if not any(isinstance(argument, np.ndarray) for argument in arguments):
         return f"{function.name}({', '.join(map(repr, arguments))})"
     lines = [
@@ -54,7 +54,9 @@ def _literal(argument: Any) -> str:
     return f"np.array({rows if len(rows) < 64 else rows.replace('], ', '],' + chr(10) + ' ' * 14)})"
 
 
-def _result(function: Function, form: str, parts: list[np.ndarray], named: bool = True) -> str:
+def _result(
+    function: FunctionQuestion, form: str, parts: list[np.ndarray], named: bool = True
+) -> str:
     if not parts:
         return clipped(describe(form))
     if named and function.returns:

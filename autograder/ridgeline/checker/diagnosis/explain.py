@@ -4,15 +4,15 @@ import hashlib
 
 import numpy as np
 
-from ..exam.model import Exam, Kind
-from ..exam.results import Outcome, QuestionResult
+from ..exam.model import CaseKind, Exam
+from ..exam.results import Diagnosis, Outcome, QuestionResult
 from ..scoring.compare import Comparison
 from ..worker.calls import Stop
 from ..worker.values import NOT_RUN, RAISED, Outputs
 from .conditions import condition_pattern
 from .errors import error_pattern
 from .example import changed_parameter
-from .named_mistakes import Diagnosis, named_mistake
+from .named_mistakes import named_mistake
 from .properties import check_properties
 from .shapes import form_pattern, part_pattern, shape_pattern
 from .values import integer_pattern, limit_pattern, near_pattern, rounding_pattern, value_pattern
@@ -85,7 +85,7 @@ def _message(comparison: Comparison, outcome: Outcome) -> str:
     verb = "stops with an error" if outcome is Outcome.CRASHED else "is wrong"
     count, tried = len(comparison.wrong), comparison.ran.sum()
     message = f"It {verb} on {'all' if count == tried else f'{count} of'} {tried} cases tried."
-    if all(cases[case].kind is Kind.EDGE for case in comparison.wrong):
+    if all(cases[case].kind is CaseKind.EDGE for case in comparison.wrong):
         labels = list(dict.fromkeys(cases[case].label for case in comparison.wrong))
         message += f" These are edge cases: {'; '.join(labels[:3])}."
     return message

@@ -1,11 +1,11 @@
 """Names the mistake behind a failure. It chooses the hint, never the score."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from ..exam.model import Cases, Function
+from ..exam.model import Cases, FunctionQuestion
+from ..exam.results import Diagnosis
 from ..scoring.compare import Comparison, align, compare
 from ..worker.calls import Reply
 from ..worker.values import NOT_RUN, RAISED
@@ -13,12 +13,6 @@ from ..worker.values import NOT_RUN, RAISED
 LEAST_CASES = 3  # fewer show no pattern
 _MOST_CASES = 24
 _AGREEMENT = 0.9  # a wrong method is often unstable, so a few cases may disagree
-
-
-@dataclass(frozen=True)
-class Diagnosis:
-    mistake: str
-    hint: str
 
 
 def same(actual: np.ndarray, target: np.ndarray) -> bool:
@@ -66,7 +60,7 @@ def _agreement(comparison: Comparison, name: str) -> float:
 
 
 @lru_cache(maxsize=1024)
-def _profile(function: Function, cases: Cases, name: str) -> tuple[np.ndarray, ...]:
+def _profile(function: FunctionQuestion, cases: Cases, name: str) -> tuple[np.ndarray, ...]:
     """By case: whether the mistake shows, whether its result can be compared, whether it raised."""
     outputs = cases.mistakes[name]
     shows = ~compare(function, cases, Reply(outputs)).right

@@ -6,9 +6,10 @@ from itertools import permutations
 
 import numpy as np
 
+from ..exam.results import Diagnosis
 from ..scoring.compare import Comparison
 from ..worker.values import COMPLEX, NONE, RAISED, outline, shapes
-from .named_mistakes import LEAST_CASES, Diagnosis, same, spread
+from .named_mistakes import LEAST_CASES, same, spread
 
 
 def form_pattern(comparison: Comparison) -> Diagnosis | None:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from ..exam.results import Diagnosis
 from ..scoring.compare import MOST_DECIMALS, Comparison
 from ..worker.values import split
-from .named_mistakes import LEAST_CASES, Diagnosis, same, spread
+from .named_mistakes import LEAST_CASES, same, spread
 
 _SOMETIMES = 0.1  # a share of the cases too large to be those whose right value is zero
 

@@ -11,13 +11,14 @@ import numpy as np
 
 from ...common.errors import UserError
 from ..worker.values import Outputs
-from .model import Case, Cases, Exam, Function, Kind, Property, Reading, Written
+from .model import Case, CaseKind, Cases, Exam, FunctionQuestion, Property, ShortAnswer, Written
 
 FORMAT = 1
 _MAGIC = "ridgeline-cases"
 _CLASSES = {
-    c.__name__: c for c in (Case, Cases, Exam, Function, Outputs, Property, Reading, Written)
-}
+    c.__name__: c
+    for c in (Case, Cases, Exam, FunctionQuestion, Outputs, Property, ShortAnswer, Written)
+} | {"Function": FunctionQuestion, "Reading": ShortAnswer}
 
 
 def first_line(stamp: str) -> bytes:
@@ -65,7 +66,7 @@ def load_exam(data: bytes, name: str = "The file of cases") -> Exam:
             return array if tag == "ndarray" else array.tobytes()
         if tag in ("dict", "tuple"):
             return dict(items) if tag == "dict" else tuple(items)
-        return Kind(*items) if tag == "Kind" else _CLASSES[tag](*items)
+        return CaseKind(*items) if tag == "Kind" else _CLASSES[tag](*items)
 
     exam: Exam = json.loads(tree, object_hook=decode)
     return exam

@@ -13,7 +13,7 @@ from .close import load_properties
 LEAST_CALL_SECONDS = 2.0
 
 
-class Kind(StrEnum):
+class CaseKind(StrEnum):
     DRAWN = "drawn"
     EDGE = "edge"
     KNOWN = "known"
@@ -22,7 +22,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Case:
-    kind: Kind
+    kind: CaseKind
     label: str
     arguments: tuple[Any, ...]
 
@@ -50,7 +50,7 @@ class Cases:
 
     @cached_property
     def drawn(self) -> np.ndarray:
-        return np.array([case.kind is Kind.DRAWN for case in self.cases])
+        return np.array([case.kind is CaseKind.DRAWN for case in self.cases])
 
     @cached_property
     def largest_result(self) -> int:
@@ -69,7 +69,7 @@ class Cases:
 
 
 @dataclass(frozen=True, eq=False)
-class Function:
+class FunctionQuestion:
     """A function that the student writes."""
 
     name: str
@@ -92,7 +92,7 @@ class Function:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ShortAnswer:
     """A number or a choice that the student assigns to a variable."""
 
     name: str
@@ -119,8 +119,8 @@ class Exam:
     name: str
     title: str
     digest: str  # changes whenever a grade could
-    functions: dict[str, Function]
-    readings: dict[str, Reading]
+    functions: dict[str, FunctionQuestion]
+    short_answers: dict[str, ShortAnswer]
     written: dict[str, Written]
     property_source: str
     barred: tuple[str, ...]
@@ -135,7 +135,10 @@ class Exam:
 
     @property
     def automatic_points(self) -> dict[str, float]:
-        questions: list[Function | Reading] = [*self.functions.values(), *self.readings.values()]
+        questions: list[FunctionQuestion | ShortAnswer] = [
+            *self.functions.values(),
+            *self.short_answers.values(),
+        ]
         return {question.name: question.points for question in questions}
 
     def for_students(self) -> "Exam":
@@ -146,9 +149,9 @@ class Exam:
             functions={
                 name: replace(each, hidden=None, source="") for name, each in self.functions.items()
             },
-            readings={
-                name: Reading(name, each.points, each.prompt, each.options)
-                for name, each in self.readings.items()
+            short_answers={
+                name: ShortAnswer(name, each.points, each.prompt, each.options)
+                for name, each in self.short_answers.items()
             },
             written={
                 name: Written(name, each.points, each.prompt) for name, each in self.written.items()

@@ -41,6 +41,12 @@ class Example:
 
 
 @dataclass(frozen=True)
+class Diagnosis:
+    mistake: str
+    hint: str
+
+
+@dataclass(frozen=True)
 class PropertyResult:
     claim: str
     held: bool

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from ...common.text import counted
 from ..exam.model import Exam, Written
 from .read import Cell, Notebook
 from .saved_outputs import (
@@ -35,11 +36,7 @@ _LESSON = re.compile(r"(?m)^(?:(?:# |\"{3})?(?:## |### Question)|if ready\(|chec
 
 
 def heading(question: Written) -> str:
-    return f"Written question `{question.name}` ({points_text(question.points)})"
-
-
-def points_text(points: float) -> str:
-    return f"{points:g} point{'s' * (points != 1)}"
+    return f"Written question `{question.name}` ({counted(question.points, 'point')})"
 
 
 def answer_label(name: str) -> str:

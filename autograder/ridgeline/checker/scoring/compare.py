@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ..exam.model import Cases, Exam, Function
+from ..exam.model import Cases, Exam, FunctionQuestion
 from ..worker.calls import Reply, Stop
 from ..worker.values import NOT_RUN, Outputs, outline, split
 
@@ -13,7 +13,9 @@ MOST_DECIMALS = 8
 _ROUNDING_WITNESSES = 12
 
 
-def align(function: Function, actual: Outputs, target: Outputs) -> tuple[np.ndarray, np.ndarray]:
+def align(
+    function: FunctionQuestion, actual: Outputs, target: Outputs
+) -> tuple[np.ndarray, np.ndarray]:
     """Whether each case has the target's shape, and the actual numbers laid out like the target's.
 
     Cases of another shape are filled with NaN. Columns whose sign is free take the target's.
@@ -40,7 +42,7 @@ def align(function: Function, actual: Outputs, target: Outputs) -> tuple[np.ndar
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    function: Function
+    function: FunctionQuestion
     cases: Cases
     reply: Reply
     fits: np.ndarray  # by case: the shape is right
@@ -92,7 +94,7 @@ class Comparison:
         return 0.0
 
 
-def compare(function: Function, cases: Cases, reply: Reply) -> Comparison:
+def compare(function: FunctionQuestion, cases: Cases, reply: Reply) -> Comparison:
     expected = cases.expected
     with np.errstate(all="ignore"):
         fits, numbers = align(function, reply.outputs, expected)

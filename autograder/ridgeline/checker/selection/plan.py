@@ -6,9 +6,8 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from ...common.text import clipped
-from ..diagnosis.named_mistakes import Diagnosis
-from ..exam.model import Exam, Function
-from ..exam.results import Place
+from ..exam.model import Exam, FunctionQuestion
+from ..exam.results import Diagnosis, Place
 from ..notebook.read import Cell, Notebook
 from ..notebook.statements import Role
 from ..worker.crashes import Crash
@@ -21,16 +20,16 @@ _LONGEST_CHAIN = 50
 _LOCAL_NAMES = frozenset(["m", "n", "p", "k", "d", "N", "M", "x", "X", "y", "Y"])
 
 
-class Answers:
+class RunPlan:
     def __init__(self, notebook: Notebook, exam: Exam, *, run_everything: bool = False) -> None:
         self._notebook, self._exam = notebook, exam
         self._cells = [cell for cell in notebook.code_cells for _ in cell.code.statements]
         statements = [each for cell in notebook.code_cells for each in cell.code.statements]
-        self.names = Names(statements, {*exam.functions, *exam.readings})
+        self.names = Names(statements, {*exam.functions, *exam.short_answers})
         self._chosen = (
             everything(self.names)
             if run_everything
-            else select(self.names, exam.functions, exam.readings)
+            else select(self.names, exam.functions, exam.short_answers)
         )
         self._steps = [statements[position] for position in self._chosen]
 
@@ -46,7 +45,7 @@ class Answers:
         return Program(
             steps=self._program_steps(),
             functions=frozenset([*self._exam.functions, *called]),
-            readings=tuple(self._exam.readings),
+            short_answers=tuple(self._exam.short_answers),
             barred=self._exam.barred,
             modules=modules,
             libraries=frozenset(libraries),
@@ -126,7 +125,7 @@ class Answers:
             )
         return notes
 
-    def stray_global(self, function: Function, step: int) -> Diagnosis | None:
+    def stray_global(self, function: FunctionQuestion, step: int) -> Diagnosis | None:
         """A notebook variable that seems to stand in for an argument, or for its size."""
         usage = self._steps[step].usage
         ignored = usage.unused_parameters - set(

@@ -4,10 +4,10 @@ import os
 import subprocess
 import sys
 from collections.abc import Collection
-from pathlib import Path
 
+from ...common.shipping import ENGINE
 from ..worker import main
-from .process import Worker
+from .process import WorkerProcess
 from .scratch import Scratch
 
 WORKER_ENVIRONMENT = {
@@ -26,15 +26,16 @@ def heavy_modules(libraries: Collection[str]) -> list[str]:
     return [module for library, module in _HEAVY.items() if library in libraries]
 
 
-class PlainHost:
+class PlainLauncher:
     def __init__(self, files: dict[str, bytes]) -> None:
         self._scratch = Scratch(files)
 
-    def start(self, libraries: Collection[str]) -> Worker:
+    def start(self, libraries: Collection[str]) -> WorkerProcess:
         self._scratch.reset()
-        top = Path(__file__).resolve().parents[__name__.count(".")]
         imports = ", ".join([f"{main.__name__} as worker", *heavy_modules(libraries)])
-        script = f"import sys; sys.path.append({str(top)!r}); import {imports}; worker.main()"
+        script = (
+            f"import sys; sys.path.append({str(ENGINE.parent)!r}); import {imports}; worker.main()"
+        )
         process = subprocess.Popen(
             [sys.executable, "-P", "-c", script],
             stdin=subprocess.PIPE,
@@ -48,7 +49,7 @@ class PlainHost:
             return process.wait()
 
         assert process.stdin and process.stdout
-        return Worker(process.pid, process.stdin, process.stdout, reap, self._scratch.path)
+        return WorkerProcess(process.pid, process.stdin, process.stdout, reap, self._scratch.path)
 
     def close(self) -> None:
         self._scratch.remove()

@@ -1,4 +1,4 @@
-"""The judge's handle on a worker process, with the limits that the worker cannot lift."""
+"""The grader's handle on a worker process, with the limits that the worker cannot lift."""
 
 import contextlib
 import os
@@ -35,7 +35,7 @@ class Ended(Exception):
         self.stop = stop
 
 
-class Worker:
+class WorkerProcess:
     def __init__(
         self,
         pid: int,
@@ -134,10 +134,10 @@ class Worker:
                 os.kill(self._pid, getattr(signal, "SIGKILL", signal.SIGTERM))
 
 
-class Host(Protocol):
+class Launcher(Protocol):
     """Starts workers, one at a time."""
 
-    def start(self, libraries: Collection[str]) -> Worker:
+    def start(self, libraries: Collection[str]) -> WorkerProcess:
         """A fresh worker, for code that will import `libraries`."""
 
     def close(self) -> None: ...

@@ -6,12 +6,12 @@ from typing import Any
 
 from ...common.errors import GraderFault
 from ...common.text import clipped
-from ..exam.model import Cases, Function
+from ..exam.model import Cases, FunctionQuestion
 from ..worker import wire
 from ..worker.calls import Reply, Stop
 from ..worker.crashes import Crash
 from ..worker.program import SETUP_SECONDS, STEP_SECONDS, Program
-from .process import Ended, Host, Worker
+from .process import Ended, Launcher, WorkerProcess
 
 _START_SECONDS = 60.0
 _MARGIN_SECONDS = 3.0  # lets the worker's own clock speak first
@@ -24,21 +24,21 @@ class Setup:
 
     defined: dict[str, int]  # function: the step that defined it
     failures: dict[int, Crash]  # by step
-    readings: dict[str, dict[str, Any]]
+    short_answers: dict[str, dict[str, Any]]
 
     @classmethod
     def parse(cls, header: Any, program: Program) -> "Setup":
         setup = cls(
             {str(name): int(step) for name, step in header["defined"].items()},
             {int(step): Crash.parse(crash) for step, crash in header["failures"].items()},
-            {name: _reading(header["readings"][name]) for name in program.readings},
+            {name: _short_answer(header["short_answers"][name]) for name in program.short_answers},
         )
         for step in (*setup.defined.values(), *setup.failures):
             _check_step(step, program)
         return setup
 
 
-def _reading(fields: Any) -> dict[str, Any]:
+def _short_answer(fields: Any) -> dict[str, Any]:
     return {
         kind: float(value) if kind == "number" else clipped(str(value), 100)
         for kind, value in fields.items()
@@ -59,10 +59,10 @@ def end_as_crash(ended: Ended) -> Crash:
 
 
 class Session:
-    def __init__(self, host: Host, program: Program) -> None:
-        self._host = host
+    def __init__(self, launcher: Launcher, program: Program) -> None:
+        self._launcher = launcher
         self.program = program
-        self._worker: Worker | None = None
+        self._worker: WorkerProcess | None = None
         self._setup: Setup | None = None
 
     def __enter__(self) -> "Session":
@@ -86,7 +86,7 @@ class Session:
 
     def call(
         self,
-        function: Function,
+        function: FunctionQuestion,
         cases: Cases,
         only: range | None = None,
         enough: Callable[[Reply], int | None] = lambda _: None,
@@ -131,7 +131,7 @@ class Session:
         for deaths in range(2 * _MOST_SETUP_DEATHS):
             self.restart()
             program = self.program
-            self._worker = worker = self._host.start(program.libraries)
+            self._worker = worker = self._launcher.start(program.libraries)
             try:
                 worker.ask(wire.pack_request(program), _START_SECONDS, lambda *_: True)
             except Ended as ended:
@@ -156,7 +156,7 @@ class Session:
         crash = Crash("", "the Python process kept ending")
         return Setup({}, dict.fromkeys(range(len(self.program.steps)), crash), {})
 
-    def _next_report(self, worker: Worker) -> Setup | int:
+    def _next_report(self, worker: WorkerProcess) -> Setup | int:
         program = self.program
         seconds = STEP_SECONDS if program.report_each_step else SETUP_SECONDS + 2 * STEP_SECONDS
         return worker.ask(
@@ -178,7 +178,7 @@ class Session:
             self.program = replace(self.program, steps=steps)
 
 
-def _request(function: Function, cases: Cases, only: range) -> bytes:
+def _request(function: FunctionQuestion, cases: Cases, only: range) -> bytes:
     """The same for the whole class, so it is packed once."""
     if only not in cases.requests:
         options = {

@@ -23,7 +23,7 @@ def prepare() -> None:
 
 
 def serve(requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
-    """Build the student's namespace, then answer requests for calls until the judge hangs up."""
+    """Build the student's namespace, then answer requests for calls until the grader hangs up."""
     leave = os._exit
     try:
         program: Program = wire.receive_request(requests)

@@ -45,7 +45,9 @@ class Namespace:
         for index in unmet:
             self._forget(index)
         self._clock.allow(STEP_SECONDS)
-        readings = {name: _reading(self.names.get(name)) for name in self._program.readings}
+        short_answers = {
+            name: _short_answer(self.names.get(name)) for name in self._program.short_answers
+        }
         self._clock.stop()
         for name in self._program.functions & vars(builtins).keys():  # undoes `sum = 0`
             self.names.pop(name, None)
@@ -54,7 +56,7 @@ class Namespace:
         return {
             "defined": {name: index for name, (_, index) in self._functions.items()},
             "failures": {index: asdict(crash) for index, crash in self._failures.items()},
-            "readings": readings,
+            "short_answers": short_answers,
         }
 
     @property
@@ -115,7 +117,7 @@ def _load(name: str, source: str) -> Any:
     return names[name]
 
 
-def _reading(value: Any) -> dict[str, Any]:
+def _short_answer(value: Any) -> dict[str, Any]:
     try:
         return read_value(value)
     except BaseException:
@@ -123,7 +125,7 @@ def _reading(value: Any) -> dict[str, Any]:
 
 
 def read_value(value: Any) -> dict[str, Any]:
-    """The variable that answers a reading question, as plain data."""
+    """The variable that answers a short answer, as plain data."""
     if value is None or value is ...:
         return {}
     if isinstance(value, list | tuple | np.ndarray) and np.shape(value) == (1,):

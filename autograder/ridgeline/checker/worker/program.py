@@ -21,7 +21,7 @@ class Step:
 class Program:
     steps: list[Step]
     functions: frozenset[str]  # names that keep their last function when rebound to a value
-    readings: tuple[str, ...]
+    short_answers: tuple[str, ...]
     barred: tuple[str, ...]
     modules: dict[str, str]  # the student's own, by name
     libraries: frozenset[str]  # every module that the steps import

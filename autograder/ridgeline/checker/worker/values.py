@@ -17,6 +17,8 @@ from typing import Any
 
 import numpy as np
 
+from ...common.text import counted
+
 NONE = "!None"
 COMPLEX = "!complex numbers"
 RAISED = "!an error"
@@ -152,7 +154,7 @@ def describe(form: str) -> str:
         return names[0]
     if len(names) > 4:
         return f"{len(names)} values, starting with {names[0]}"
-    return f"{len(names)} value{'s' * (len(names) > 1)}: {', then '.join(names)}"
+    return f"{counted(len(names), 'value')}: {', then '.join(names)}"
 
 
 def split(form: str, numbers: np.ndarray) -> list[np.ndarray]:

@@ -1,7 +1,7 @@
-"""The pipes between the judge and a worker.
+"""The pipes between the grader and a worker.
 
-Requests are pickled, because the worker trusts the judge. Replies are JSON and raw floats of
-bounded size, because the judge does not trust the worker.
+Requests are pickled, because the worker trusts the grader. Replies are JSON and raw floats of
+bounded size, because the grader does not trust the worker.
 """
 
 import json

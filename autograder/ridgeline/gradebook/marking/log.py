@@ -1,7 +1,7 @@
 """Every tick, comment and rubric edit, appended and never changed.
 
-An entry names the entries that its marker saw and replaced. So merging two ledgers is their union,
-which is safe to repeat, and a conflict is two entries that differ and that nothing has replaced.
+An edit names the edits that its marker saw and replaced. So merging two logs is their union,
+which is safe to repeat, and a conflict is two edits that differ and that nothing has replaced.
 """
 
 import secrets
@@ -21,13 +21,13 @@ TABLE = """CREATE TABLE IF NOT EXISTS marking_entries (
     set_name TEXT NOT NULL, id TEXT NOT NULL, entry BLOB NOT NULL, UNIQUE (set_name, id))"""
 
 
-class Item(msgspec.Struct, frozen=True, tag="item"):
+class RubricItem(msgspec.Struct, frozen=True, tag="item"):
     points: Points
     comment: Comment
     removed: bool = False
 
 
-class Verdict(msgspec.Struct, frozen=True, tag="verdict"):
+class RubricChoice(msgspec.Struct, frozen=True, tag="verdict"):
     items: tuple[str, ...] = ()  # sorted
     zero: bool = False  # read, and it earns no item
     extra: Points | None = None  # beside the items' points
@@ -39,74 +39,78 @@ class Verdict(msgspec.Struct, frozen=True, tag="verdict"):
         return bool(self.items) or self.zero or self.extra is not None
 
 
-class Entry(msgspec.Struct, frozen=True):
+class Edit(msgspec.Struct, frozen=True):
     id: str
     question: str
-    subject: str  # a rubric item's id, or a pile's
-    value: Item | Verdict
+    subject: str  # a rubric item's id, or a group's
+    value: RubricItem | RubricChoice
     replaces: tuple[str, ...]
     marker: str  # empty for the set's own rubric
     at: str
 
 
-_decode = msgspec.json.Decoder(Entry).decode
+_decode = msgspec.json.Decoder(Edit).decode
 
 
-def new_entry(
-    question: str, subject: str, value: Item | Verdict, replaces: Iterable[str], marker: str
-) -> Entry:
-    return Entry(secrets.token_hex(10), question, subject, value, tuple(replaces), marker, now())
+def new_edit(
+    question: str,
+    subject: str,
+    value: RubricItem | RubricChoice,
+    replaces: Iterable[str],
+    marker: str,
+) -> Edit:
+    return Edit(secrets.token_hex(10), question, subject, value, tuple(replaces), marker, now())
 
 
-class Ledger:
-    """One set's entries, read once. Call `add` inside a transaction."""
+class MarkingLog:
+    """One set's edits, read once. Call `add` inside a transaction."""
 
     def __init__(self, db: sqlite3.Connection, set_name: str) -> None:
         self._db, self._set_name = db, set_name
-        self.entries: dict[str, Entry] = {}
+        self.edits: dict[str, Edit] = {}
         self._replaced: set[str] = set()
-        self._heads: defaultdict[str, dict[str, list[Entry]]] = defaultdict(dict)
+        self._heads: defaultdict[str, dict[str, list[Edit]]] = defaultdict(dict)
         self._items: defaultdict[str, dict[str, None]] = defaultdict(dict)
         query = "SELECT entry FROM marking_entries WHERE set_name = ? ORDER BY rowid"
         for (data,) in db.execute(query, (set_name,)):
             self._take(_decode(data))
 
-    def _take(self, entry: Entry) -> None:
-        self.entries[entry.id] = entry
-        self._replaced.update(entry.replaces)
-        heads = [*self.heads(entry.question, entry.subject), entry]
-        self._heads[entry.question][entry.subject] = [
+    def _take(self, edit: Edit) -> None:
+        self.edits[edit.id] = edit
+        self._replaced.update(edit.replaces)
+        heads = [*self.heads(edit.question, edit.subject), edit]
+        self._heads[edit.question][edit.subject] = [
             each for each in heads if each.id not in self._replaced
         ]
-        if isinstance(entry.value, Item):
-            self._items[entry.question][entry.subject] = None
+        if isinstance(edit.value, RubricItem):
+            self._items[edit.question][edit.subject] = None
 
-    def add(self, entries: Iterable[Entry]) -> list[Entry]:
+    def add(self, edits: Iterable[Edit]) -> list[Edit]:
         """Gives those that were new."""
         added = []
-        for entry in entries:
-            if entry.id not in self.entries:
-                row = self._set_name, entry.id, msgspec.json.encode(entry)
+        for edit in edits:
+            if edit.id not in self.edits:
+                row = self._set_name, edit.id, msgspec.json.encode(edit)
                 self._db.execute("INSERT INTO marking_entries VALUES (?, ?, ?)", row)
-                self._take(entry)
-                added.append(entry)
+                self._take(edit)
+                added.append(edit)
         return added
 
     def item_ids(self, question: str) -> list[str]:
         """In the order that they were made."""
         return list(self._items[question])
 
-    def heads(self, question: str, subject: str) -> list[Entry]:
+    def heads(self, question: str, subject: str) -> list[Edit]:
         """What nothing has replaced."""
         return self._heads[question].get(subject, [])
 
     def head_ids(self, question: str, subject: str) -> list[str]:
         return [each.id for each in self.heads(question, subject)]
 
-    def versions(self, question: str, subject: str) -> list[Entry]:
+    def versions(self, question: str, subject: str) -> list[Edit]:
         """The heads that say something different. More than one is a conflict."""
-        distinct: dict[Item | Verdict, Entry] = {}
-        for entry in self.heads(question, subject):
-            if entry.value != Verdict():
-                distinct.setdefault(entry.value, entry)
+        distinct: dict[RubricItem | RubricChoice, Edit] = {}
+        for edit in self.heads(question, subject):
+            if edit.value != RubricChoice():
+                distinct.setdefault(edit.value, edit)
         return list(distinct.values())

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from ridgeline.common.errors import UserError
-from ridgeline.gradebook.decisions import Kind
+from ridgeline.gradebook.decisions import DecisionKind
 from ridgeline.gradebook.people.ids import IdRow, differ, give_ids, ids_of
 from ridgeline.gradebook.people.students import Student, free_key, name_key
 from ridgeline.gradebook.runs import load_summary
@@ -140,7 +140,7 @@ class _Split:
             for table in book.tables_with("student") & book.tables_with("answer"):
                 self.move(table, "set_name = ? AND answer = ?", set_name, digest)
         for digest in {each.work for each in theirs} - {each.work for each in own}:
-            for kind in (Kind.OVERRIDE, Kind.DAYS_LATE, Kind.REGRADE):
+            for kind in (DecisionKind.OVERRIDE, DecisionKind.DAYS_LATE, DecisionKind.REGRADE):
                 where = "set_name = ? AND work = ? AND kind = ?"
                 self.move("decisions", where, set_name, digest, kind)
         for work in theirs:

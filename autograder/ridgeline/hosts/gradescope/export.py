@@ -10,28 +10,18 @@ from ridgeline.checker.exam.file import dump_exam
 from ridgeline.checker.exam.model import Exam
 from ridgeline.checker.exam.results import Result, Status
 from ridgeline.common.errors import UserError
+from ridgeline.common.shipping import engine_files
+from ridgeline.hosts.bundle import write_private_zip
 from ridgeline.hosts.folder import CASES
 from ridgeline.hosts.gradescope.run import VISIBILITY, results_json
-from ridgeline.hosts.packing import write_private_zip
 
 WHEN = ("visible", "after_due_date", "after_published", "hidden")
 
 _HERE = Path(__file__).parent
-_PACKAGE = _HERE.parents[1]
-_ENGINE = (
-    "__init__.py",
-    "batch/*.py",
-    "common/*.py",
-    "checker/**/*.py",
-    "sandbox/**/*.py",
-    "intake/__init__.py",
-    "intake/containers.py",
-    "intake/unpack.py",
-    "hosts/__init__.py",
-    "hosts/folder.py",
-    "hosts/gradescope/__init__.py",
-    "hosts/gradescope/run.py",
-)
+_ENGINE = """
+    common checker sandbox batch intake/containers.py intake/unpack.py hosts/folder.py
+    hosts/gradescope/run.py
+""".split()
 _SCRIPTS = ("setup.sh", "run_autograder")
 _LIBRARIES = ("numpy", "pandas", "matplotlib", "ipython", "landlockpy", "seccompy")
 _LIBRARIES_IF_ALLOWED = {"scipy": "scipy", "sklearn": "scikit-learn", "statsmodels": "statsmodels"}
@@ -48,8 +38,7 @@ def export_gradescope(exam: Exam, out: Path, choices: Sequence[str] = ()) -> Pat
         **{name: (_HERE / name).read_text(encoding="utf-8") for name in _SCRIPTS},
     }
     files = {name: text.encode() for name, text in texts.items()} | {CASES: dump_exam(exam)}
-    for path in sorted(path for pattern in _ENGINE for path in _PACKAGE.glob(pattern)):
-        files[path.relative_to(_PACKAGE.parent).as_posix()] = path.read_bytes()
+    files |= {f"ridgeline/{name}": source for name, source in engine_files(*_ENGINE).items()}
     path = out / f"{exam.name}-gradescope.zip"
     write_private_zip(path, files, executable=_SCRIPTS)
     return path
@@ -57,11 +46,16 @@ def export_gradescope(exam: Exam, out: Path, choices: Sequence[str] = ()) -> Pat
 
 def question_visibility(exam: Exam, choices: Sequence[str]) -> dict[str, str]:
     """Each choice is WHEN or WHICH=WHEN, and a later one overrides an earlier."""
-    # A reading question that was marked at once could be answered by handing in each option.
+    # A short answer that was marked at once could be answered by handing in each option.
     chosen = dict.fromkeys(exam.functions, "visible")
-    chosen |= dict.fromkeys(exam.readings, "after_published")
+    chosen |= dict.fromkeys(exam.short_answers, "after_published")
     groups = {name: [name] for name in chosen}
-    groups |= {"functions": [*exam.functions], "readings": [*exam.readings], "all": [*chosen]}
+    groups |= {
+        "functions": [*exam.functions],
+        "short_answers": [*exam.short_answers],
+        "readings": [*exam.short_answers],  # an older spelling, which scripts may still use
+        "all": [*chosen],
+    }
     for choice in choices:
         which, _, when = choice.rpartition("=")
         if when not in WHEN:

@@ -13,7 +13,7 @@ from ridgeline.checker.exam.file import load_exam
 from ridgeline.checker.exam.results import Outcome, Result, Status
 from ridgeline.common.files import write_whole
 from ridgeline.hosts.folder import CASES, grade_folder, remarks
-from ridgeline.sandbox.choose import choose_host
+from ridgeline.sandbox.choose import choose_launcher
 
 VISIBILITY = "visibility.json"
 
@@ -52,7 +52,8 @@ def main(root: Path) -> None:
     source, submission, results = root / "source", root / "submission", root / "results"
     exam = load_exam((source / CASES).read_bytes())
     # Chosen inside the grader, so that a refusal to run unconfined is reported as its fault.
-    with Grader(exam, lambda: choose_host(exam, [root, source, submission, results])()) as grader:
+    private = [root, source, submission, results]
+    with Grader(exam, lambda: choose_launcher(exam, private)()) as grader:
         result, _ = grade_folder(grader, submission)
     report = results_json(result, json.loads((source / VISIBILITY).read_bytes()))
     report["execution_time"] = round(time.monotonic() - began)

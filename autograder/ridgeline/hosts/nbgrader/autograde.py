@@ -25,7 +25,7 @@ from ridgeline.common.errors import GraderFault, UserError
 from ridgeline.hosts.folder import grade_folder
 from ridgeline.hosts.nbgrader.cells import graded_notebook
 from ridgeline.hosts.nbgrader.settings import Ridgeline, cases_file
-from ridgeline.sandbox.choose import NoConfinement, choose_host
+from ridgeline.sandbox.choose import NoConfinement, choose_launcher
 
 _DEFAULT_EXCHANGE = "/usr/local/share/nbgrader/exchange"
 
@@ -69,7 +69,7 @@ class Exporter(NotebookExporter):
         private.append(Path(self.config.Exchange.get("root", _DEFAULT_EXCHANGE)))
         try:
             exam = load_exam(cases.read_bytes(), str(cases))
-            grader = Grader(exam, choose_host(exam, [root, cases, *private], sandbox=sandbox))
+            grader = Grader(exam, choose_launcher(exam, [root, cases, *private], sandbox=sandbox))
         except (UserError, OSError) as error:
             refused = isinstance(error, NoConfinement)
             remedy = "That option belongs to" if refused else "Restore it with"

@@ -10,7 +10,7 @@ from ridgeline.checker.notebook.written import answer_label
 from ridgeline.course.paths import ProblemSet
 from ridgeline.hosts.nbgrader.cells import answer_id
 from ridgeline.release.notebook import build_notebook
-from ridgeline.release.student_text import reading_line
+from ridgeline.release.student_text import short_answer_line
 
 _HAND_IN = """\
 ## Hand it in
@@ -31,8 +31,8 @@ def source_notebook(problem_set: ProblemSet, exam: Exam) -> NotebookNode:
             question = exam.written[name]
             cell.source = f"**{answer_label(name)}**\n\n{_solution(question.model_answer)}"
             _tag(cell, name, grade=True, solution=True, points=question.points)
-        elif role == "answer" and name in exam.readings:
-            cell.source = f"{reading_line(exam.readings[name])}\n{_solution(cell.source)}"
+        elif role == "answer" and name in exam.short_answers:
+            cell.source = f"{short_answer_line(exam.short_answers[name])}\n{_solution(cell.source)}"
             _tag(cell, answer_id(name), solution=True)
         elif role == "answer":
             cell.source = _function_cell(exam.functions[name].stub, cell.source)

@@ -6,9 +6,8 @@ from pathlib import Path
 from ridgeline.checker.exam.file import dump_exam
 from ridgeline.checker.exam.model import Exam
 from ridgeline.course.paths import ProblemSet
-from ridgeline.hosts.bundle import for_host
+from ridgeline.hosts.bundle import for_host, write_private_zip
 from ridgeline.hosts.folder import CASES
-from ridgeline.hosts.packing import write_private_zip
 from ridgeline.release.publish import prepare, publish
 
 _TEST = """\

@@ -16,7 +16,7 @@ from ridgeline.checker.exam.file import load_exam
 from ridgeline.checker.exam.model import Exam
 from ridgeline.checker.exam.results import Outcome, QuestionResult, Status
 from ridgeline.hosts.folder import CASES, grade_folder, remarks
-from ridgeline.sandbox.choose import HostFactory, NoConfinement, choose_host
+from ridgeline.sandbox.choose import LauncherFactory, NoConfinement, choose_launcher
 
 
 class Ridgeline(AbstractOtterPlugin):
@@ -26,10 +26,10 @@ class Ridgeline(AbstractOtterPlugin):
         exam = load_exam((root / "source" / CASES).read_bytes())
         (submission.parent / "__init__.py").unlink()  # otter's own
         try:
-            make_host = _host(exam, root, sandbox=self.plugin_config["sandbox"])
+            make_launcher = _launcher(exam, root, sandbox=self.plugin_config["sandbox"])
         except NoConfinement as refusal:
             raise OtterRuntimeError(f"NOT GRADED. {refusal}") from None
-        with Grader(exam, make_host) as grader:
+        with Grader(exam, make_launcher) as grader:
             self._result, _ = grade_folder(grader, submission.parent)
         if self._result.status is not Status.GRADED:
             raise OtterRuntimeError(remarks(self._result))
@@ -47,7 +47,7 @@ class Ridgeline(AbstractOtterPlugin):
         return "\n".join([*self._result.notes, *(question_text(*each) for each in questions)])
 
 
-def _host(exam: Exam, root: Path, *, sandbox: bool) -> HostFactory:
+def _launcher(exam: Exam, root: Path, *, sandbox: bool) -> LauncherFactory:
     if sandbox and sys.platform == "linux":
         import landlockpy
 
@@ -58,7 +58,7 @@ def _host(exam: Exam, root: Path, *, sandbox: bool) -> HostFactory:
                 "This kernel lacks Landlock, which `otter run` needs to confine students' code. "
                 "Use `ridgeline grade`, or, for code that you trust, export with --no-sandbox."
             )
-    return choose_host(exam, [root], sandbox=sandbox)
+    return choose_launcher(exam, [root], sandbox=sandbox)
 
 
 def _leave_nothing_to_run(submission: Path) -> None:

@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from ridgeline.checker.exam.model import Case, Exam, Kind
+from ridgeline.checker.exam.model import Case, CaseKind, Exam
 
 _NUMBER = re.compile(rb"(?<![\w.])-?\d+\.?\d*(?:[eE][-+]?\d+)?")
 _RUN = 6  # this many numbers in a row, not all round, are no coincidence
@@ -44,7 +44,7 @@ class HiddenNumbers:
         ]
         owners: dict[int, str] = {}
         for name, function in exam.functions.items():
-            drawn = [case for case in function.graded_cases.cases if case.kind is Kind.DRAWN]
+            drawn = [case for case in function.graded_cases.cases if case.kind is CaseKind.DRAWN]
             for start in (each.flat[:_RUN] for case in drawn for each in _arrays(case)):
                 if start.size == _RUN and len(set(start[start.round(1) != start.round(3)])) > 3:
                     owners[int(_runs(start)[0])] = name

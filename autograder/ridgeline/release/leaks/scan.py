@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from ridgeline.checker.exam.file import first_line, load_exam
-from ridgeline.checker.exam.model import Exam, Kind, Reading
+from ridgeline.checker.exam.model import CaseKind, Exam, ShortAnswer
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import Course, ProblemSet
 from ridgeline.release.bundle import checker_files
@@ -48,8 +48,8 @@ def find_leaks(files: Mapping[str, bytes], problem_set: ProblemSet, exam: Exam) 
                 data = path.lower().endswith(".csv")
                 leaks += [
                     f"the answer to {name}"
-                    for name, reading in exam.readings.items()
-                    if _gives_away(content, reading, by_name_only=data)
+                    for name, short_answer in exam.short_answers.items()
+                    if _gives_away(content, short_answer, by_name_only=data)
                 ]
         found += [f"{path} holds {leak}" for leak in leaks]
     return list(dict.fromkeys(found))
@@ -109,14 +109,16 @@ def _private_fields(shipped: Exam, private: Exam) -> Iterator[str]:
     for name, function in shipped.functions.items():
         hidden = private.functions[name].hidden if name in private.functions else None
         drawn = (
-            {identity(c.arguments) for c in hidden.cases if c.kind is Kind.DRAWN} if hidden else ()
+            {identity(c.arguments) for c in hidden.cases if c.kind is CaseKind.DRAWN}
+            if hidden
+            else ()
         )
         if function.hidden or any(identity(c.arguments) in drawn for c in function.public.cases):
             yield f"a hidden case of {name}"
         if function.source:
             yield f"the code of {name}"
-    for name, reading in shipped.readings.items():
-        if reading.answer is not None:
+    for name, short_answer in shipped.short_answers.items():
+        if short_answer.answer is not None:
             yield f"the answer to {name}"
     for name, question in shipped.written.items():
         if question.model_answer or question.rubric:
@@ -160,17 +162,18 @@ def _marking_texts(path: Path) -> Iterator[str]:
                 yield from (each.value for each in constants if isinstance(each.value, str))
 
 
-def _gives_away(text: str, reading: Reading, *, by_name_only: bool) -> bool:
+def _gives_away(text: str, short_answer: ShortAnswer, *, by_name_only: bool) -> bool:
     """The answer beside the question's name, or a number too exact to be there by chance."""
-    named = rf"\b{reading.name}\b[`*\"']* ?(?:==?|:|,| is) ?[`*\"'$]*"
-    if isinstance(reading.answer, str):
-        return bool(re.search(rf"(?i){named}{re.escape(reading.answer)}(?!\w)", text))
-    if reading.answer is None:
+    named = rf"\b{short_answer.name}\b[`*\"']* ?(?:==?|:|,| is) ?[`*\"'$]*"
+    if isinstance(short_answer.answer, str):
+        return bool(re.search(rf"(?i){named}{re.escape(short_answer.answer)}(?!\w)", text))
+    if short_answer.answer is None:
         return False
-    answer, number = reading.answer, r"-?\d+(?:\.\d+)?"
+    answer, number = short_answer.answer, r"-?\d+(?:\.\d+)?"
     text = text.replace("−", "-")
     if any(
-        abs(float(n) - answer) <= reading.within for n in re.findall(f"{named}({number})", text)
+        abs(float(n) - answer) <= short_answer.within
+        for n in re.findall(f"{named}({number})", text)
     ):
         return True
     return not by_name_only and any(

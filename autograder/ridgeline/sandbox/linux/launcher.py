@@ -11,11 +11,11 @@ from dataclasses import asdict
 from functools import partial
 
 from ridgeline.checker.session.plain_launcher import WORKER_ENVIRONMENT, heavy_modules
-from ridgeline.checker.session.process import Worker
+from ridgeline.checker.session.process import WorkerProcess
 from ridgeline.checker.session.scratch import Scratch
 from ridgeline.common.errors import GraderFault
+from ridgeline.common.shipping import ENGINE
 from ridgeline.sandbox.linux.confine import Plan
-from ridgeline.sandbox.linux.readable import ENGINE
 
 # Only what Python and matplotlib need to find their own files: the rest may hold secrets.
 _INHERITED = ("HOME", "PATH", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "PYTHONPYCACHEPREFIX")
@@ -27,7 +27,7 @@ main()
 """
 
 
-class ConfinedHost:
+class LinuxLauncher:
     def __init__(
         self, files: dict[str, bytes], *, landlock: bool, libraries: list[str], readable: list[str]
     ) -> None:
@@ -52,7 +52,7 @@ class ConfinedHost:
         with self._zygote.stdin as pipe:
             pipe.write(json.dumps(asdict(plan)).encode() + b"\n")
 
-    def start(self, libraries: Collection[str]) -> Worker:
+    def start(self, libraries: Collection[str]) -> WorkerProcess:
         self._scratch.reset()
         their_requests, requests = os.pipe()
         replies, their_replies = os.pipe()
@@ -64,7 +64,7 @@ class ConfinedHost:
             os.close(their_requests)
             os.close(their_replies)
         reap = partial(self._ask, b"stop", [])
-        return Worker(pid, *pipes, reap, self._scratch.path, confined=True)
+        return WorkerProcess(pid, *pipes, reap, self._scratch.path, confined=True)
 
     def _ask(self, message: bytes, pipes: list[int]) -> int:
         try:

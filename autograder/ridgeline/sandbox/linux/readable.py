@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-ENGINE = Path(__file__).resolve().parents[2]
+from ridgeline.common.shipping import ENGINE
 
 _SHARED_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
 _SYSTEM_FILES = ("/etc/ld.so.cache", "/etc/localtime", "/usr/share/zoneinfo", "/dev/urandom")

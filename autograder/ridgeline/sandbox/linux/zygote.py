@@ -1,7 +1,7 @@
 """The warm, clean process that workers are forked from.
 
 It is a new program, so it never held the reference, a case or a submission, and it only hands the
-judge's pipes on: it reads nothing that a worker wrote.
+grader's pipes on: it reads nothing that a worker wrote.
 """
 
 import contextlib
@@ -28,19 +28,19 @@ def main() -> None:
     try:
         with contextlib.suppress(ConnectionError):
             _serve(socket.socket(fileno=int(sys.argv[1])), plan)
-    finally:  # the judge may have been killed, with no chance to tidy up
+    finally:  # the grader may have been killed, with no chance to tidy up
         shutil.rmtree(plan.scratch, ignore_errors=True)
     os._exit(0)
 
 
-def _serve(judge: socket.socket, plan: Plan) -> None:
+def _serve(grader: socket.socket, plan: Plan) -> None:
     sys.path[:] = plan.import_path
     seccompy.supported()  # finds libc, which takes a subprocess
     confinement = Confinement(plan)
     nowhere = os.open(os.devnull, os.O_RDWR)
     prepare()
     while True:
-        message, pipes, _, _ = socket.recv_fds(judge, 1024, 2)
+        message, pipes, _, _ = socket.recv_fds(grader, 1024, 2)
         if not message:
             return
         for module in json.loads(message):
@@ -48,17 +48,17 @@ def _serve(judge: socket.socket, plan: Plan) -> None:
         gc.freeze()  # or a worker's first collection would copy every page
         pid = os.fork()
         if pid == 0:
-            judge.close()
+            grader.close()
             _become_worker(confinement, pipes, nowhere)
         for pipe in pipes:
             os.close(pipe)
         try:
-            judge.send(b"%d" % pid)
-            judge.recv(16)  # told to stop it, or the judge has gone
+            grader.send(b"%d" % pid)
+            grader.recv(16)  # told to stop it, or the grader has gone
         finally:
             os.kill(pid, signal.SIGKILL)
             _, status = os.waitpid(pid, 0)
-        judge.send(b"%d" % os.waitstatus_to_exitcode(status))
+        grader.send(b"%d" % os.waitstatus_to_exitcode(status))
 
 
 def _become_worker(confinement: Confinement, pipes: list[int], nowhere: int) -> NoReturn:

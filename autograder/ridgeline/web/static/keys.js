@@ -1,7 +1,7 @@
 // Joins keys, buttons and the item editor to the actions.
 
 import * as act from "./actions.js";
-import { items, pile, state } from "./state.js";
+import { items, group, state } from "./state.js";
 import { $, CHOICE_KEYS, counted, say } from "./view.js";
 
 const STEP = 0.25;
@@ -48,7 +48,7 @@ function press(key, typed = "") {
     const editing = choosingItem;
     choosingItem = false;
     say("");
-    if (!pile() && key !== "q") return;
+    if (!group() && key !== "q") return;
     if (typeof key !== "number") return KEYS[key]();
     return editing ? items()[key] && openEditor(items()[key]) : act.toggle(key);
   });
@@ -103,7 +103,7 @@ function saveComment() {
   clearTimeout(commentTimer);
   if (commentTimer === null) return;
   commentTimer = null;
-  if (pile()) act.comment($("comment").value.trim());
+  if (group()) act.comment($("comment").value.trim());
 }
 
 $("comment").addEventListener("blur", saveComment);

@@ -5,15 +5,15 @@ export const NO_MARK = { items: [], zero: false, extra: null, comment: "" };
 export const state = {
   question: null, // as `Desk.question` gives it
   index: 0,
-  trail: [], // ids of the piles that Enter has left
+  trail: [], // ids of the groups that Enter has left
   whole: false,
-  shown: null, // the answer on the screen: { pile, found, names }
+  shown: null, // the answer on the screen: { group, found, names }
   unsaved: 0,
   outdated: false, // another command has changed the gradebook
 };
 
-export const pile = () => state.question.piles[state.index];
-export const verdict = () => pile().value ?? NO_MARK;
+export const group = () => state.question.groups[state.index];
+export const choice = () => group().value ?? NO_MARK;
 export const isMark = (value) => value.items.length > 0 || value.zero || value.extra !== null;
 
 export function needsMark(each) {
@@ -25,7 +25,7 @@ export function needsMark(each) {
 // The rubric, with how many students have each item. A merge can bring a removed item back in use.
 export function items() {
   const uses = new Map();
-  for (const each of state.question.piles) {
+  for (const each of state.question.groups) {
     const values = each.value ? [each.value] : each.versions.map((version) => version.value);
     for (const id of new Set(values.flatMap((value) => value.items))) {
       uses.set(id, (uses.get(id) ?? 0) + each.size);
@@ -36,13 +36,13 @@ export function items() {
     .map((item) => ({ ...item, uses: uses.get(item.id) ?? 0 }));
 }
 
-// The places of the next piles to mark, going round once.
+// The places of the next groups to mark, going round once.
 export function upcoming(count, from = state.index) {
-  const { piles } = state.question;
+  const { groups } = state.question;
   const found = [];
-  for (let step = 1; step <= piles.length && found.length < count; step++) {
-    const index = (from + step) % piles.length;
-    const each = piles[index];
+  for (let step = 1; step <= groups.length && found.length < count; step++) {
+    const index = (from + step) % groups.length;
+    const each = groups[index];
     if (needsMark(each) && (!each.outWith || each.value === null)) found.push(index);
   }
   return found;

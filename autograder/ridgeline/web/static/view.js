@@ -1,6 +1,6 @@
 // Draws the state. Only HTML that the server has made safe goes into innerHTML.
 
-import { isMark, items, needsMark, pile, state, verdict } from "./state.js";
+import { isMark, items, needsMark, group, state, choice } from "./state.js";
 
 export const $ = (id) => document.getElementById(id);
 export const CHOICE_KEYS = ["x", "y", "z"];
@@ -39,13 +39,13 @@ export function drawQuestion() {
 
 export function drawAnswer(html) {
   $("answer").innerHTML = html;
-  $("answer").dataset.pile = state.shown?.pile ?? "";
+  $("answer").dataset.group = state.shown?.group ?? "";
   $("reading").scrollTop = 0;
 }
 
 export function draw() {
   drawProgress();
-  if (!pile()) {
+  if (!group()) {
     $("place").textContent = "Nobody has handed in an answer";
     return;
   }
@@ -53,7 +53,7 @@ export function draw() {
   drawHeadings();
   $("notices").replaceChildren(...notices(rubric));
   $("items").replaceChildren(...rubric.map(itemRow));
-  const { zero, extra, comment } = verdict();
+  const { zero, extra, comment } = choice();
   $("zero").ariaPressed = zero;
   $("whole").ariaPressed = state.whole;
   $("extra").textContent = extra === null ? "Adjust" : signed(extra);
@@ -61,11 +61,11 @@ export function draw() {
 }
 
 function drawProgress() {
-  const { piles, left, name, marker } = state.question;
-  left[name] = piles.filter(needsMark).length;
-  $("bar").max = piles.length || 1;
-  $("bar").value = piles.length - left[name];
-  $("progress").textContent = `${piles.length - left[name]} of ${piles.length} marked`;
+  const { groups, left, name, marker } = state.question;
+  left[name] = groups.filter(needsMark).length;
+  $("bar").max = groups.length || 1;
+  $("bar").value = groups.length - left[name];
+  $("progress").textContent = `${groups.length - left[name]} of ${groups.length} marked`;
   $("saved").textContent = state.unsaved ? "Saving…" : `Saved, as ${marker}`;
   $("questions").replaceChildren(
     ...Object.entries(left).map(([each, count]) => {
@@ -78,7 +78,7 @@ function drawProgress() {
 }
 
 function drawHeadings() {
-  const { size, points, blank, value, versions, saving } = pile();
+  const { size, points, blank, value, versions, saving } = group();
   const names = state.shown?.names ?? [];
   $("place").textContent = `Answer ${state.index + 1}`;
   $("who").textContent = [size > 1 ? `The same from ${size} students` : "", names.join("; ")]
@@ -102,7 +102,7 @@ function itemRow(item, index) {
     element("b", "", signed(item.value.points)),
     element("span", "", item.value.comment),
   );
-  toggle.ariaPressed = verdict().items.includes(item.id);
+  toggle.ariaPressed = choice().items.includes(item.id);
   const edit = button({ edit: index }, "edit quiet", "Edit", element("small", "", `${item.uses}×`));
   edit.title = `${counted(item.uses, "student")} with this item`;
   return element("div", "item-row", toggle, edit);
@@ -126,7 +126,7 @@ function conflict(title, texts) {
 export const itemInConflict = () => items().find((item) => item.versions.length > 1);
 
 function* notices(rubric) {
-  const { value, versions, earlier, outWith, blank } = pile();
+  const { value, versions, earlier, outWith, blank } = group();
   const item = itemInConflict();
   if (item) {
     const texts = item.versions.map(({ marker, value: { removed, points, comment } }) => {
