@@ -44,7 +44,7 @@ def ridgeline(*arguments, cwd=None, **options):
 def run_here(course, *arguments, code=0):
     """Run the real command in this process, which is quicker, and give what it printed."""
     arguments = [*map(str, arguments), "--course", str(course)]
-    done = CliRunner().invoke(commands(), arguments, catch_exceptions=False)
+    done = CliRunner().invoke(commands, arguments, catch_exceptions=False)
     assert done.exit_code == code, done.output
     return done.output
 

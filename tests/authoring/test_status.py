@@ -7,13 +7,10 @@ from new_sets import edit, new_set
 from ridgeline.audit.passed import audit_stamp, record_pass
 from ridgeline.course.new_set import create_set
 from ridgeline.freeze.load import load_exam
-from ridgeline.gradebook.grades import grades
-from ridgeline.gradebook.marks import Mark, add_marks
-from ridgeline.gradebook.store import gradebook_path, open_gradebook
+from ridgeline.gradebook.store import gradebook_path
 from ridgeline.release.history import Release, record
 from ridgeline.release.notebook import build_notebook
-from ridgeline.workflows.status import status_table
-from support import notebook, ridgeline
+from support import notebook, ridgeline, run_here
 
 WRITTEN = "why_one_miss_matters"
 
@@ -24,7 +21,7 @@ def rows(table):
 
 def test_status_before_anything_is_done_creates_no_gradebook(tmp_path):
     course = new_set(tmp_path).course
-    assert rows(status_table(course)) == [
+    assert rows(run_here(course.root, "status")) == [
         ["Set", "Audited", "Released", "Due", "Graded", "Left to mark"],
         ["demo", "no", "no", "-", "-", "-"],
     ]
@@ -46,14 +43,12 @@ def test_status_follows_a_set_through_the_term(tmp_path):
     assert done.returncode == 0, done.stderr
 
     start = ["demo", "yes", "2031-02-20 (release 2)", "2031-03-04 23:59 CET"]
-    assert rows(status_table(course))[1:] == [
+    assert rows(run_here(course.root, "status"))[1:] == [
         [*start, "3 of 4 (1 unreadable)", "2"],
         ["later", "no", "no", "-", "-", "-"],
     ]
-    with open_gradebook(course) as book:
-        first = grades(book, "demo")[0]
-        answer = first.questions[WRITTEN].answer.digest
-        add_marks(book, "demo", [Mark(first.student.id, WRITTEN, 1, "", "ta", answer)])
+    (tmp_path / "marks.csv").write_text(f"student,{WRITTEN}\nsample_01,1\n")
+    run_here(course.root, "import-marks", "demo", tmp_path / "marks.csv")
 
     command = [sys.executable, "-X", "importtime", "-m", "ridgeline", "status"]
     done = subprocess.run(command, cwd=course.root, capture_output=True, text=True, check=True)

@@ -2,13 +2,10 @@ import itertools
 import shlex
 
 import pytest
-from typer.testing import CliRunner
 
-import ridgeline.cli.decisions  # noqa: F401  (with grade and students, it adds the commands)
-from ridgeline.cli.app import app
 from ridgeline.gradebook.grades import grades
 from ridgeline.gradebook.store import open_gradebook
-from support import copy_course, exam_of, notebook, read_results, solved
+from support import copy_course, exam_of, notebook, read_results, run_here, solved
 
 SET = "least_squares"
 
@@ -53,10 +50,7 @@ def predict(X, w, b):
         return root
 
     def run(self, command, *more, code=0):
-        arguments = [*shlex.split(command), *map(str, more), "--course", str(self.course.root)]
-        done = CliRunner().invoke(app, arguments, catch_exceptions=False)
-        assert done.exit_code == code, done.output
-        return done.output
+        return run_here(self.course.root, *shlex.split(command), *more, code=code)
 
     def grade(self, files, name=SET, out=None, code=0):
         path = self.download(files)

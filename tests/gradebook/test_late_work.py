@@ -80,7 +80,7 @@ def test_canvas_lateness_is_never_invented(desk):
     desk.grade({"one_LATE_41_7_hw.ipynb": desk.right})
     assert desk.grades()["one_41"].final  # penalties are left to the platform
     rules(desk)
-    assert "days-late" in desk.grades()["one_41"].pending[0]
+    assert "days-late" in desk.run("show one_41")
     desk.run("days-late least_squares 41 3")
     assert shares(desk) == {"one_41": 0.7} and desk.grades()["one_41"].final
     desk.run("extend least_squares 41 --until '2031-03-06 23:59'")
@@ -98,7 +98,7 @@ def test_moodles_time_comes_from_a_worksheet_as_new_as_the_files(desk):
     rules(desk)
     for day, share in ((4, 1), (5, 0.9)):
         desk.grade({f"Sample One_7_assignsubmission_file/{day}.ipynb": desk.right})
-        assert "worksheet" in desk.grades()["Sample One_7"].pending[0]
+        assert "worksheet" in desk.run("show", "Sample One_7")
         worksheet(day)
         assert shares(desk) == {"Sample One_7": share}
 

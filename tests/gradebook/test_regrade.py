@@ -2,10 +2,8 @@ import pytest
 
 from ridgeline.batch import grader
 from ridgeline.common.errors import UserError
-from ridgeline.gradebook.marks import Mark, add_marks
 from ridgeline.gradebook.store import open_gradebook
-from ridgeline.gradebook.submissions import mark_released
-from ridgeline.reports.folder import refresh_outputs
+from ridgeline.gradebook.submissions import mark_exported
 from support import exam_of, notebook, read_results, solved
 
 
@@ -40,7 +38,7 @@ def test_exported_grades_wait_for_regrade_and_never_lower_holds(desk, monkeypatc
     desk.grade(files)
     before = desk.totals()
     with open_gradebook(desk.course) as book:
-        mark_released(book, [desk.grades()["ann"].submission.id])
+        mark_exported(book, [desk.grades()["ann"].submission])
     desk.credit(0.25)
     with monkeypatch.context() as patch:
         patch.setattr(grader, "grade", lambda *_: 1 / 0)
@@ -81,12 +79,10 @@ def test_marks_follow_the_answer_and_overrides_the_submission(desk):
 
     desk.grade(handed_in("They curve."))
     ann = desk.grades()["ann"]
-    assert ann.unmarked == [first] and not ann.final
+    assert list(ann.unmarked) == [first] and not ann.final
     assert first not in read_results(desk.out)["ann"]["questions"]
-    with open_gradebook(desk.course) as book:
-        digest = ann.questions[first].answer.digest
-        add_marks(book, "least_squares", [Mark(ann.student.id, first, 1, "<Yes>", "ta", digest)])
-        refresh_outputs(book, "least_squares", [ann.student.id])
+    marks = f"student,question,points,comment\nann,{first},1,<Yes>\n".encode()
+    desk.run("import-marks least_squares", desk.download({"marks.csv": marks}) / "marks.csv")
     assert read_results(desk.out)["ann"]["questions"][first]["points"] == 1
     assert "&lt;Yes&gt;" in desk.page("ann")
 

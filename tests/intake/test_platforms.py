@@ -145,7 +145,7 @@ def test_gradescope_export(take):
     }
     attempts, _ = take({f"assignment_7_export/{path}": data for path, data in files.items()}, "zip")
     time = datetime(2031, 3, 4, 21, 26, 5, 123456, timezone(timedelta(hours=-8)))
-    assert {label: (each.team, *facts(each)) for label, each in attempts.items()} == {
+    assert {label: (each.group, *facts(each)) for label, each in attempts.items()} == {
         "Sample One_0012": (
             "submission_9001",
             {"sis": "0012", "email": "one@example.edu"},

@@ -6,20 +6,15 @@ from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import sync_playwright
-from typer.testing import CliRunner
 
-import ridgeline.cli.exports
-import ridgeline.cli.mark
-import ridgeline.cli.students  # noqa: F401  (each adds its commands)
 from benchmarks.marking import LAPTOP, find_chromium, serving
 from marking.samples import CLASS, SET, handed_in
-from ridgeline.cli.app import app
 from ridgeline.course.paths import Course
 from ridgeline.gradebook.grades import grades
 from ridgeline.gradebook.store import open_gradebook
-from ridgeline.marking.gradebook_store import open_marking
 from ridgeline.web.marking_api import MarkingApi
-from support import copy_course, exam_of
+from ridgeline.workflows.marking import open_marking
+from support import copy_course, exam_of, run_here
 
 
 class Office:
@@ -29,10 +24,7 @@ class Office:
         self.root, self.course = root, Course(root)
 
     def run(self, *arguments):
-        arguments = [*map(str, arguments), "--course", str(self.root)]
-        done = CliRunner().invoke(app, arguments, catch_exceptions=False)
-        assert done.exit_code == 0, done.output
-        return done.output
+        return run_here(self.root, *arguments)
 
     def grade(self, notebooks):
         (self.root / "class").mkdir(exist_ok=True)

@@ -98,8 +98,8 @@ def test_the_rubric_follows_its_author_and_keeps_the_markers_edits(office):
     with office.api() as api:
         edit(api, 1, 0.5, "Sees a bend.")
     with office.api() as api, api.store.current(write=True):
-        topic = api.store.topics[FIRST]
-        assert next(iter(api.store.rubric(topic).items.values())).points == 0.5
+        question = api.store.questions[FIRST]
+        assert next(iter(api.store.rubric(question).items.values())).points == 0.5
         for rubric in {"A": 1, "B": 1}, {"A": 2}, {"A": 1, "B": 1}, {"A": 1}:
             follow_set(api.store.log, "other", rubric)
             versions = (

@@ -1,22 +1,27 @@
-"""The `ridgeline` command. Each module here adds its commands, and imports what they need only
-when they run, so that start-up stays quick."""
+"""The `ridgeline` command. Each command parses, calls one workflow, and prints what it returns.
 
-import importlib
+A command imports its workflow only when it runs, so that start-up stays quick.
+"""
+
 import os
-import pkgutil
 import sys
 
-from typer import Typer
-
-from ridgeline.cli.app import app as _app
+from ridgeline.cli import (  # noqa: F401  (each adds its commands)
+    audit,
+    course,
+    decisions,
+    demo,
+    exports,
+    grade,
+    hosts,
+    mark,
+    release,
+    report,
+    students,
+)
+from ridgeline.cli.app import app as commands
+from ridgeline.common.console import say
 from ridgeline.common.errors import GraderFault, UserError
-from ridgeline.common.text import printable
-
-
-def commands() -> Typer:
-    for module in pkgutil.iter_modules(__path__):
-        importlib.import_module(f"{__name__}.{module.name}")
-    return _app
 
 
 def main() -> None:
@@ -25,7 +30,7 @@ def main() -> None:
     # Where JupyterLab is installed, nbformat's validator spends seconds on this optional import.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
-        commands()(prog_name="ridgeline")
+        commands(prog_name="ridgeline")
     except (UserError, GraderFault, OSError) as error:
-        print(f"ridgeline: {printable(str(error))}", file=sys.stderr)
+        say(f"ridgeline: {error}", stream=sys.stderr)
         sys.exit(2 if isinstance(error, UserError) else 1)

@@ -1,9 +1,12 @@
 """The command groups, and the options that several commands share."""
 
+import getpass
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from ridgeline.common.errors import UserError
 
 app = typer.Typer(
     help="Release, grade and mark problem sets on linear regression.",
@@ -27,3 +30,16 @@ JobsOption = Annotated[
 NoSandboxOption = Annotated[
     bool, typer.Option("--no-sandbox", help="Run students' code unconfined, with your own rights.")
 ]
+StudentArgument = Annotated[
+    str, typer.Argument(metavar="STUDENT", help="A name, or any id that the gradebook has.")
+]
+AuthorOption = Annotated[
+    str | None, typer.Option("--author", help="Who decided. The default is your login.")
+]
+
+
+def author_or_login(author: str | None) -> str:
+    try:
+        return author or getpass.getuser()
+    except (KeyError, OSError) as error:
+        raise UserError("This account has no login name. Give yours with --author.") from error

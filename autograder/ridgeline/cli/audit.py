@@ -5,7 +5,13 @@ from typing import Annotated
 
 import typer
 
-from ridgeline.cli.app import CourseOption, JobsOption, app
+from ridgeline.cli.app import (
+    CourseOption,
+    JobsOption,
+    app,
+)
+from ridgeline.common.console import say
+from ridgeline.course.paths import Course
 
 SEEDS = 3
 
@@ -20,28 +26,14 @@ def audit(
     jobs: JobsOption = None,
 ) -> None:
     """Show that a set's cases, or every set's, pass right answers and fail wrong ones."""
-    from ridgeline.audit import passed, run
     from ridgeline.cli.audit_text import report
-    from ridgeline.common.errors import UserError
-    from ridgeline.course.paths import Course
+    from ridgeline.workflows.audit import audit
 
-    found = Course.find(course)
-    sets = [found.problem_set(name)] if name else found.sets()
-    if not sets:
-        raise UserError("This course has no sets. Make one with `ridgeline new SET`.")
-    # Taken first, so that an edit made during the audit does not count as audited.
-    stamps = {each.name: passed.audit_stamp(each) for each in sets}
-    failed = []
-    for problem_set, findings in run.audit(sets, seeds, jobs):
-        print(report(problem_set, findings, seeds), flush=True)
-        if findings.complaints:
-            failed.append(problem_set.name)
-            passed.forget_pass(problem_set)
-        elif seeds >= SEEDS:
-            passed.record_pass(problem_set, stamps[problem_set.name])
+    failed, enough = [], seeds >= SEEDS
+    for problem_set, findings in audit(Course.find(course), name, seeds, jobs, record=enough):
+        say(report(problem_set, findings, seeds))
+        failed += [problem_set.name] if findings.complaints else []
     if failed:
-        print(f"The audit failed for {', '.join(failed)}.")
+        say(f"The audit failed for {', '.join(failed)}.")
         raise typer.Exit(1)
-    print(
-        "The audit passed." + f" Run it on {SEEDS} seeds to have that recorded." * (seeds < SEEDS)
-    )
+    say("The audit passed." + f" Run it on {SEEDS} seeds to have that recorded." * (not enough))

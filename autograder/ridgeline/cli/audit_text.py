@@ -4,7 +4,7 @@ import os
 import textwrap
 
 from ridgeline.audit.findings import Complaint, Findings, LimitUse
-from ridgeline.common.text import counted, printable
+from ridgeline.common.text import counted
 from ridgeline.course.paths import ProblemSet
 
 
@@ -24,7 +24,7 @@ def report(problem_set: ProblemSet, findings: Findings, seeds: int) -> str:
         lines.append(f"  {counted(findings.mutants.total(), 'mutant')}: {fates}")
     lines += [f"\n{_complaint(each)}" for each in findings.complaints]
     text = "\n".join(lines).replace(f"{problem_set.course.root}{os.sep}", "")
-    return printable(text + "\n" * bool(count))
+    return text + "\n" * bool(count)
 
 
 def _complaint(complaint: Complaint) -> str:

@@ -1,11 +1,17 @@
-"""`init` and `freeze`."""
+"""`init`, `new` and `freeze`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ridgeline.cli.app import CourseOption, app
+from ridgeline.cli.app import (
+    CourseOption,
+    SetArgument,
+    app,
+)
+from ridgeline.common.console import say
+from ridgeline.course.paths import Course
 
 
 @app.command()
@@ -15,11 +21,11 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     from ridgeline.freeze.load import freeze_sets
 
     course = create_course(folder)
-    print("Drawing this course's cases...", flush=True)
+    say("Drawing this course's cases...")
     sets = freeze_sets(course.sets())
-    print(f"Made a course in {folder}, with the sets {', '.join(each.name for each in sets)}.")
-    print("It holds the answers: share it with staff only.")
-    print(f"Next, in that folder: ridgeline release {sets[0].name} --out release")
+    say(f"Made a course in {folder}, with the sets {', '.join(each.name for each in sets)}.")
+    say("It holds the answers: share it with staff only.")
+    say(f"Next, in that folder: ridgeline release {sets[0].name} --out release")
 
 
 @app.command()
@@ -31,9 +37,22 @@ def freeze(
 
     This also happens by itself when a set's files change.
     """
-    from ridgeline.course.paths import Course
     from ridgeline.freeze.load import freeze_sets
 
     found = Course.find(course)
     for each in freeze_sets([found.problem_set(name)] if name else found.sets(), force=True):
-        print(f"Wrote {each.cases_file}")
+        say(f"Wrote {each.cases_file}")
+
+
+@app.command()
+def new(name: SetArgument, course: CourseOption = Path()) -> None:
+    """Start a problem set, with one working question of each kind to replace."""
+    from ridgeline.course.new_set import create_set
+
+    found = Course.find(course)
+    paths = create_set(found, name)
+    say(f"Made the set {name}:")
+    for path in paths:
+        say(f"  {path.relative_to(found.root)}")
+    say("A function takes three edits, in the first three: its solution, question, placeholder.")
+    say(f"Next: ridgeline audit {name}")

@@ -5,52 +5,36 @@ from typing import Annotated
 
 import typer
 
-from ridgeline.cli.app import CourseOption, SetArgument, app
-from ridgeline.cli.grade import AuthorOption, author_or_login, say
-from ridgeline.cli.students import StudentArgument
+from ridgeline.cli.app import (
+    AuthorOption,
+    CourseOption,
+    SetArgument,
+    StudentArgument,
+    app,
+    author_or_login,
+)
+from ridgeline.common.console import say
 from ridgeline.common.errors import UserError
+from ridgeline.course.paths import Course
+from ridgeline.gradebook.decisions import Decision, DecisionKind
 
 ClearOption = Annotated[bool, typer.Option("--clear", help="Take it back. The history keeps it.")]
 ReasonOption = Annotated[str, typer.Option("--reason", help="For the history. Only staff see it.")]
 GroupOption = Annotated[bool, typer.Option("--group", help="For the student's whole group.")]
 
 
-def _decide(
-    course: Path,
-    name: str,
-    student: str,
-    kind: str,
-    value: float | str | None,
-    reason: str,
-    author: str | None,
-    group: bool,
-    question: str = "",
-) -> None:
+def _decide(course: Path, name: str, student: str, decision: Decision, group: bool) -> None:
     from ridgeline.cli.show_text import headline
-    from ridgeline.course.paths import Course
-    from ridgeline.gradebook.decide import decide
-    from ridgeline.gradebook.decisions import Decision, DecisionKind
-    from ridgeline.gradebook.grades import grades
-    from ridgeline.gradebook.people.students import Directory
-    from ridgeline.gradebook.sets import graded_sets
-    from ridgeline.gradebook.store import open_gradebook
-    from ridgeline.reports.folder import refresh_outputs
     from ridgeline.reports.sentences import late_sentences, who
+    from ridgeline.workflows.decide import decide
 
-    with open_gradebook(Course.find(course)) as book:
-        with book.transaction():
-            found = Directory(book, name).find(student)
-            by = author_or_login(author)
-            decision = Decision(found.id, DecisionKind(kind), question, value, "", reason, by)
-            affected = decide(book, name, decision, whole_group=group)
-        if name not in graded_sets(book):
-            say([f"Saved for {found.key}. It applies once {name} is graded."])
-            return
-        refresh_outputs(book, name, affected)
-        for each in grades(book, name, only=affected):
-            say([f"{who(each)}, {headline(name, each)}", *late_sentences(each)])
-            if each.team and not group:
-                say(["This is for one member. --group makes it for the whole group."])
+    found, grades = decide(Course.find(course), name, student, decision, whole_group=group)
+    if not grades:
+        say(f"Saved for {found.key}. It applies once {name} is graded.")
+    for each in grades:
+        say(f"{who(each)}, {headline(name, each)}", *late_sentences(each))
+        if each.group and not group:
+            say("This is for one member. --group makes it for the whole group.")
 
 
 def _one_of(clear: bool, wanted: str, *values: float | str | None) -> float | str | None:
@@ -76,7 +60,8 @@ def override(
 ) -> None:
     """Set one question's points, or the total, by hand. It survives regrades."""
     value = _one_of(clear, "POINTS", points)
-    _decide(course, name, student, "override", value, reason, author, group, question)
+    decision = Decision(DecisionKind.OVERRIDE, value, reason, author_or_login(author), question)
+    _decide(course, name, student, decision, group)
 
 
 @app.command()
@@ -95,7 +80,8 @@ def extend(
 ) -> None:
     """Give a student a later due date."""
     value = _one_of(clear, "--days, --until", days, until)
-    _decide(course, name, student, "extension", value, reason, author, group)
+    decision = Decision(DecisionKind.EXTENSION, value, reason, author_or_login(author))
+    _decide(course, name, student, decision, group)
 
 
 @app.command()
@@ -109,7 +95,9 @@ def excuse(
     course: CourseOption = Path(),
 ) -> None:
     """Excuse a student from a set."""
-    _decide(course, name, student, "excusal", None if clear else 1.0, reason, author, group)
+    value = None if clear else 1.0
+    decision = Decision(DecisionKind.EXCUSAL, value, reason, author_or_login(author))
+    _decide(course, name, student, decision, group)
 
 
 @app.command()
@@ -124,4 +112,6 @@ def days_late(
     course: CourseOption = Path(),
 ) -> None:
     """Say how many days after the set's due date the work came, where the platform does not."""
-    _decide(course, name, student, "days late", _one_of(clear, "DAYS", days), reason, author, group)
+    value = _one_of(clear, "DAYS", days)
+    decision = Decision(DecisionKind.DAYS_LATE, value, reason, author_or_login(author))
+    _decide(course, name, student, decision, group)

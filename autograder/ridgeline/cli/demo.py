@@ -1,36 +1,29 @@
 """`demo`."""
 
+from pathlib import Path
+
 from ridgeline.cli.app import app
+from ridgeline.common.console import say
+from ridgeline.common.files import unused_path
 
 
 @app.command()
 def demo() -> None:
     """Grade a sample class in a new folder here, and say what to open."""
-    from ridgeline.course.create import create_course
-    from ridgeline.freeze.load import load_exam
-    from ridgeline.sandbox.choose import NoConfinement, choose_launcher
-    from ridgeline.workflows.demo import SET, unused_folder, write_sample_class
+    from ridgeline.workflows.demo import SET, make_demo
 
-    folder = unused_folder("ridgeline-demo").resolve()
-    print(f"Making a course and a sample class in {folder} ...", flush=True)
-    problem_set = create_course(folder, only=[SET]).problem_set(SET)
-    exam = load_exam(problem_set)
-    write_sample_class(problem_set, exam, folder / "submissions")
-    flags = []
-    try:
-        choose_launcher(exam, [folder])
-    except NoConfinement:
-        flags.append("--no-sandbox")  # the samples are our own code
-
+    folder = unused_path(Path("ridgeline-demo")).resolve()
+    say(f"Making a course and a sample class in {folder} ...")
+    flags = [] if make_demo(folder) else ["--no-sandbox"]  # the samples are our own code
     graded, report = folder / "graded", folder / "report.html"
     for command in (
         ["grade", SET, str(folder / "submissions"), "--out", str(graded), *flags],
         ["report", SET, "--out", str(report)],
     ):
-        print(f"\n$ ridgeline {' '.join(command)}", flush=True)
+        say(f"\n$ ridgeline {' '.join(command)}")
         if failed := app([*command, "--course", str(folder)], standalone_mode=False):
             raise SystemExit(failed)
-    print("\nOpen these:")
-    print(f"  {graded / 'feedback' / 'sample_shrinks_the_intercept.html'}  (a named mistake)")
-    print(f"  {graded / 'grades.csv'}  (the grades)")
-    print(f"  {report}  (what to reteach)")
+    say("\nOpen these:")
+    say(f"  {graded / 'feedback' / 'sample_shrinks_the_intercept.html'}  (a named mistake)")
+    say(f"  {graded / 'grades.csv'}  (the grades)")
+    say(f"  {report}  (what to reteach)")

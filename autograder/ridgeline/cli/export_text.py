@@ -1,49 +1,44 @@
 """Tells the TA what an export wrote, who is not in it, and what to do about them."""
 
+from collections.abc import Iterator
+
 from ridgeline.common.text import counted
-from ridgeline.exports.rows import NO_ROW, NO_SUBMISSION
-from ridgeline.reports.sentences import who
+from ridgeline.exports.rows import Omission
+from ridgeline.exports.term import is_settled
+from ridgeline.gradebook.grades import Grade, GradeStatus
+from ridgeline.gradebook.pending import Reason
+from ridgeline.reports.sentences import pending_text, strangers, who
 from ridgeline.workflows.export import Request, Upload
 
-_UPLOAD_GRADES = {
-    "canvas": "Grades > Import",
-    "moodle": "Upload grading worksheet, before the zip",
-    "blackboard": "Work Offline > Upload",
-    "brightspace": "Enter Grades > Import, which publishes them",
-}
-_UPLOAD_FEEDBACK = {
-    "canvas": "the assignment's Re-Upload Submissions",
-    "moodle": "Upload multiple feedback files in a zip",
-    "brightspace": "the assignment's Add Feedback Files",
-}
-# By the start of the reason. The gradebook's other reasons carry their own remedy.
+# The other reasons carry their own remedy.
 _REMEDIES = {
-    NO_SUBMISSION: "To give a grade, use `ridgeline override`. "
+    Omission.NO_SUBMISSION: "To give a grade, use `ridgeline override`. "
     "If they are in a group, say so with `ridgeline group {set} STUDENT...`.",
-    NO_ROW: "If they have not left the course, join each to a row with `ridgeline link ROW WORK`.",
-    "unreadable": "`ridgeline show STUDENT` says why. Grade a mended file, "
+    Omission.NO_ROW: "If they have not left the course, join each to a row with "
+    "`ridgeline link ROW WORK`.",
+    Omission.UNREADABLE: "`ridgeline show STUDENT` says why. Grade a mended file, "
     "or use `ridgeline override`.",
-    "grader fault": "The failure is Ridgeline's. Run `ridgeline grade {set} PATH` again.",
-    "not marked yet": "Mark them (`ridgeline import-marks {set} FILE` takes a CSV), "
+    Omission.GRADER_FAULT: "The failure is Ridgeline's. Run `ridgeline grade {set} PATH` again.",
+    Omission.EXCUSED_THERE: "To export a grade, lift that there and download the sheet again.",
+    Omission.EXCUSED: "Exempt them on the platform: its sheet has no way to say so.",
+    Reason.UNMARKED: "Mark them (`ridgeline import-marks {set} FILE` takes a CSV), "
     "or add --automatic to export the automatic marks alone.",
-    "excused on the platform": "To export a grade, lift that there and download the sheet again.",
-    "excused": "Exempt them on the platform: its sheet has no way to say so.",
 }
 
 
 def summary(request: Request, upload: Upload, most_names: int | None = None) -> str:
-    filling, platform = upload.filling, request.platform
+    filling, platform = upload.filling, request.platform.facts
     lines = []
     if upload.grades:
         grades = counted(len(filling.exported), "grade")
         lines += [
             f"Wrote {upload.grades}: {grades} in {upload.column.title!r}.",
-            f"  Upload it at {_UPLOAD_GRADES[platform]}.",
+            f"  Upload it at {platform.grades_to}.",
         ]
         if upload.column.maximum is None:
             lines.append("  The sheet gives no maximum, so the points are not scaled.")
     if upload.feedback:
-        lines += [f"Wrote {upload.feedback}.", f"  Upload it at {_UPLOAD_FEEDBACK[platform]}."]
+        lines += [f"Wrote {upload.feedback}.", f"  Upload it at {platform.feedback_to}."]
 
     def section(title: str, names: list[str], remedy: str = "") -> None:
         if names:
@@ -55,10 +50,16 @@ def summary(request: Request, upload: Upload, most_names: int | None = None) -> 
                 lines.append(f"  {remedy.format(set=request.set_name)}")
 
     for reason, names in filling.left_out.items():
-        remedy = next((text for start, text in _REMEDIES.items() if reason.startswith(start)), "")
-        if reason == NO_SUBMISSION and NO_ROW in filling.left_out:
-            remedy = f"First look for theirs among the {NO_ROW}. {remedy}"
-        section(f"Left out, {reason}", names, remedy)
+        if isinstance(reason, Omission):
+            title, remedy = reason.value, _REMEDIES[reason]
+        else:
+            title, remedy = (
+                "; ".join(map(pending_text, reason)),
+                _REMEDIES.get(reason[0].reason, ""),
+            )
+        if reason is Omission.NO_SUBMISSION and Omission.NO_ROW in filling.left_out:
+            remedy = f"First look for theirs among the {Omission.NO_ROW.value}. {remedy}"
+        section(f"Left out, {title}", names, remedy)
     section("Changed from the sheet's grade", filling.changed)
     section(
         "Graded, though Moodle shows a draft",
@@ -82,3 +83,15 @@ def summary(request: Request, upload: Upload, most_names: int | None = None) -> 
         "Send them their pages from the feedback folder of `ridgeline grade`.",
     )
     return "\n".join(lines)
+
+
+def term_warnings(name: str, grades: list[Grade]) -> Iterator[str]:
+    if count := sum(not is_settled(each) for each in grades):
+        yield f"{name}: {count} not final, so left empty. The notes column says why."
+    if (count := len(strangers(grades))) and any(
+        each.status is GradeStatus.MISSING for each in grades
+    ):
+        yield (
+            f"{name}: {counted(count, 'submission')} with nobody on the roster. A student who "
+            "shows as missing may own one. `ridgeline roster` lists both."
+        )

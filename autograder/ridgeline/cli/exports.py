@@ -6,21 +6,25 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ridgeline.cli.app import CourseOption, SetArgument, app, export
-from ridgeline.cli.grade import AuthorOption, author_or_login, say
+from ridgeline.cli.app import (
+    AuthorOption,
+    CourseOption,
+    SetArgument,
+    app,
+    author_or_login,
+    export,
+)
+from ridgeline.common.console import say
 from ridgeline.common.errors import UserError
+from ridgeline.common.files import write_whole
 from ridgeline.common.text import printable
+from ridgeline.course.paths import Course
+from ridgeline.platforms import Platform
 
 if TYPE_CHECKING:
     from ridgeline.exports.columns import GradeColumn
 
 _MOST_NAMES = 15
-_HELP = {
-    "canvas": "Fill in Canvas's gradebook export, and make the feedback zip.",
-    "moodle": "Fill in Moodle's grading worksheet, and make the feedback zip.",
-    "blackboard": "Fill in Blackboard's Grade Center download.",
-    "brightspace": "Fill in Brightspace's grades export, and make the feedback zip.",
-}
 
 AutomaticOption = Annotated[
     bool, typer.Option("--automatic", help="Leave the written questions out.")
@@ -45,17 +49,13 @@ def _to_platform(
     course: CourseOption = Path(),
 ) -> None:
     from ridgeline.cli.export_text import summary
-    from ridgeline.common.files import write_whole
-    from ridgeline.course.paths import Course
-    from ridgeline.gradebook.store import open_gradebook
-    from ridgeline.workflows.export import Request, prepare_upload
+    from ridgeline.workflows.export import Request, export
 
     if out and (out.is_file() or out.suffix.lower() in (".csv", ".xls", ".zip")):
         raise UserError(f"--out takes a folder, and {out} is a file's name. Give a folder.")
-    platform = context.command.name or ""
+    platform = Platform(context.command.name or "")
     request = Request(platform, name, sheet, out or sheet.parent, column, not automatic, scale)
-    with open_gradebook(Course.find(course)) as book:
-        upload = prepare_upload(book, request, _ask)
+    upload = export(Course.find(course), request, _ask)
     short, full = (printable(summary(request, upload, most)) for most in (_MOST_NAMES, None))
     notes = request.output("notes.txt")
     notes.unlink(missing_ok=True)
@@ -64,11 +64,14 @@ def _to_platform(
         short += f"\n\n{notes} lists everyone."
     if not upload.grades:
         raise UserError(f"No grade is final yet, so there is nothing to upload.\n{short}")
-    say([short])
+    say(short)
 
 
-for _platform, _help in _HELP.items():
-    export.command(_platform, help=_help)(_to_platform)
+for _each in Platform:
+    if _each.facts.sheet_from:
+        _also = ", and make the feedback zip" if _each.facts.feedback_to else ""
+        _help = f"Fill in {_each.facts.title}'s grade sheet{_also}."
+        export.command(_each.value, help=_help)(_to_platform)
 
 
 def _ask(maximum: float, column: "GradeColumn") -> bool:
@@ -89,14 +92,12 @@ def term(
     course: CourseOption = Path(),
 ) -> None:
     """Write every set's grades in one CSV, with a row a student."""
-    from ridgeline.course.paths import Course
-    from ridgeline.reports.folder import open_up_to_date
-    from ridgeline.workflows.export_term import write_term
+    from ridgeline.cli.export_text import term_warnings
+    from ridgeline.workflows.export import export_term
 
     path = out / "term-grades.csv" if out.is_dir() else out
-    with open_up_to_date(Course.find(course)) as book:
-        warnings = write_term(book, path, written=not automatic)
-    say([f"Wrote {path}.", *warnings])
+    sets = export_term(Course.find(course), path, written=not automatic)
+    say(f"Wrote {path}.", *(line for each in sets.items() for line in term_warnings(*each)))
 
 
 @app.command("import-marks")
@@ -111,16 +112,10 @@ def import_marks(
     It has a column named student and a column for each question, or the columns student,
     question, points and comment.
     """
-    from ridgeline.course.paths import Course
-    from ridgeline.gradebook.store import open_gradebook
-    from ridgeline.reports.folder import refresh_outputs
-    from ridgeline.workflows import import_marks
+    from ridgeline.workflows.import_marks import import_marks
 
-    with open_gradebook(Course.find(course)) as book:
-        done = import_marks.import_marks(book, name, file, author_or_login(author))
-        refresh_outputs(book, name)
-    print(f"Marks saved: {done.saved}. Unchanged: {done.unchanged}.")
+    done = import_marks(Course.find(course), name, file, author_or_login(author))
+    say(f"Marks saved: {done.saved}. Unchanged: {done.unchanged}.")
     if done.skipped:
-        say([f"Skipped, with no submission: {'; '.join(done.skipped)}."])
-    for question, count in done.unmarked.items():
-        print(f"{question}: {count} still to mark.")
+        say(f"Skipped, with no submission: {'; '.join(done.skipped)}.")
+    say(*(f"{question}: {count} still to mark." for question, count in done.unmarked.items()))

@@ -2,40 +2,29 @@
 
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ridgeline.cli.app import CourseOption, JobsOption, NoSandboxOption, SetArgument, app
-from ridgeline.common.text import printable
+from ridgeline.cli.app import (
+    AuthorOption,
+    CourseOption,
+    JobsOption,
+    NoSandboxOption,
+    SetArgument,
+    app,
+    author_or_login,
+)
+from ridgeline.common.console import say
+from ridgeline.course.paths import Course
 
 if TYPE_CHECKING:
     from ridgeline.workflows.grade_all import Options
 
-AuthorOption = Annotated[
-    str | None, typer.Option("--author", help="Who decided. The default is your login.")
-]
 INTERRUPTED = 130
-
-
-def say(lines: Iterable[str]) -> None:
-    encoding = sys.stdout.encoding
-    for line in lines:
-        print(printable(line).encode(encoding, "backslashreplace").decode(encoding))
-
-
-def author_or_login(author: str | None) -> str:
-    import getpass
-
-    from ridgeline.common.errors import UserError
-
-    try:
-        return author or getpass.getuser()
-    except (KeyError, OSError) as error:
-        raise UserError("This account has no login name. Give yours with --author.") from error
 
 
 class _Progress:
@@ -53,13 +42,13 @@ class _Progress:
 
 
 @contextmanager
-def _judging(jobs: int | None, no_sandbox: bool) -> Iterator["Options"]:
+def _grading(jobs: int | None, no_sandbox: bool) -> Iterator["Options"]:
     try:
         from ridgeline.workflows.grade_all import Options
 
         yield Options(not no_sandbox, jobs, _Progress())
     except KeyboardInterrupt:
-        print("\nStopped. The same command goes on from here.", file=sys.stderr)
+        say("\nStopped. The same command goes on from here.", stream=sys.stderr)
         raise typer.Exit(INTERRUPTED) from None
 
 
@@ -73,13 +62,12 @@ def grade(
     no_sandbox: NoSandboxOption = False,
 ) -> None:
     """Grade a class, from a platform's download or a folder of notebooks."""
-    with _judging(jobs, no_sandbox) as options:
+    with _grading(jobs, no_sandbox) as options:
         from ridgeline.cli.grade_text import graded_lines
-        from ridgeline.course.paths import Course
-        from ridgeline.workflows.grade import grade_download
+        from ridgeline.workflows.grade import grade
 
-        graded = grade_download(Course.find(course).problem_set(name), path, out, options)
-    say(graded_lines(graded, name, out))
+        graded = grade(Course.find(course).problem_set(name), path, out, options)
+    say(*graded_lines(graded, name, out))
     raise typer.Exit(int(graded.faulted))
 
 
@@ -96,17 +84,14 @@ def regrade(
     no_sandbox: NoSandboxOption = False,
 ) -> None:
     """Show who would gain or lose on a mended suite, and apply that."""
-    with _judging(jobs, no_sandbox) as options:
+    with _grading(jobs, no_sandbox) as options:
         from ridgeline.cli.grade_text import regraded_lines
-        from ridgeline.course.paths import Course
-        from ridgeline.workflows import regrade
+        from ridgeline.workflows.regrade import regrade
 
         problem_set = Course.find(course).problem_set(name)
         by = author_or_login(author) if apply else ""
-        done = regrade.regrade(
-            problem_set, options, apply=apply, never_lower=never_lower, author=by
-        )
-    say(regraded_lines(done, name, apply, " --never-lower" * never_lower))
+        done = regrade(problem_set, options, apply=apply, never_lower=never_lower, author=by)
+    say(*regraded_lines(done, name, apply, " --never-lower" * never_lower))
     raise typer.Exit(int(bool(done.faults)))
 
 
@@ -119,24 +104,9 @@ def feedback(
     course: CourseOption = Path(),
 ) -> None:
     """Write grades and feedback from the gradebook, as after moving a deadline."""
-    from ridgeline.course.paths import Course
-    from ridgeline.gradebook.grades import grades
-    from ridgeline.gradebook.store import open_gradebook
-    from ridgeline.gradebook.submissions import ANY_SUBMISSION
-    from ridgeline.reports import folder
+    from ridgeline.workflows.feedback import feedback
 
-    with open_gradebook(Course.find(course)) as book:
-        everyone = grades(book, name)
-        if out:
-            folder.prepare_folder(out)
-            rows = [
-                (each.student.key, each.student.id, ANY_SUBMISSION)
-                for each in everyone
-                if "team" not in each.student.ids and (each.submission or each.final)
-            ]
-            with book.transaction():
-                folder.assign_folder(book, name, out, rows)
-        folders = folder.refresh_outputs(book, name)
-    say(f"Grades and feedback in {folder} are up to date." for folder in folders)
+    folders = feedback(Course.find(course), name, out)
+    say(*(f"Grades and feedback in {folder} are up to date." for folder in folders))
     if not folders:
-        say([f"No folder holds files for {name} any more. Name one with --out."])
+        say(f"No folder holds files for {name} any more. Name one with --out.")

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
 
-from ridgeline.common.text import counted
+from ridgeline.common.text import counted, in_words
 from ridgeline.gradebook.grades import GradeStatus
-from ridgeline.reports.sentences import listed, roster_gaps
+from ridgeline.gradebook.pending import Reason
+from ridgeline.platforms import Platform
+from ridgeline.reports.sentences import listed, pending_text, roster_gaps
 from ridgeline.workflows.grade import Graded
 from ridgeline.workflows.regrade import Change, Regraded, grade_text
 
@@ -17,9 +19,8 @@ def graded_lines(graded: Graded, name: str, out: Path) -> Iterator[str]:
     counts = Counter(each.status for _, each in rows)
     parts = [f"{counts[state]} {state.replace('_', ' ')}" for state in GradeStatus if counts[state]]
     yield f"{name}: {counted(len(rows), 'submission')}; {', '.join(parts)}."
-    if platforms := sorted({each.platform for each in graded.download.attempts} - {"plain"}):
-        titles = (each if each == "nbgrader" else each.title() for each in platforms)
-        yield f"Read as a download from {' and '.join(titles)}."
+    if platforms := sorted({each.platform for each in graded.download.attempts} - {Platform.PLAIN}):
+        yield f"Read as a download from {in_words([each.facts.title for each in platforms])}."
     if totals := [each.total for _, each in rows if each.total is not None]:
         yield f"The mean so far is {fmean(totals):.1f} of {rows[0][1].max_points:g}."
     if unchanged := len(rows) - graded.fresh:
@@ -67,7 +68,12 @@ def _needs_a_person(graded: Graded, name: str) -> Iterator[str]:
     waiting = [(label, each) for label, each in graded.rows if each.status is GradeStatus.GRADED]
     yield from listed(
         "Not final",
-        [f"{label}: {why}" for label, s in waiting for why in s.pending if why != s.unmarked_note],
+        [
+            f"{label}: {pending_text(why)}"
+            for label, each in waiting
+            for why in each.pending
+            if why.reason is not Reason.UNMARKED
+        ],
     )
     if unmarked := sum(len(each.unmarked) for _, each in waiting if each.pending):
         answers = counted(unmarked, "written answer")

@@ -6,8 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ridgeline.cli.app import CourseOption, NoSandboxOption, SetArgument, export
+from ridgeline.cli.app import (
+    CourseOption,
+    NoSandboxOption,
+    SetArgument,
+    export,
+)
+from ridgeline.common.console import say
 from ridgeline.common.errors import UserError
+from ridgeline.course.paths import Course
 
 if TYPE_CHECKING:
     from ridgeline.checker.exam.model import Exam
@@ -30,8 +37,8 @@ def nbgrader(
     from ridgeline.hosts.nbgrader.export import export_nbgrader
 
     source = export_nbgrader(*_load(course, name), out, sandbox=not no_sandbox)
-    print(f"Wrote {source}, and set up {out} to grade it. Both hold answers: staff only.")
-    print(f"Next, in {out}: nbgrader generate_assignment {name}")
+    say(f"Wrote {source}, and set up {out} to grade it. Both hold answers: staff only.")
+    say(f"Next, in {out}: nbgrader generate_assignment {name}")
 
 
 @export.command()
@@ -46,9 +53,9 @@ def otter(
     from ridgeline.hosts.otter.export import export_otter
 
     autograder, student = export_otter(*_load(course, name), out, sandbox=not no_sandbox)
-    print(f"For students: {student}")
-    print(f"For staff only: {autograder}")
-    print(f"To grade: otter run --autograder {autograder} NOTEBOOK")
+    say(f"For students: {student}")
+    say(f"For staff only: {autograder}")
+    say(f"To grade: otter run --autograder {autograder} NOTEBOOK")
 
 
 @export.command()
@@ -73,11 +80,11 @@ def gradescope(
     _, exam = _load(course, name)
     path = export_gradescope(exam, out, visibility or ())
     points = sum(exam.automatic_points.values())
-    print(f"Wrote {path}. It holds the hidden cases: staff only.")
-    print(f"Upload it as the assignment's autograder, and set the autograder points to {points:g}.")
+    say(f"Wrote {path}. It holds the hidden cases: staff only.")
+    say(f"Upload it as the assignment's autograder, and set the autograder points to {points:g}.")
     if exam.written:
         written = ", ".join(f"{each.name} ({each.points:g})" for each in exam.written.values())
-        print(f"Turn on manual grading for the written questions: {written}.")
+        say(f"Turn on manual grading for the written questions: {written}.")
 
 
 def _require(extra: str) -> None:
@@ -89,7 +96,6 @@ def _require(extra: str) -> None:
 
 
 def _load(course: Path, name: str) -> "tuple[ProblemSet, Exam]":
-    from ridgeline.course.paths import Course
     from ridgeline.freeze.load import load_exam
 
     problem_set = Course.find(course).problem_set(name)

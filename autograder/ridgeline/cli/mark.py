@@ -1,13 +1,14 @@
 """`mark`, `share-marking` and `merge-marking`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ridgeline.cli.app import CourseOption, SetArgument, app
-from ridgeline.cli.grade import author_or_login, say
+from ridgeline.cli.app import CourseOption, SetArgument, app, author_or_login
+from ridgeline.common.console import say
+from ridgeline.common.text import counted
+from ridgeline.course.paths import Course
 
 
 @app.command()
@@ -24,31 +25,33 @@ def mark(
     course: CourseOption = Path(),
 ) -> None:
     """Mark written answers in the browser."""
-    from ridgeline.course.paths import Course
-    from ridgeline.marking.gradebook_store import open_marking
-    from ridgeline.marking.share_and_merge import progress
+    from ridgeline.cli.mark_text import progress_lines
+    from ridgeline.marking.share_and_merge import left_to_mark
     from ridgeline.marking.share_file import ShareStore, open_share
     from ridgeline.web.marking_api import MarkingApi
     from ridgeline.web.server import serve
+    from ridgeline.workflows.marking import open_marking
 
     def announce(address: str) -> None:
-        say([f"Marking as {marker}. Open this address, and press Ctrl-C here to stop:", address])
-        sys.stdout.flush()
+        say(f"Marking as {marker}. Open this address, and press Ctrl-C here to stop:", address)
+
+    def say_progress() -> None:
+        with store.current():
+            say(*progress_lines(left_to_mark(store)))
 
     with (
-        open_marking(Course.find(course), name, hide_names=not names)
+        open_marking(Course.find(course), name, names=names)
         if name.isidentifier() or not (Path(name).suffix or Path(name).is_file())
         else open_share(Path(name))
     ) as store:
-        marker = author or (
-            store.marker if isinstance(store, ShareStore) else author_or_login(None)
-        )
-        say(progress(store))
+        away = isinstance(store, ShareStore) and store.marker
+        marker = author or away or author_or_login(None)
+        say_progress()
         serve(MarkingApi(store, marker, names=names), port, announce)
-        with store.current():
-            say(["", *progress(store)])
-        if isinstance(store, ShareStore):
-            say([f"Your marks are in {name}. Send that file back to be merged."])
+        say("")
+        say_progress()
+    if away:
+        say(f"Your marks are in {name}. Send that file back to be merged.")
 
 
 @app.command()
@@ -66,17 +69,17 @@ def share_marking(
     course: CourseOption = Path(),
 ) -> None:
     """Split the unmarked answers into a file for each marker."""
-    from ridgeline.course.paths import Course
-    from ridgeline.marking import share_and_merge
-    from ridgeline.marking.gradebook_store import open_marking
+    from ridgeline.workflows import marking
 
-    with open_marking(Course.find(course), name, hide_names=not names) as home:
-        if recall:
-            say(share_and_merge.recall(home, markers, question or []))
-            return
-        say(share_and_merge.deal(home, markers, question or [], out, names=names))
-    print("Each marker runs `ridgeline mark FILE`, and sends the same file back.")
-    print(f"Then run `ridgeline merge-marking {name} FILE...`.")
+    if recall:
+        held = marking.recall(Course.find(course), name, markers, question or [])
+        say(*(f"{each}: took back {counted(held[each], 'answer')}." for each in markers))
+        return
+    shares = marking.share(Course.find(course), name, markers, question or [], out, names)
+    say(*(f"{each}: {counted(n, 'answer')} in {path}" for each, (n, path) in shares.items()))
+    say(*(f"{each}: nothing is left to mark." for each in markers if each not in shares))
+    say("Each marker runs `ridgeline mark FILE`, and sends the same file back.")
+    say(f"Then run `ridgeline merge-marking {name} FILE...`.")
 
 
 @app.command()
@@ -86,9 +89,8 @@ def merge_marking(
     course: CourseOption = Path(),
 ) -> None:
     """Take in other markers' work, and list any conflicts. It is safe to repeat."""
-    from ridgeline.course.paths import Course
-    from ridgeline.marking.gradebook_store import open_marking
-    from ridgeline.marking.share_and_merge import merge
+    from ridgeline.cli.mark_text import merged_lines, progress_lines
+    from ridgeline.workflows.marking import merge
 
-    with open_marking(Course.find(course), name) as home:
-        say(merge(home, files))
+    merged, conflicts, left = merge(Course.find(course), name, files)
+    say(*merged_lines(merged, conflicts, name), "", *progress_lines(left))

@@ -5,8 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ridgeline.cli.app import CourseOption, app
+from ridgeline.cli.app import (
+    CourseOption,
+    app,
+)
+from ridgeline.common.console import say
 from ridgeline.common.errors import UserError
+from ridgeline.course.paths import Course
 
 if TYPE_CHECKING:
     from ridgeline.release.history import Release
@@ -23,39 +28,22 @@ def release(
     course: CourseOption = Path(),
 ) -> None:
     """Write what students get: DIR/SET/ and DIR/SET.zip."""
-    from ridgeline.course.paths import Course
-    from ridgeline.freeze.load import freeze_sets, load_exam
+    from ridgeline.workflows.release import release, release_solutions
 
     found = Course.find(course)
     if bool(name) == every:
         names = ", ".join(each.name for each in found.sets())
         raise UserError(f"Name one set, or give --all. The sets are: {names}.")
-    if out.exists() and not out.is_dir():
-        raise UserError(f"{out} is a file. Give --out a folder.")
     sets = [found.problem_set(name)] if name else found.sets()
-    freeze_sets(sets)
-
     if solutions:
-        from ridgeline.release.solutions import write_solutions
-
-        for each in sets:
-            notebook, page = write_solutions(each, load_exam(each), out)
-            print(f"Wrote {notebook} and {page}", flush=True)
-        print("These hold the solutions: share them with staff only.")
+        say(*(f"Wrote {notebook} and {page}" for notebook, page in release_solutions(sets, out)))
+        say("These hold the solutions: share them with staff only.")
         return
-
-    from ridgeline.release.history import releases
-    from ridgeline.release.publish import prepare, publish
-
-    # Every set is tried before any is written.
-    for each, bundle in [(each, prepare(each, load_exam(each), out)) for each in sets]:
-        earlier = releases(each)
-        publish(each, bundle, out)
-        folder = out / each.name
-        print(f"{each.name}, release {bundle.release.number}: wrote {folder} and {folder}.zip")
-        if earlier and earlier[-1] != bundle.release:
-            _say_what_changed(each.name, earlier[-1], bundle.release)
-    print("The reference passes, the stubs do not, and the scan found nothing private.")
+    for each, (old, new) in release(sets, out).items():
+        say(f"{each}, release {new.number}: wrote {out / each} and {out / each}.zip")
+        if old != new:
+            _say_what_changed(each, old, new)
+    say("The reference passes, the stubs do not, and the scan found nothing private.")
 
 
 def _say_what_changed(name: str, old: "Release", new: "Release") -> None:
@@ -67,5 +55,5 @@ def _say_what_changed(name: str, old: "Release", new: "Release") -> None:
     }
     for title, names in changes.items():
         if names:
-            print(f"  {title}: {', '.join(names)}")
-    print(f"  Students on release {old.number} move with: python check.py --update {name}.zip")
+            say(f"  {title}: {', '.join(names)}")
+    say(f"  Students on release {old.number} move with: python check.py --update {name}.zip")

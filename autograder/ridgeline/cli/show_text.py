@@ -7,42 +7,41 @@ from textwrap import indent
 from ridgeline.checker.display import question_text
 from ridgeline.checker.exam.results import QuestionResult
 from ridgeline.common.text import counted
-from ridgeline.gradebook.decisions import Decision, DecisionKind, decision_history
+from ridgeline.gradebook.decisions import Decision, DecisionKind
 from ridgeline.gradebook.grades import Grade, QuestionGrade
-from ridgeline.gradebook.marks import mark_history
-from ridgeline.gradebook.runs import load_result
-from ridgeline.gradebook.store import Gradebook
-from ridgeline.gradebook.submissions import all_submissions
+from ridgeline.gradebook.marking.marks import MarkEvent
+from ridgeline.gradebook.submissions import Submission
 from ridgeline.reports.sentences import (
     late_sentences,
     moment,
     override_sentence,
+    pending_text,
     written_verdict,
 )
+from ridgeline.workflows.show import Event, Shown
 
 
 def headline(set_name: str, grade: Grade) -> str:
     if grade.total is None:
         return f"{set_name}: {grade.status.replace('_', ' ')}. {grade.reason}"
-    state = "final" if grade.final else f"not final: {'; '.join(grade.pending)}"
+    state = "final" if grade.final else f"not final: {'; '.join(map(pending_text, grade.pending))}"
     return f"{set_name}: {grade.total:g} / {grade.max_points:g} ({state})"
 
 
-def explain(book: Gradebook, set_name: str, grade: Grade, *, hidden: bool) -> Iterator[str]:
+def shown_lines(shown: Shown, *, hidden: bool) -> Iterator[str]:
     """`hidden` adds each failed question's smallest hidden case, which is for staff only."""
-    yield headline(set_name, grade)
-    yield from (indent(text, "  ") for text in _details(book, set_name, grade, hidden))
+    yield headline(shown.set_name, shown.grade)
+    yield from (indent(text, "  ") for text in _details(shown, hidden))
 
 
-def _details(book: Gradebook, set_name: str, grade: Grade, hidden: bool) -> Iterator[str]:
-    submission = grade.submission
-    result = load_result(book, submission.run) if submission else None
-    if submission:
-        origin = submission.origin
+def _details(shown: Shown, hidden: bool) -> Iterator[str]:
+    set_name, grade, result = shown.set_name, shown.grade, shown.result
+    if grade.submission:
+        origin = grade.submission.origin
         when = f", handed in {moment(origin.submitted)}" if origin.submitted else ""
         yield f"Files: {', '.join(origin.names) or 'none'} ({origin.platform}{when})"
-    if grade.team:
-        yield f"Group: {grade.team}"
+    if grade.group:
+        yield f"Group: {grade.group}"
     if grade.stale:
         yield f"Graded on an earlier suite: see `ridgeline regrade {set_name}`."
     yield from result.notes if result else ()
@@ -56,9 +55,9 @@ def _details(book: Gradebook, set_name: str, grade: Grade, hidden: bool) -> Iter
     yield from late_sentences(grade)
     if grade.override:
         yield f"{override_sentence(grade.override, 'the total')} ({grade.override.author})"
-    if events := _history(book, set_name, grade.student.id):
+    if shown.history:
         yield "History:"
-        yield from (f"  {at[:16].replace('T', ' ')} UTC  {text}" for at, text in events)
+        yield from (f"  {e.at[:16].replace('T', ' ')} UTC  {_event(e)}" for e in shown.history)
 
 
 def _automatic(name: str, result: QuestionResult, hidden: bool) -> Iterator[str]:
@@ -76,20 +75,13 @@ def _written(name: str, question: QuestionGrade) -> Iterator[str]:
         yield indent(f"{question.mark.comment} ({question.mark.marker})".strip(), "  ")
 
 
-def _history(book: Gradebook, set_name: str, student: int) -> list[tuple[str, str]]:
-    events = [
-        (each.at, f"took in {', '.join(each.origin.names[:3]) or 'no files'}")
-        for each in all_submissions(book, set_name).values()
-        if each.student == student
-    ]
-    for mark in mark_history(book, set_name):
-        if mark.student == student:
-            points = "taken back" if mark.points is None else f"{mark.points:g}"
-            events.append((mark.at, f"mark on {mark.question}: {points}, by {mark.marker}"))
-    events += [
-        (d.at, _decided(d)) for d in decision_history(book, set_name) if d.student == student
-    ]
-    return sorted(events, key=lambda event: event[0])
+def _event(event: Event) -> str:
+    if isinstance(event, Submission):
+        return f"took in {', '.join(event.origin.names[:3]) or 'no files'}"
+    if isinstance(event, MarkEvent):
+        points = "taken back" if event.points is None else f"{event.points:g}"
+        return f"mark on {event.question}: {points}, by {event.marker}"
+    return _decided(event)
 
 
 def _decided(decision: Decision) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import ProblemSet
+from ridgeline.platforms import Platform
 from ridgeline.sheets.cells import folded, read_number
 from ridgeline.sheets.roster import Sheet, moodle_times
 
@@ -23,13 +24,15 @@ class GradeColumn:
 
 
 def choose_column(sheet: Sheet, problem_set: ProblemSet, wanted: str | None) -> GradeColumn:
-    if sheet.platform == "moodle":
+    if sheet.platform is Platform.MOODLE:
         return _moodle_column(sheet)
-    columns = _canvas_columns(sheet) if sheet.platform == "canvas" else _titled_columns(sheet)
+    columns = (
+        _canvas_columns(sheet) if sheet.platform is Platform.CANVAS else _titled_columns(sheet)
+    )
     if not columns:
         raise UserError(
             f"{sheet.table.path} has no column that takes points. Create the assignment in "
-            f"{sheet.platform.title()}, then download the sheet again with its column included."
+            f"{sheet.platform.facts.title}, then download the sheet again with its column included."
         )
     if wanted is not None:
         chosen = _called(wanted, columns, sheet)
@@ -88,7 +91,7 @@ def _canvas_columns(sheet: Sheet) -> list[GradeColumn]:
 
 def _titled_columns(sheet: Sheet) -> list[GradeColumn]:
     """Blackboard and Brightspace give the maximum in the column's title."""
-    pattern = _BLACKBOARD if sheet.platform == "blackboard" else _BRIGHTSPACE
+    pattern = _BLACKBOARD if sheet.platform is Platform.BLACKBOARD else _BRIGHTSPACE
     columns = []
     for index, title in enumerate(sheet.table.header):
         if match := pattern.fullmatch(title):

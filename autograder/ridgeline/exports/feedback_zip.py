@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from ridgeline.gradebook.grades import Grade
+from ridgeline.platforms import Platform
 from ridgeline.sheets.roster import RosterEntry
 
 # Canvas takes the first two fields of digits as the user and the attachment.
@@ -17,7 +18,7 @@ _BRIGHTSPACE = re.compile(r"(?:^|/)(\d+-\d+ - [^/]+/|\d+-\d+ - .+? - .*?\d{4}.*?
 
 
 def feedback_zip(
-    platform: str,
+    platform: Platform,
     exported: Iterable[tuple[RosterEntry, Grade]],
     page: Callable[[Grade], str],
 ) -> tuple[bytes | None, list[Grade]]:
@@ -45,16 +46,16 @@ def _own_story(grade: Grade) -> tuple[object, ...]:
     return grade.total, grade.late, *(each and each.reason for each in decisions)
 
 
-def _file_name(platform: str, entry: RosterEntry, grade: Grade) -> str | None:
+def _file_name(platform: Platform, entry: RosterEntry, grade: Grade) -> str | None:
     assert grade.submission is not None
     origin = grade.submission.origin
     name = origin.names[0] if origin.names and origin.platform == platform else ""
-    if platform == "canvas":
+    if platform is Platform.CANVAS:
         prefix = _CANVAS.match(name.rpartition("/")[2])
         # Canvas shows the file under the name of the student's own, so it must open as one.
         suffix = ".ipynb" if name.lower().endswith(".ipynb") else ".html"
         return f"{_plain(prefix[0])}feedback{suffix}" if prefix else None
-    if platform == "moodle":
+    if platform is Platform.MOODLE:
         found = _MOODLE.search(name)
         if entry.group and not found:
             return None  # it goes by the group's id, which only the download has

@@ -4,23 +4,43 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import Enum
 
 from ridgeline.exports.columns import GradeColumn
 from ridgeline.gradebook.grades import Grade, GradeStatus
+from ridgeline.gradebook.pending import Pending
+from ridgeline.platforms import Platform
 from ridgeline.reports.sentences import who
 from ridgeline.sheets.cells import folded, read_number, show_number
 from ridgeline.sheets.roster import RosterEntry, Sheet
 
-NO_SUBMISSION = "no submission"
-NO_ROW = "work that matches no row of the sheet"
 _EXCUSED = ("ex", "excused", "exempt")
+
+
+class Omission(Enum):
+    """Why a student is left out, apart from a grade that is not final."""
+
+    NO_SUBMISSION = "no submission"
+    NO_ROW = "work that matches no row of the sheet"
+    UNREADABLE = "unreadable"
+    GRADER_FAULT = "grader fault"
+    EXCUSED = "excused"
+    EXCUSED_THERE = "excused on the platform"
+
+
+LeftOut = Omission | tuple[Pending, ...]
+_NO_SCORE = {
+    GradeStatus.MISSING: Omission.NO_SUBMISSION,
+    GradeStatus.UNREADABLE: Omission.UNREADABLE,
+    GradeStatus.GRADER_FAULT: Omission.GRADER_FAULT,
+}
 
 
 @dataclass
 class Filling:
     cells: dict[int, str] = field(default_factory=dict)  # by the row's start
     exported: list[tuple[RosterEntry, Grade]] = field(default_factory=list)
-    left_out: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    left_out: defaultdict[LeftOut, list[str]] = field(default_factory=lambda: defaultdict(list))
     changed: list[str] = field(default_factory=list)  # grades that the sheet already had
     confirmed: int = 0  # likewise, and the same
     over_maximum: list[str] = field(default_factory=list)
@@ -37,14 +57,14 @@ def fill(
 ) -> Filling:
     """`owners` has the student of each of the sheet's rows."""
     filling, decimal_mark = Filling(), _decimal_mark(sheet)
-    status = sheet.table.column("status") if sheet.platform == "moodle" else None
+    status = sheet.table.column("status") if sheet.platform.facts.has_worksheet else None
     for (row, entry), owner in zip(sheet.students, owners, strict=True):
         grade, old = everyone[owner], row[column.index]
         if reason := _why_left_out(grade, old, sheet.platform):
             filling.left_out[reason].append(who(grade))
             continue
         if grade.total is None:
-            new = "EX"
+            new = sheet.platform.facts.excusal
         else:
             ratio = column.maximum / grade.max_points if scale and column.maximum else 1
             new = show_number(grade.total * ratio, decimal_mark)
@@ -62,27 +82,20 @@ def fill(
         if read_number(old) is not None:
             filling.changed.append(f"{who(grade)}: {old} to {new}")
     listed = set(owners)
-    served = {everyone[each].team for each in listed} - {None}
+    served = {everyone[each].group for each in listed} - {None}
     for student, grade in everyone.items():
-        work = grade.submission
-        if student not in listed and work and work.student == student:
-            if grade.team not in served:
-                filling.left_out[NO_ROW].append(who(grade))
+        if student not in listed and grade.submission and grade.submission.student == student:
+            if grade.group not in served:
+                filling.left_out[Omission.NO_ROW].append(who(grade))
     return filling
 
 
-def _why_left_out(grade: Grade, old: str, platform: str) -> str:
+def _why_left_out(grade: Grade, old: str, platform: Platform) -> LeftOut:
     if grade.status is GradeStatus.EXCUSED:
-        return "" if platform == "canvas" else "excused"
+        return () if platform.facts.excusal else Omission.EXCUSED
     if folded(old) in _EXCUSED:
-        return "excused on the platform"
-    if grade.status is GradeStatus.MISSING:
-        return NO_SUBMISSION
-    if grade.status is GradeStatus.UNREADABLE:
-        return "unreadable"
-    if grade.status is GradeStatus.GRADER_FAULT:
-        return "grader fault"
-    return "; ".join(grade.pending)
+        return Omission.EXCUSED_THERE
+    return _NO_SCORE.get(grade.status) or tuple(grade.pending)
 
 
 def _decimal_mark(sheet: Sheet) -> str:

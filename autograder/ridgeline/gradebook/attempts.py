@@ -1,4 +1,4 @@
-"""Decides, for each judged attempt, what counts in the gradebook from now on."""
+"""Decides, for each graded attempt, what counts in the gradebook from now on."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,14 +10,15 @@ from ridgeline.checker.exam.model import Exam
 from ridgeline.checker.exam.results import Status
 from ridgeline.gradebook import submissions
 from ridgeline.gradebook.decisions import Decision, DecisionKind, add_decision
+from ridgeline.gradebook.groups import set_group
 from ridgeline.gradebook.people.matching import identify, moodle_groups
 from ridgeline.gradebook.people.students import name_key
-from ridgeline.gradebook.runs import Summary, load_summary
+from ridgeline.gradebook.runs import SavedRun, Summary, load_summary
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import Origin, Submission
 from ridgeline.intake.attempts import Attempt
 from ridgeline.intake.unpack import may_hold_work
-from ridgeline.workflows.grade_all import SavedRun
+from ridgeline.platforms import Platform
 
 
 @dataclass
@@ -31,13 +32,13 @@ class Recorded:
 
 
 def record(
-    book: Gradebook, exam: Exam, attempts: Sequence[Attempt], judged: Sequence[SavedRun]
+    book: Gradebook, exam: Exam, attempts: Sequence[Attempt], saved: Sequence[SavedRun]
 ) -> Recorded:
     recorded = Recorded()
     current = submissions.current_submissions(book, exam.name)
     groups = moodle_groups(book, exam.name)
     by_student: defaultdict[int, list[tuple[Attempt, SavedRun]]] = defaultdict(list)
-    for pair in zip(attempts, judged):
+    for pair in zip(attempts, saved):
         by_student[_student(book, exam.name, pair[0], groups)].append(pair)
     for student, own in by_student.items():
         attempt, result = _choose(own, current.get(student), recorded)
@@ -50,12 +51,12 @@ def record(
 
 
 def _student(book: Gradebook, set_name: str, attempt: Attempt, groups: dict[str, str]) -> int:
-    group = groups.get(name_key(attempt.name)) if attempt.platform == "moodle" else None
+    group = groups.get(name_key(attempt.name)) if attempt.platform.facts.has_worksheet else None
     ids = {"team": name_key(attempt.name)} if group or "team" in attempt.ids else attempt.ids
     key = f"{attempt.label} ({set_name})" if "team" in ids else attempt.label
     student = identify(book, set_name, key, attempt.name, ids or {"student": attempt.label})
     if group:
-        submissions.set_team(book, set_name, [student], group)
+        set_group(book, set_name, [student], group)
     return student
 
 
@@ -73,7 +74,9 @@ def _choose(
     own: list[tuple[Attempt, SavedRun]], current: Submission | None, recorded: Recorded
 ) -> tuple[Attempt, SavedRun]:
     """Linked records may each have files in one download."""
-    chosen = next((pair for pair in own if current and pair[1].work == current.work), own[0])
+    chosen = next(
+        (pair for pair in own if current and pair[1].files_digest == current.files_digest), own[0]
+    )
     if len(own) > 1:
         for pair in own:
             if _origin(pair[0]).is_later_than(_origin(chosen[0])):
@@ -90,14 +93,16 @@ def _record_one(
     exam: Exam,
     student: int,
     attempt: Attempt,
-    judged: SavedRun,
+    saved: SavedRun,
     current: Submission | None,
     recorded: Recorded,
 ) -> int:
     origin = _origin(attempt)
-    if current and origin.platform == "plain":  # a mended file is as late as the one it mends
+    if (
+        current and origin.platform is Platform.PLAIN
+    ):  # a mended file is as late as the one it mends
         origin = replace(origin, submitted=current.origin.submitted, late=current.origin.late)
-    elif current and _was_mended(book, exam.name, current, judged.work, origin):
+    elif current and _was_mended(book, exam.name, current, saved.files_digest, origin):
         recorded.notes.append(
             f"{attempt.label}: {', '.join(current.origin.names)} was graded in place of these "
             "files, and still counts."
@@ -110,32 +115,32 @@ def _record_one(
             f"which counts in place of this one ({origin.submitted})."
         )
         return current.id
-    if attempt.platform == "gradescope":
-        submissions.set_team(book, exam.name, [student], attempt.team)
-    if current and current.work == judged.work:
+    if attempt.platform.facts.download_has_groups:
+        set_group(book, exam.name, [student], attempt.group)
+    if current and current.files_digest == saved.files_digest:
         if origin != current.origin:
             submissions.correct_origin(book, current.id, origin)
-        _same_files(book, exam, attempt.label, current, judged.run, recorded)
+        _same_files(book, exam, attempt.label, current, saved.run, recorded)
         return current.id
     if older:
         recorded.notes.append(
             f"{attempt.label}: these files now count, but were uploaded before those graded last. "
             "If this download is an old one, grade the newest again."
         )
-    if current and attempt.platform == "moodle":  # the worksheet's time may be the old files'
+    if current and attempt.platform.facts.has_worksheet:  # its time may be the old files'
         submissions.forget_sheet_time(book, exam.name, student)
     recorded.replaced += current is not None
     return submissions.add_submission(
-        book, exam.name, student, judged.work, origin, judged.run, exam.digest
+        book, exam.name, student, saved.files_digest, origin, saved.run, exam.digest
     )
 
 
 def _was_mended(
-    book: Gradebook, set_name: str, current: Submission, work: str, origin: Origin
+    book: Gradebook, set_name: str, current: Submission, files_digest: str, origin: Origin
 ) -> bool:
     """Whether staff have already put a file of their own in place of this very attempt."""
-    return current.origin.platform == "plain" and any(
-        (each.work, each.origin) == (work, origin)
+    return current.origin.platform is Platform.PLAIN and any(
+        (each.files_digest, each.origin) == (files_digest, origin)
         for each in submissions.submissions_of(book, current.student, set_name)
     )
 
@@ -143,14 +148,14 @@ def _was_mended(
 def _same_files(
     book: Gradebook, exam: Exam, label: str, current: Submission, run: int, recorded: Recorded
 ) -> None:
-    if run == current.run and current.checked == exam.digest:
+    if run == current.run and current.exam_digest == exam.digest:
         return
     before, after = load_summary(book, current.run), load_summary(book, run)
     if before.status is Status.GRADER_FAULT or _marks(before) == _marks(after):
         submissions.count_run(book, current.id, run, exam.digest, current.prior_run)
-    elif current.checked == exam.digest:
+    elif current.exam_digest == exam.digest:
         pass  # `regrade --never-lower` chose the earlier run
-    elif not current.released:
+    elif not current.exported:
         submissions.count_run(book, current.id, run, exam.digest, current.prior_run or current.run)
         recorded.changed.append(f"{label}: {_score(before)} → {_score(after)}")
         note_regrade(book, exam.name, current, f"{_score(before)} → {_score(after)}", "", "grade")
@@ -163,9 +168,8 @@ def _same_files(
 def note_regrade(
     book: Gradebook, set_name: str, submission: Submission, change: str, reason: str, author: str
 ) -> None:
-    decision = Decision(
-        submission.student, DecisionKind.REGRADE, "", change, submission.work, reason, author
-    )
+    student, files = submission.student, submission.files_digest
+    decision = Decision(DecisionKind.REGRADE, change, reason, author, "", student, files)
     add_decision(book, set_name, decision)
 
 

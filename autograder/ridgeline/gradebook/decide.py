@@ -1,28 +1,36 @@
-"""Checks a decision before it is saved."""
+"""Checks and saves what staff decide for single students."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
 from ridgeline.common.errors import UserError
 from ridgeline.course.policy import read_policy
 from ridgeline.gradebook.decisions import Decision, DecisionKind, add_decision, decisions_in_force
-from ridgeline.gradebook.grades import grades
-from ridgeline.gradebook.groups import counted_submissions
+from ridgeline.gradebook.grades import Grade, grades
+from ridgeline.gradebook.groups import counted_submissions, groups_of
+from ridgeline.gradebook.marking.log import RubricChoice
+from ridgeline.gradebook.marking.marks import Marks
+from ridgeline.gradebook.sets import graded_set
 from ridgeline.gradebook.store import Gradebook
-from ridgeline.gradebook.submissions import teams
 
 MOST_DAYS = 1000
 
 
-def decide(book: Gradebook, set_name: str, decision: Decision, *, whole_group: bool) -> list[int]:
+def save_decision(
+    book: Gradebook, set_name: str, student: int, decision: Decision, *, whole_group: bool
+) -> list[int]:
     """Save it, tied to the files that count now, and give the students whom it reached."""
     book.course.problem_set(set_name)
+    decision = replace(decision, student=student)
     _check(book, set_name, decision)
-    team_of, counted = teams(book, set_name), counted_submissions(book, set_name)
-    team = team_of.get(decision.student) if whole_group else None
-    members = [each for each in team_of if team_of[each] == team] or [decision.student]
-    for student in members:
-        work = counted[student].work if student in counted else ""
-        add_decision(book, set_name, replace(decision, student=student, work=work))
+    group_of, counted = groups_of(book, set_name), counted_submissions(book, set_name)
+    group = group_of.get(decision.student) if whole_group else None
+    members = [each for each in group_of if group_of[each] == group] or [decision.student]
+    for each in members:
+        files = counted[each].files_digest if each in counted else ""
+        add_decision(book, set_name, replace(decision, student=each, files_digest=files))
     return members
 
 
@@ -60,3 +68,35 @@ def _check_override(book: Gradebook, set_name: str, decision: Decision, points: 
         )
     if not decision.reason.strip():
         raise UserError("An override needs a reason. Give one with --reason.")
+
+
+def give_marks(
+    book: Gradebook,
+    set_name: str,
+    everyone: Sequence[Grade],
+    given: Mapping[tuple[int, str], RubricChoice],
+    marker: str,
+) -> None:
+    """Save marks, by student and question. Each also reaches the student's unmarked group."""
+    marks = Marks(book, graded_set(book, set_name), groups_of(book, set_name))
+    answer_groups = defaultdict(list)
+    for grade in everyone:
+        for name, question in grade.questions.items():
+            if question.answer_group:
+                answer_groups[name, question.answer_group].append(grade)
+    for (name, id), members in answer_groups.items():
+        own = {each.student.id: given.get((each.student.id, name)) for each in members}
+        shared = {each.group: own[each.student.id] for each in members if own[each.student.id]}
+        takers = defaultdict(list)
+        for each in members:
+            unmarked = each.group and not each.questions[name].mark
+            if choice := own[each.student.id] or (unmarked and shared.get(each.group)):
+                takers[choice].append(each.student.id)
+        answer = members[0].questions[name].answer
+        for choice, students in takers.items():
+            # Whoever later gives the same words gets the same mark, but not for giving none.
+            whole = len(students) == len(members) and answer and answer.found and not answer.blank
+            subject = (
+                id if whole else marks.set_apart(name, answer.digest if answer else "", students)
+            )
+            marks.log.write(name, subject, choice, marker)

@@ -5,7 +5,8 @@ from enum import StrEnum
 
 import msgspec
 
-from ridgeline.gradebook.store import Gradebook, now
+from ridgeline.gradebook.database import now
+from ridgeline.gradebook.store import Gradebook
 
 
 class DecisionKind(StrEnum):
@@ -17,31 +18,30 @@ class DecisionKind(StrEnum):
 
 
 class Decision(msgspec.Struct, frozen=True):
-    student: int
     kind: DecisionKind
-    question: str
     value: float | str | None  # None takes the decision back
-    work: str  # the files that counted at the time, if any
     reason: str
     author: str
-    at: str = ""  # filled in when it is saved
+    question: str = ""
+    # These are filled in when it is saved.
+    student: int = 0
+    files_digest: str = ""  # of the files that counted at the time, if any
+    at: str = ""
 
 
 InForce = dict[tuple[DecisionKind, str], Decision]  # by kind and question
 
 
 def add_decision(book: Gradebook, set_name: str, decision: Decision) -> None:
-    book.db.execute(
-        "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (set_name, *msgspec.structs.astuple(decision)[:-1], now()),
-    )
+    row = msgspec.structs.asdict(decision) | {"at": now()}
+    book.insert("decisions", set_name=set_name, work=row.pop("files_digest"), **row)
 
 
 def decision_history(book: Gradebook, set_name: str) -> list[Decision]:
-    query = """SELECT student, kind, question, value, work, reason, author, at
+    query = """SELECT kind, value, reason, author, question, student, work, at
                FROM decisions WHERE set_name = ? ORDER BY id"""
     rows = book.db.execute(query, (set_name,))
-    return [Decision(student, DecisionKind(kind), *rest) for student, kind, *rest in rows]
+    return [Decision(DecisionKind(kind), *rest) for kind, *rest in rows]
 
 
 def decisions_in_force(book: Gradebook, set_name: str) -> defaultdict[int, InForce]:

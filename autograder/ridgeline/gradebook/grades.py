@@ -1,6 +1,5 @@
 """Derives each student's grade on a set from runs, marks, decisions and the course's rules."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping
 from enum import StrEnum
 
@@ -9,14 +8,15 @@ import msgspec
 from ridgeline.checker.exam.results import Outcome
 from ridgeline.course.policy import read_policy
 from ridgeline.gradebook.decisions import Decision, DecisionKind, InForce, decisions_in_force
-from ridgeline.gradebook.groups import counted_submissions
+from ridgeline.gradebook.groups import counted_submissions, groups_of
 from ridgeline.gradebook.lateness import Lateness, lateness
-from ridgeline.gradebook.marks import Mark, mark_history
+from ridgeline.gradebook.marking.marks import Mark, Marks, Work
+from ridgeline.gradebook.pending import Pending, Reason
 from ridgeline.gradebook.people.students import Student, students
 from ridgeline.gradebook.runs import Answer, Summary, load_summary
 from ridgeline.gradebook.sets import QuestionRecord, graded_set
 from ridgeline.gradebook.store import Gradebook
-from ridgeline.gradebook.submissions import Submission, teams
+from ridgeline.gradebook.submissions import Submission
 
 _DIGITS = 6  # hides the float dust of sums such as 0.1 + 0.2
 
@@ -37,8 +37,10 @@ class QuestionGrade(msgspec.Struct, gc=False):
     mistake: str | None = None
     fingerprint: str = ""
     answer: Answer | None = None  # of a written question
+    answer_group: str = ""
     mark: Mark | None = None  # the mark that counts
     outdated_mark: Mark | None = None  # given to an earlier answer, so to be reviewed
+    outdated_files: str = ""  # the digest of that answer's files
     override: Decision | None = None
 
 
@@ -47,7 +49,7 @@ class Grade(msgspec.Struct):
     status: GradeStatus
     reason: str  # why there is no score
     submission: Submission | None  # a group member's, if the student has none
-    team: str | None
+    group: str | None
     questions: dict[str, QuestionGrade]
     max_points: float
     earned: float | None  # before any penalty; unmarked answers add nothing
@@ -55,7 +57,7 @@ class Grade(msgspec.Struct):
     penalty: float  # in points
     total: float | None  # the grade; None unless the status is GRADED
     override: Decision | None  # of the total
-    pending: list[str]  # why the grade is not final
+    pending: list[Pending]  # why the grade is not final
     stale: bool  # the suite has changed since, and `regrade` has not been applied
 
     @property
@@ -64,12 +66,9 @@ class Grade(msgspec.Struct):
         return self.status in (GradeStatus.GRADED, GradeStatus.EXCUSED) and not self.pending
 
     @property
-    def unmarked(self) -> list[str]:
-        return [name for name, each in self.questions.items() if each.points is None]
-
-    @property
-    def unmarked_note(self) -> str:
-        return f"not marked yet: {', '.join(self.unmarked)}"
+    def unmarked(self) -> dict[str, float]:
+        """What each question that has no points yet is worth."""
+        return {name: q.max_points for name, q in self.questions.items() if q.points is None}
 
 
 def grades(
@@ -95,21 +94,24 @@ def grades(
         counted = counted_submissions(book, set_name) | dict(instead or {})
         counted = {student: each for student, each in counted.items() if student in wanted}
         late = lateness(book, policy, set_name, counted)
-        decisions, team_of = decisions_in_force(book, set_name), teams(book, set_name)
-        marks = _Marks(mark_history(book, set_name), team_of)
+        decisions, group_of = decisions_in_force(book, set_name), groups_of(book, set_name)
+        marks = Marks(book, graded, group_of)
         found = []
         for id, student in everyone.items():
             if id not in wanted:
                 continue
             submission = counted.get(id)
-            summary = load_summary(book, submission.run) if submission else None
+            summary = work = None
+            if submission:
+                summary = load_summary(book, submission.run)
+                work = Work(id, submission.files_digest, summary.answers)
             grade = Grade(
                 student=student,
                 status=GradeStatus(summary.status) if summary else GradeStatus.MISSING,
                 reason=summary.reason if summary else "Nothing was handed in.",
                 submission=submission,
-                team=team_of.get(id),
-                questions=_questions(id, questions, summary, marks, decisions[id]),
+                group=group_of.get(id),
+                questions=_questions(questions, summary, work, marks, decisions[id]),
                 max_points=0.0,
                 earned=None,
                 late=late.get(id, Lateness()),
@@ -117,43 +119,18 @@ def grades(
                 total=None,
                 override=decisions[id].get((DecisionKind.OVERRIDE, "")),
                 pending=[],
-                stale=submission is not None and submission.checked != graded.exam,
+                stale=submission is not None and submission.exam_digest != graded.exam,
             )
             _add_up(grade, decisions[id], policy.late.percent_of)
             found.append(grade)
     return found
 
 
-class _Marks:
-    def __init__(self, history: list[Mark], team_of: Mapping[int, str]) -> None:
-        self._team_of = team_of
-        self._own: defaultdict[tuple[int, str], dict[str, Mark]] = defaultdict(dict)
-        self._shared: dict[tuple[str, str, str], Mark] = {}
-        for mark in history:
-            self._own[mark.student, mark.question].pop(mark.answer, None)
-            self._own[mark.student, mark.question][mark.answer] = mark
-            if mark.student in team_of:
-                self._shared[team_of[mark.student], mark.question, mark.answer] = mark
-
-    def fill(self, question: QuestionGrade, student: int, name: str) -> None:
-        """A mark counts for the answer that it was given to, and for the whole group."""
-        own = self._own.get((student, name), {})
-        digest = question.answer.digest if question.answer else ""
-        mark = own.get(digest) or self._shared.get((self._team_of.get(student, ""), name, digest))
-        if mark and mark.points is not None:
-            question.mark, question.points = mark, min(mark.points, question.max_points)
-        elif question.answer and question.answer.found and question.answer.blank:
-            question.points = 0.0
-        elif not mark:
-            given = (each for each in reversed(own.values()) if each.points is not None)
-            question.outdated_mark = next(given, None)
-
-
 def _questions(
-    student: int,
     questions: list[QuestionRecord],
     summary: Summary | None,
-    marks: _Marks,
+    work: Work | None,
+    marks: Marks,
     decisions: InForce,
 ) -> dict[str, QuestionGrade]:
     # A run kept from before the suite changed keeps the questions that it had.
@@ -161,15 +138,27 @@ def _questions(
         name: QuestionGrade(s.points, s.max_points, False, s.outcome, s.mistake, s.fingerprint)
         for name, s in (summary.scores if summary else {}).items()
     } or {q.name: QuestionGrade(None, q.points) for q in questions if not q.written}
-    for each in questions:
-        if each.written:
-            answer = summary.answers.get(each.name) if summary else None
-            found[each.name] = QuestionGrade(None, each.points, True, answer=answer)
-            marks.fill(found[each.name], student, each.name)
+    found |= {each.name: _written(each, work, marks) for each in questions if each.written}
     for (kind, name), decision in decisions.items():
         if kind is DecisionKind.OVERRIDE and name in found:
             found[name].override, found[name].points = decision, float(decision.value or 0)
     return found
+
+
+def _written(question: QuestionRecord, work: Work | None, marks: Marks) -> QuestionGrade:
+    grade, name = QuestionGrade(None, question.points, written=True), question.name
+    if work is None:
+        return grade
+    grade.answer, grade.answer_group = work.answers.get(name), marks.answer_group(work, name)
+    grade.mark = marks.mark(name, grade.answer_group)
+    versions = marks.log.versions(name, grade.answer_group)
+    if grade.mark:
+        grade.points = grade.mark.points
+    elif grade.answer and grade.answer.blank and len(versions) < 2:
+        grade.points = 0.0
+    elif not versions and (earlier := marks.earlier_mark(work.student, name)):
+        grade.outdated_mark, grade.outdated_files = earlier
+    return grade
 
 
 def _add_up(grade: Grade, decisions: InForce, percent_of: str) -> None:
@@ -182,16 +171,14 @@ def _add_up(grade: Grade, decisions: InForce, percent_of: str) -> None:
         if grade.override or any(each.override for each in questions.values()):
             grade.status, grade.reason = GradeStatus.GRADED, ""  # staff gave what grading could not
     if grade.status is not GradeStatus.GRADED:
-        grade.pending.append(grade.reason)
+        grade.pending.append(Pending(Reason.NO_SCORE, (grade.reason,)))
         return
 
     grade.earned = round(sum(each.points or 0.0 for each in questions.values()), _DIGITS)
-    work = grade.submission.work if grade.submission else ""
+    files_digest = grade.submission.files_digest if grade.submission else ""
     overrides = [grade.override] if grade.override else [q.override for q in questions.values()]
-    if any(each and each.work != work for each in overrides):
-        grade.pending.append(
-            "an override was made for an earlier submission: make it again, or clear it"
-        )
+    if any(each and each.files_digest != files_digest for each in overrides):
+        grade.pending.append(Pending(Reason.OLD_OVERRIDE))
     if grade.override:
         grade.total = float(grade.override.value or 0)
         return
@@ -200,6 +187,6 @@ def _add_up(grade: Grade, decisions: InForce, percent_of: str) -> None:
     grade.penalty = round(min(base * grade.late.percent / 100, grade.earned), _DIGITS)
     grade.total = round(grade.earned - grade.penalty, _DIGITS)
     if grade.unmarked:
-        grade.pending.append(grade.unmarked_note)
+        grade.pending.append(Pending(Reason.UNMARKED, tuple(grade.unmarked)))
     if grade.late.unknown:
         grade.pending.append(grade.late.unknown)

@@ -10,12 +10,12 @@ import msgspec
 from ridgeline.course.policy import Policy
 from ridgeline.gradebook.decisions import DecisionKind, InForce, decisions_in_force
 from ridgeline.gradebook.groups import counted_submissions
+from ridgeline.gradebook.pending import Pending, Reason
 from ridgeline.gradebook.sets import graded_sets
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import Submission, sheet_times
 
 DAY = timedelta(days=1)
-_TIMED_PLATFORMS = ("moodle", "brightspace", "gradescope")  # they know the time, even if we do not
 
 
 class Lateness(msgspec.Struct, frozen=True):
@@ -24,7 +24,7 @@ class Lateness(msgspec.Struct, frozen=True):
     days: int | None = 0  # None when nothing says how many
     slip_days: int = 0  # of `days`, those that were free
     percent: float = 0.0
-    unknown: str = ""  # why the penalty cannot be worked out yet
+    unknown: Pending | None = None  # why the penalty cannot be worked out yet
 
 
 def lateness(
@@ -45,27 +45,24 @@ def lateness(
                 late,
                 slip_days=free,
                 percent=min((late.days - free) * rate, policy.late.most_percent),
-                unknown=f"slip days depend on the days late in {unsure[student]}"
-                if free and student in unsure
-                else "",
+                unknown=unsure.get(student) if free else None,
             )
     return found
 
 
-def _why_unknown(submission: Submission) -> str:
+def _why_unknown(submission: Submission) -> Pending:
     if submission.origin.late:
-        return "late, by an unknown number of days: give them with `ridgeline days-late`"
-    if submission.origin.platform == "moodle":
-        return "no time of submission yet: `export moodle` or `roster` reads it from the worksheet"
-    return "no readable time of submission: give the days late, or 0, with `ridgeline days-late`"
+        return Pending(Reason.LATE_BY_UNKNOWN_DAYS)
+    has_worksheet = submission.origin.platform.facts.has_worksheet
+    return Pending(Reason.NO_WORKSHEET_TIME if has_worksheet else Reason.NO_TIME)
 
 
 def _slip_days_spent_before(
     book: Gradebook, policy: Policy, set_name: str
-) -> tuple[Counter[int], dict[int, str]]:
+) -> tuple[Counter[int], dict[int, Pending]]:
     """Slip days go to the earliest sets first. Also gives a set whose days are unknown."""
     spent: Counter[int] = Counter()
-    unsure: dict[int, str] = {}
+    unsure: dict[int, Pending] = {}
     names = list(graded_sets(book)) if policy.late.slip_days else []
     if all(policy.due(name) for name in names):
         names.sort(key=lambda name: policy.due(name) or datetime.max)
@@ -77,7 +74,7 @@ def _slip_days_spent_before(
             for student, late in earlier.items():
                 spent[student] += late.days or 0
                 if late.days is None:
-                    unsure[student] = name
+                    unsure[student] = Pending(Reason.UNKNOWN_SLIP_DAYS, (name,))
     return spent, unsure
 
 
@@ -112,15 +109,15 @@ def _one(
     days: int | None = 0
     if (DecisionKind.EXCUSAL, "") in decisions:
         pass
-    elif given and given.work in ("", submission.work):
-        # The last term is the gap between "23:59" and "the end of that day".
+    elif given and given.files_digest in ("", submission.files_digest):
+        # Less 1e-3 of a day, so that an extension to 23:59 covers a due date's whole last day.
         days = max(math.ceil(float(given.value or 0) - max(extra_days, 0) - 1e-3), 0)
     elif submitted and due:
         submitted = policy.zoned(submitted)
         over = _between(due, submitted)
         if submitted.timestamp() - due.timestamp() > 60 * policy.late.grace_minutes:
             days = max(math.ceil(over / DAY), 1)
-    elif origin.late or (due and origin.platform in _TIMED_PLATFORMS):
+    elif origin.late or (due and origin.platform.facts.knows_time):
         days = None
     return Lateness(submitted, due, days)
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import msgspec
 
 from ridgeline.checker.exam.results import Outcome, Result, Status
-from ridgeline.gradebook.store import Gradebook, now
+from ridgeline.gradebook.database import now
+from ridgeline.gradebook.store import Gradebook
 
 
 class QuestionScore(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -44,65 +45,76 @@ def file_digests(files: Mapping[str, bytes]) -> dict[str, str]:
     return {path: hashlib.sha256(data).hexdigest()[:32] for path, data in sorted(files.items())}
 
 
-def work_digest(digests: Mapping[str, str], problem: str = "") -> str:
+def digest_files(digests: Mapping[str, str], problem: str = "") -> str:
     """Names a set of files, or the `problem` that kept them from being read."""
     return hashlib.sha256(msgspec.json.encode([digests, problem])).hexdigest()[:32]
 
 
 def save_files(
-    book: Gradebook, work: str, files: Mapping[str, bytes], digests: Mapping[str, str]
+    book: Gradebook, files_digest: str, files: Mapping[str, bytes], digests: Mapping[str, str]
 ) -> None:
     for path, digest in digests.items():
-        book.db.execute("INSERT OR IGNORE INTO contents VALUES (?, ?)", (digest, files[path]))
-        book.db.execute("INSERT OR IGNORE INTO files VALUES (?, ?, ?)", (work, path, digest))
+        book.insert("contents", "IGNORE", digest=digest, data=files[path])
+        book.insert("files", "IGNORE", work=files_digest, path=path, digest=digest)
 
 
-def load_files(book: Gradebook, work: str) -> dict[str, bytes]:
-    """What `find_answers` was given, for a `Submission.work`."""
+def load_files(book: Gradebook, files_digest: str) -> dict[str, bytes]:
+    """What `find_answers` was given, for a `Submission.files_digest`."""
     query = "SELECT path, data FROM files JOIN contents USING (digest) WHERE work = ?"
-    return dict(book.db.execute(query, (work,)))
+    return dict(book.db.execute(query, (files_digest,)))
 
 
-def problem_of(book: Gradebook, work: str) -> str:
-    """The `problem` that `work_digest` was given, for work with no files."""
-    if work == work_digest({}):
+def problem_of(book: Gradebook, files_digest: str) -> str:
+    """The `problem` that `digest_files` was given, for work with no files."""
+    if files_digest == digest_files({}):
         return ""
-    return load_summary(book, book.value("SELECT min(id) FROM runs WHERE work = ?", work)).reason
+    return load_summary(
+        book, book.value("SELECT min(id) FROM runs WHERE work = ?", files_digest)
+    ).reason
 
 
-def find_run(book: Gradebook, work: str, exam: str) -> int | None:
+def find_run(book: Gradebook, files_digest: str, exam: str) -> int | None:
     """An earlier run of these files on this exam. A grader fault is always tried again."""
     query = "SELECT min(id) FROM runs WHERE work = ? AND exam = ? AND status != ?"
-    return book.value(query, work, exam, Status.GRADER_FAULT.value)
+    return book.value(query, files_digest, exam, Status.GRADER_FAULT.value)
 
 
 class NewRun(NamedTuple):
     """A run, ready to be saved."""
 
-    work: str
+    files_digest: str
     exam: str
     status: str
     summary: bytes
     result: bytes
 
 
-def new_run(work: str, exam: str, result: Result, answers: Mapping[str, Answer]) -> NewRun:
+def new_run(files_digest: str, exam: str, result: Result, answers: Mapping[str, Answer]) -> NewRun:
     scores = {
         name: QuestionScore(q.points, q.max_points, q.outcome, q.mistake, q.fingerprint)
         for name, q in result.questions.items()
     }
     summary = Summary(result.status, result.reason, scores, dict(answers))
-    return NewRun(work, exam, result.status.value, _encode(summary), _encode(result))
+    return NewRun(files_digest, exam, result.status.value, _encode(summary), _encode(result))
+
+
+class SavedRun(NamedTuple):
+    files_digest: str
+    run: int
+    fresh: bool  # graded just now
 
 
 def save_run(book: Gradebook, run: NewRun) -> int:
     """Gives its id, or that of the same run if another command was quicker."""
     with book.transaction():
-        return find_run(book, run.work, run.exam) or book.value(
-            "INSERT INTO runs (work, exam, status, summary, result, at) "
-            "VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
-            *run,
-            now(),
+        return find_run(book, run.files_digest, run.exam) or book.insert(
+            "runs",
+            work=run.files_digest,
+            exam=run.exam,
+            status=run.status,
+            summary=run.summary,
+            result=run.result,
+            at=now(),
         )
 
 

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from ridgeline.common.errors import UserError
+from ridgeline.gradebook.marking.log import MarkingLog
+from ridgeline.gradebook.marking.rubric import follow_set
 from ridgeline.gradebook.store import Gradebook
 
 if TYPE_CHECKING:
@@ -28,16 +30,20 @@ class GradedSet(msgspec.Struct, frozen=True):
 def save_set(book: Gradebook, exam: "Exam") -> None:
     questions = [QuestionRecord(name, points) for name, points in exam.automatic_points.items()]
     questions += [QuestionRecord(q.name, q.points, True, q.prompt) for q in exam.written.values()]
-    book.db.execute(
-        "INSERT OR REPLACE INTO sets VALUES (?, ?, ?, ?)",
-        (exam.name, exam.title, exam.digest, msgspec.json.encode(questions)),
+    encoded = msgspec.json.encode(questions)
+    book.insert(
+        "sets", "REPLACE", name=exam.name, title=exam.title, exam=exam.digest, questions=encoded
     )
+    log = MarkingLog(book, exam.name)
+    for each in exam.written.values():
+        follow_set(log, each.name, each.rubric)
 
 
 def graded_sets(book: Gradebook) -> dict[str, GradedSet]:
     """The sets that have been graded, in teaching order."""
     order = {each.name: place for place, each in enumerate(book.course.sets())}
-    rows = sorted(book.db.execute("SELECT * FROM sets"), key=lambda r: order.get(r[0], len(order)))
+    query = "SELECT name, title, exam, questions FROM sets"
+    rows = sorted(book.db.execute(query), key=lambda row: order.get(row[0], len(order)))
     return {
         name: GradedSet(
             name, title, exam, msgspec.json.decode(questions, type=list[QuestionRecord])

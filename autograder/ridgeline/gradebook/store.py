@@ -1,72 +1,23 @@
-"""Opens the gradebook, and holds its schema."""
+"""Opens the gradebook, and brings one from an earlier release up to date."""
 
+import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import UTC, datetime
+from contextlib import closing, contextmanager
+from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from ridgeline.common.errors import UserError
+from ridgeline.common.files import unused_path
 from ridgeline.course.paths import Course
+from ridgeline.gradebook.database import Database
+from ridgeline.gradebook.migrations import MIGRATIONS
 
-FORMAT = 1
 FILE_NAME = "gradebook.sqlite"
 _APPLICATION = 0x52494447  # "RIDG"
-_WAIT_SECONDS = 120  # for another command's write
-
-_SCHEMA = """
-CREATE TABLE sets (
-    name TEXT PRIMARY KEY, title TEXT NOT NULL, exam TEXT NOT NULL, questions BLOB NOT NULL);
-CREATE TABLE students (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, name TEXT NOT NULL,
-    enrolled INTEGER NOT NULL DEFAULT 0);
-CREATE TABLE ids (
-    kind TEXT NOT NULL, value TEXT NOT NULL, set_name TEXT NOT NULL, student INTEGER NOT NULL,
-    PRIMARY KEY (kind, value, set_name));
-CREATE INDEX ids_by_student ON ids (student);
-CREATE TABLE teams (
-    set_name TEXT NOT NULL, student INTEGER NOT NULL, team TEXT NOT NULL,
-    PRIMARY KEY (student, set_name));
-CREATE TABLE sheet_times (
-    set_name TEXT NOT NULL, student INTEGER NOT NULL, submitted TEXT NOT NULL,
-    PRIMARY KEY (student, set_name));
-CREATE TABLE contents (digest TEXT PRIMARY KEY, data BLOB NOT NULL);
-CREATE TABLE files (
-    work TEXT NOT NULL, path TEXT NOT NULL, digest TEXT NOT NULL, PRIMARY KEY (work, path));
-CREATE TABLE runs (
-    id INTEGER PRIMARY KEY, work TEXT NOT NULL, exam TEXT NOT NULL, status TEXT NOT NULL,
-    at TEXT NOT NULL, summary BLOB NOT NULL, result BLOB NOT NULL);
-CREATE INDEX runs_by_work ON runs (work, exam);
-CREATE TABLE submissions (
-    id INTEGER PRIMARY KEY, set_name TEXT NOT NULL, student INTEGER NOT NULL,
-    current INTEGER NOT NULL, work TEXT NOT NULL, origin BLOB NOT NULL, run INTEGER NOT NULL,
-    prior_run INTEGER, checked TEXT NOT NULL, released INTEGER NOT NULL DEFAULT 0,
-    at TEXT NOT NULL);
-CREATE INDEX submissions_by_student ON submissions (student, set_name);
-CREATE TABLE decisions (
-    id INTEGER PRIMARY KEY, set_name TEXT NOT NULL, student INTEGER NOT NULL, kind TEXT NOT NULL,
-    question TEXT NOT NULL, value, work TEXT NOT NULL, reason TEXT NOT NULL,
-    author TEXT NOT NULL, at TEXT NOT NULL);
-CREATE TABLE marks (
-    id INTEGER PRIMARY KEY, set_name TEXT NOT NULL, student INTEGER NOT NULL,
-    question TEXT NOT NULL, points REAL, comment TEXT NOT NULL, marker TEXT NOT NULL,
-    answer TEXT NOT NULL, at TEXT NOT NULL);
-CREATE INDEX decisions_by_student ON decisions (student);
-CREATE INDEX marks_by_student ON marks (student);
-CREATE TABLE output_rows (
-    folder TEXT NOT NULL, set_name TEXT NOT NULL, student INTEGER NOT NULL,
-    submission INTEGER NOT NULL, label TEXT NOT NULL, page TEXT NOT NULL);
-CREATE INDEX output_rows_by_student ON output_rows (student);
-CREATE TABLE output_rules (policy BLOB NOT NULL);
-CREATE TABLE links (
-    id INTEGER PRIMARY KEY, student INTEGER NOT NULL, other INTEGER NOT NULL,
-    before BLOB NOT NULL, cleared INTEGER NOT NULL);
-CREATE INDEX links_by_student ON links (student);
-"""
 
 
-class Gradebook:
+class Gradebook(Database):
     """An open gradebook. The modules beside this one read and write it.
 
     A table with a column called `student` follows that student when two records are linked.
@@ -74,33 +25,47 @@ class Gradebook:
     """
 
     def __init__(self, course: Course) -> None:
+        super().__init__(gradebook_path(course))
         self.course = course
-        self._tables: dict[tuple[int, str], set[str]] = {}
-        self.db = sqlite3.connect(
-            gradebook_path(course), timeout=_WAIT_SECONDS, isolation_level=None
-        )
         try:
-            self._prepare()
+            if self._version() < len(MIGRATIONS):
+                self._migrate()
+            self._use_write_ahead_log()
+            self.db.execute("PRAGMA synchronous = NORMAL")
         except BaseException:
             self.db.close()
             raise
 
-    def _prepare(self) -> None:
-        if not self.value("SELECT count(*) FROM sqlite_master"):
-            self.db.execute("PRAGMA page_size = 16384")
-            with self.transaction():
-                if not self.value("SELECT count(*) FROM sqlite_master"):
-                    for statement in _SCHEMA.split(";"):
-                        self.db.execute(statement)
-                    self.db.execute(f"PRAGMA application_id = {_APPLICATION}")
-                    self.db.execute(f"PRAGMA user_version = {FORMAT}")
-        path = gradebook_path(self.course)
-        if self.value("PRAGMA application_id") != _APPLICATION:
-            raise UserError(f"{path} is not a Ridgeline gradebook. Move it out of the course.")
-        if self.value("PRAGMA user_version") > FORMAT:
-            raise UserError(f"{path} was written by a newer Ridgeline. Upgrade Ridgeline.")
-        self._use_write_ahead_log()
-        self.db.execute("PRAGMA synchronous = NORMAL")
+    def _version(self) -> int:
+        with self.transaction(write=False):
+            if not self.value("SELECT count(*) FROM sqlite_master"):
+                return 0
+            if self.value("PRAGMA application_id") != _APPLICATION:
+                raise UserError(
+                    f"{self.path} is not a Ridgeline gradebook. Move it out of the course."
+                )
+            if (version := self.value("PRAGMA user_version")) > len(MIGRATIONS):
+                raise UserError(f"{self.path} was written by a newer Ridgeline. Upgrade Ridgeline.")
+            return version
+
+    def _migrate(self) -> None:
+        self.db.execute("PRAGMA page_size = 16384")  # only a new file takes it
+        with self.transaction():
+            version = self._version()  # again, as another command may have been quicker
+            if 0 < version < len(MIGRATIONS):
+                self._back_up(
+                    unused_path(self.path.with_name(f"{FILE_NAME}.version-{version}.bak"))
+                )
+            for migrate in MIGRATIONS[version:]:
+                migrate(self)
+            self.db.execute(f"PRAGMA application_id = {_APPLICATION}")
+            self.db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+    def _back_up(self, path: Path) -> None:
+        # Through another connection, since one that is writing cannot be copied.
+        with closing(sqlite3.connect(self.path)) as old, closing(sqlite3.connect(path)) as copy:
+            shutil.copymode(self.path, path)
+            old.backup(copy)
 
     def _use_write_ahead_log(self) -> None:
         while self.value("PRAGMA journal_mode") != "wal":
@@ -113,32 +78,14 @@ class Gradebook:
                 with self.transaction():  # this pragma does not wait for a lock by itself
                     pass
 
-    def value(self, query: str, *arguments: object) -> Any:
-        """The first column of the first row, or None."""
-        row = self.db.execute(query, arguments).fetchone()
-        return row and row[0]
-
     def tables_with(self, column: str) -> set[str]:
-        """Found once for each schema, as a roster may link thousands of records."""
-        key = self.value("PRAGMA schema_version"), column
-        if key not in self._tables:
-            query = """SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c
-                       WHERE t.type = 'table' AND c.name = ?"""
-            self._tables[key] = {name for (name,) in self.db.execute(query, (column,))}
-        return self._tables[key]
+        return {table for table, columns in self._columns.items() if column in columns}
 
-    @contextmanager
-    def transaction(self, *, write: bool = True) -> Iterator[None]:
-        """All or nothing; with `write=False`, one steady view. An inner one joins the outer."""
-        if self.db.in_transaction:
-            yield
-            return
-        try:
-            self.db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            yield
-            self.db.commit()
-        finally:
-            self.db.rollback()
+    @cached_property
+    def _columns(self) -> dict[str, list[str]]:
+        query = """SELECT t.name, group_concat(c.name) FROM sqlite_master t,
+                   pragma_table_info(t.name) c WHERE t.type = 'table' GROUP BY t.name"""
+        return {table: columns.split(",") for table, columns in self.db.execute(query)}
 
 
 def gradebook_path(course: Course) -> Path:
@@ -177,7 +124,3 @@ def storage_errors(course: Course) -> Iterator[None]:
         if remedy is None:
             raise
         raise UserError(f"Cannot use {gradebook_path(course)}: {error}. {remedy}") from error
-
-
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")

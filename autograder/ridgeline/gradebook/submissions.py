@@ -1,11 +1,13 @@
 """Who handed in which files, and which attempt and run count."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from datetime import UTC, datetime
 
 import msgspec
 
-from ridgeline.gradebook.store import Gradebook, now
+from ridgeline.gradebook.database import now
+from ridgeline.gradebook.store import Gradebook
+from ridgeline.platforms import Platform
 
 ANY_SUBMISSION = 0  # in place of an id: whichever counts
 
@@ -13,7 +15,7 @@ ANY_SUBMISSION = 0  # in place of an id: whichever counts
 class Origin(msgspec.Struct, frozen=True, omit_defaults=True):
     """What the download said about a submission."""
 
-    platform: str  # "canvas", "moodle", "blackboard", "brightspace", "gradescope", "plain"...
+    platform: Platform
     names: tuple[str, ...] = ()  # its files as the platform named them, the likeliest answer first
     submitted: datetime | None = None  # with no zone, it is in the course's zone
     late: bool = False  # Canvas says so, and gives no time
@@ -36,24 +38,24 @@ def _comparable(moment: datetime) -> datetime:
 class Submission(msgspec.Struct, frozen=True):
     id: int
     student: int
-    work: str  # for `runs.load_files`
+    files_digest: str  # for `runs.load_files`
     origin: Origin
     run: int  # for `runs.load_result`
     prior_run: int | None  # what counted until `grade` met a changed suite
-    checked: str  # the digest of the last exam that `run` was held against
-    released: bool  # its grade has been exported
+    exam_digest: str  # the digest of the last exam that `run` was held against
+    exported: bool  # its grade has been exported
     at: str
 
 
-_COLUMNS = "id, student, work, origin, run, prior_run, checked, released, at"
 _decode_origin = msgspec.json.Decoder(Origin).decode
 
 
 def _select(book: Gradebook, where: str, *arguments: object) -> list[Submission]:
-    query = f"SELECT {_COLUMNS} FROM submissions WHERE {where} ORDER BY id"
+    query = f"""SELECT id, student, work, origin, run, prior_run, checked, released, at
+                FROM submissions WHERE {where} ORDER BY id"""
     return [
-        Submission(id, student, work, _decode_origin(origin), run, prior, checked, bool(out), at)
-        for id, student, work, origin, run, prior, checked, out, at in book.db.execute(
+        Submission(id, student, files, _decode_origin(origin), run, prior, exam, bool(out), at)
+        for id, student, files, origin, run, prior, exam, out, at in book.db.execute(
             query, arguments
         )
     ]
@@ -69,6 +71,11 @@ def all_submissions(book: Gradebook, set_name: str) -> dict[int, Submission]:
     return {each.id: each for each in _select(book, "set_name = ?", set_name)}
 
 
+def replaced_submissions(book: Gradebook, set_name: str) -> dict[int, Submission]:
+    """The attempts that no longer count, by their own ids."""
+    return {each.id: each for each in _select(book, "set_name = ? AND NOT current", set_name)}
+
+
 def submissions_of(book: Gradebook, student: int, set_name: str) -> list[Submission]:
     """One student's attempts, oldest first."""
     return _select(book, "student = ? AND set_name = ?", student, set_name)
@@ -80,7 +87,13 @@ def sets_of(book: Gradebook, student: int) -> set[str]:
 
 
 def add_submission(
-    book: Gradebook, set_name: str, student: int, work: str, origin: Origin, run: int, exam: str
+    book: Gradebook,
+    set_name: str,
+    student: int,
+    files_digest: str,
+    origin: Origin,
+    run: int,
+    exam: str,
 ) -> int:
     """Record an attempt, as the one that counts."""
     with book.transaction():
@@ -88,9 +101,16 @@ def add_submission(
             "UPDATE submissions SET current = 0 WHERE student = ? AND set_name = ?",
             (student, set_name),
         )
-        return book.value(
-            "INSERT INTO submissions VALUES (NULL, ?, ?, 1, ?, ?, ?, NULL, ?, 0, ?) RETURNING id",
-            *(set_name, student, work, msgspec.json.encode(origin), run, exam, now()),
+        return book.insert(
+            "submissions",
+            set_name=set_name,
+            student=student,
+            current=True,
+            work=files_digest,
+            origin=msgspec.json.encode(origin),
+            run=run,
+            checked=exam,
+            at=now(),
         )
 
 
@@ -109,24 +129,15 @@ def count_run(
     )
 
 
-def mark_released(book: Gradebook, submissions: Iterable[int]) -> None:
-    """Every export calls this. From then on only `regrade` changes these automatic marks."""
-    with book.transaction():
-        query = "UPDATE submissions SET released = 1 WHERE id = ?"
-        book.db.executemany(query, ((each,) for each in submissions))
+def mark_exported(book: Gradebook, submissions: Iterable[Submission | None]) -> None:
+    """From then on only `regrade` changes these automatic marks."""
+    query = "UPDATE submissions SET released = 1 WHERE id = ?"
+    book.db.executemany(query, ((each.id,) for each in submissions if each))
 
 
-def teams(book: Gradebook, set_name: str) -> dict[int, str]:
-    """Each group member's group."""
-    return dict(book.db.execute("SELECT student, team FROM teams WHERE set_name = ?", (set_name,)))
-
-
-def set_team(book: Gradebook, set_name: str, members: Collection[int], team: str | None) -> None:
-    """Put students in a group, to share a submission; None takes them out."""
-    rows = [(set_name, each) for each in members]
-    book.db.executemany("DELETE FROM teams WHERE set_name = ? AND student = ?", rows)
-    if team is not None:
-        book.db.executemany("INSERT INTO teams VALUES (?, ?, ?)", [(*row, team) for row in rows])
+def save_sheet_time(book: Gradebook, set_name: str, student: int, submitted: datetime) -> None:
+    at = submitted.isoformat()
+    book.insert("sheet_times", "REPLACE", set_name=set_name, student=student, submitted=at)
 
 
 def forget_sheet_time(book: Gradebook, set_name: str, student: int) -> None:

@@ -6,18 +6,19 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from ridgeline.intake.containers import Member, MemberKind
+from ridgeline.platforms import Platform
 
 
 @dataclass(slots=True)
 class Attempt:
-    platform: str
+    platform: Platform
     label: str  # names the student in the outputs
     name: str = ""  # the person's, where the platform gives it
     ids: dict[str, str] = field(default_factory=dict)  # by kind, as the gradebook has them
     submitted: datetime | None = None
     late: bool = False
     order: int = 0
-    team: str | None = None
+    group: str | None = None
     files: list[tuple[str, Member]] = field(default_factory=list)  # with the student's own names
 
 

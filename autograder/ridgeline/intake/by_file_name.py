@@ -11,6 +11,7 @@ from ridgeline.intake.attempts import Attempt, Items, is_folder, named_files
 from ridgeline.intake.containers import Container, Member, MemberKind
 from ridgeline.intake.plain import names_a_set, people_among
 from ridgeline.intake.unpack import may_hold_work
+from ridgeline.platforms import Platform
 
 _CANVAS = re.compile(
     r"(?:(?P<early>LATE_)?anon_(?P<anonymous>[A-Za-z0-9]{5})"
@@ -64,7 +65,7 @@ def take_canvas(items: Items, set_name: str) -> list[Attempt]:
         name, user, anonymous = match.group("name", "user", "anonymous")
         attempts.append(
             Attempt(
-                "canvas",
+                Platform.CANVAS,
                 f"anon_{anonymous}" if anonymous else f"{name}_{user}",
                 name or "",
                 {"anonymous": anonymous} if anonymous else {"canvas": user},
@@ -95,7 +96,7 @@ def take_moodle(items: Items) -> list[Attempt]:
             name, number = match.group("name", "id")
             attempts.append(
                 Attempt(
-                    "moodle",
+                    Platform.MOODLE,
                     f"{name}_{number}" if number else name,
                     name,
                     {"moodle": number} if number else {"team": name},
@@ -127,7 +128,7 @@ def take_blackboard(
         name, login = receipts.get(who) or ("", who.removeprefix(title))
         files = named_files(entries, match["file"]) if match["file"] else []
         ids = {"login": login} if sure else {"student": login, "prefixed": who}
-        attempts.append(Attempt("blackboard", login, name, ids, submitted, files=files))
+        attempts.append(Attempt(Platform.BLACKBOARD, login, name, ids, submitted, files=files))
     return attempts
 
 
@@ -174,7 +175,7 @@ def take_brightspace(items: Items) -> list[Attempt]:
                 name, _, file = rest.partition(" - ")
             attempts.append(
                 Attempt(
-                    "brightspace",
+                    Platform.BRIGHTSPACE,
                     f"{name}_{user}",
                     name,
                     {"brightspace": user},

@@ -9,6 +9,7 @@ from typing import Any
 from ridgeline.common.errors import UserError
 from ridgeline.intake.attempts import Attempt, Items, by_top_name, inside, is_folder, named_files
 from ridgeline.intake.containers import Container, Member, MemberKind, is_closed
+from ridgeline.platforms import Platform
 
 GRADESCOPE_FILE = "submission_metadata.yml"
 MOST_METADATA_BYTES = 256 * 2**20
@@ -62,12 +63,12 @@ def _submitters(top: str, record: dict[str, Any], entries: list[Member]) -> list
         name, sid, email = (_scalar(person.get(key, "")) for key in (":name", ":sid", ":email"))
         attempts.append(
             Attempt(
-                "gradescope",
+                Platform.GRADESCOPE,
                 f"{name}_{sid}" if sid else email or f"{name}_{top}",
                 name,
                 {kind: value for kind, value in (("sis", sid), ("email", email)) if value},
                 read_stamp(record.get(":created_at", "")),
-                team=top if len(record[":submitters"]) > 1 else None,
+                group=top if len(record[":submitters"]) > 1 else None,
                 files=named_files(entries),
             )
         )
@@ -109,7 +110,7 @@ def take_nbgrader(
         if stamps and not submitted:
             notes.append(f"{top} has no one readable timestamp.txt, so is not counted as late.")
         files = named_files([each for each in kept if each not in stamps])
-        attempts.append(Attempt("nbgrader", top, submitted=submitted, files=files))
+        attempts.append(Attempt(Platform.NBGRADER, top, submitted=submitted, files=files))
     return attempts
 
 

@@ -19,6 +19,7 @@ from ridgeline.intake.containers import (
     is_closed,
 )
 from ridgeline.intake.unpack import MOST_STUDENT_BYTES, may_hold_work, read_files
+from ridgeline.platforms import Platform
 
 MOST_DOWNLOAD_BYTES = 50 * 2**30  # of notebooks, scripts and zips, unpacked
 OUR_FILES = ("grades.csv", "results.jsonl", "feedback")
@@ -136,7 +137,7 @@ def _find_attempts(download: Download, entries: list[Member], context: Context) 
         f"{each.label} was taken for a student's name. If it is not, name the file or its folder "
         "after the student, and give the folder above it."
         for each in download.attempts
-        if each.platform == "plain" and plain.names_a_set(each.label, context.set_name)
+        if each.platform is Platform.PLAIN and plain.names_a_set(each.label, context.set_name)
     ]
 
 
@@ -203,7 +204,7 @@ def _wrapper(items: Items, source: Container, context: Context) -> str | None:
 def _one_each(attempts: list[Attempt], notes: list[str]) -> list[Attempt]:
     by_student = defaultdict(list)
     for each in attempts:
-        who = each.label if each.platform == "plain" or not each.ids else repr(each.ids)
+        who = each.label if each.platform is Platform.PLAIN or not each.ids else repr(each.ids)
         by_student[each.platform, who].append(each)
     chosen = sorted((_latest(own, notes) for own in by_student.values()), key=_by_label)
     uses: Counter[str] = Counter()
@@ -215,7 +216,7 @@ def _one_each(attempts: list[Attempt], notes: list[str]) -> list[Attempt]:
 
 
 def _by_label(attempt: Attempt) -> tuple[str, bool, str]:
-    return attempt.label, attempt.platform == "plain", repr(attempt.ids)
+    return attempt.label, attempt.platform is Platform.PLAIN, repr(attempt.ids)
 
 
 def _latest(parts: list[Attempt], notes: list[str]) -> Attempt:

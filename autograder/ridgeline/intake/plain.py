@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable
 from ridgeline.intake.attempts import Attempt, Items, by_top_name, inside, is_folder, named_files
 from ridgeline.intake.containers import Member, MemberKind, is_closed
 from ridgeline.intake.unpack import WORK_ENDING, may_hold_work
+from ridgeline.platforms import Platform
 
 _OTHER_ENDING = re.compile(r"(?:\.tar)?\.[A-Za-z0-9]{1,5}\Z")
 # What staff keep beside the submissions. Any other file is taken for a student's.
@@ -51,7 +52,7 @@ def take_plain(items: Items, handouts: Collection[str]) -> list[Attempt]:
         label = student_name(top, items.pop(top))
         cloned = any(each.parts[1:] == (".git",) for each in entries)
         ids = {"student": label, "repository": label} if cloned else {}
-        attempts.append(Attempt("plain", label, ids=ids, files=named_files(entries, top)))
+        attempts.append(Attempt(Platform.PLAIN, label, ids=ids, files=named_files(entries, top)))
     return attempts
 
 
@@ -104,7 +105,7 @@ def look_alikes(attempts: Iterable[Attempt]) -> list[list[str]]:
     """Plain names that differ only by case, accents or the mark of a copy."""
     alike = defaultdict(list)
     for each in attempts:
-        if each.platform == "plain":
+        if each.platform is Platform.PLAIN:
             letters = unicodedata.normalize("NFKD", _COPY.sub("", each.label)).casefold()
             alike["".join(c for c in letters if not unicodedata.combining(c))].append(each.label)
     return [labels for labels in alike.values() if len(labels) > 1]

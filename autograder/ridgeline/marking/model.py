@@ -1,13 +1,13 @@
-"""What there is to mark. A group is one answer, with every student who gave it."""
+"""What there is to mark. An answer group is one answer, with every student who gave it."""
 
-import sqlite3
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Literal
 
 import msgspec
 
+from ridgeline.gradebook.database import Database
 from ridgeline.gradebook.marking.log import MarkingLog, RubricChoice
 from ridgeline.gradebook.marking.rubric import Rubric
 
@@ -55,11 +55,11 @@ class Block(msgspec.Struct, frozen=True):
 class MarkingStore(ABC):
     """Where answers come from and marks go: the gradebook, or a share."""
 
-    db: sqlite3.Connection
+    database: Database
     set_name: str
     title: str
     log: MarkingLog
-    topics: dict[str, WrittenQuestion]
+    questions: dict[str, WrittenQuestion]
     generation = 0  # counts the times that it was read
     _version: int | None = None
 
@@ -68,28 +68,26 @@ class MarkingStore(ABC):
         """A transaction that starts from whatever other commands have saved."""
         try:
             with self._transaction(write):
-                fresh = self._version == self._data_version()
+                fresh = self._version == self.database.value("PRAGMA data_version")
                 if fresh:
                     yield
             if not fresh:
                 with self._transaction(True):
                     self._load()
-                    self._version, self.generation = self._data_version(), self.generation + 1
+                    self._version = self.database.value("PRAGMA data_version")
+                    self.generation += 1
                     yield
         except BaseException:
             self._version = None  # what is in memory may have been rolled back
             raise
 
-    def _data_version(self) -> int:
-        return self.db.execute("PRAGMA data_version").fetchone()[0]
+    def rubric(self, question: WrittenQuestion) -> Rubric:
+        return Rubric(self.log, question.name, question.points)
 
-    def rubric(self, topic: WrittenQuestion) -> Rubric:
-        return Rubric(self.log, topic.name, topic.points)
-
-    def unmarked(self, topic: WrittenQuestion) -> list[AnswerGroup]:
+    def unmarked(self, question: WrittenQuestion) -> list[AnswerGroup]:
         """Blank answers need no mark. Those in conflict do."""
-        rubric = self.rubric(topic)
-        choices = ((group, rubric.choice(group.id)) for group in topic.groups.values())
+        rubric = self.rubric(question)
+        choices = ((group, rubric.choice(group.id)) for group in question.groups.values())
         return [
             group
             for group, choice in choices
@@ -102,22 +100,17 @@ class MarkingStore(ABC):
 
     @abstractmethod
     def _load(self) -> None:
-        """Set `title`, `log` and `topics`."""
+        """Set `title`, `log` and `questions`."""
 
     @abstractmethod
-    def answer(self, topic: WrittenQuestion, group: AnswerGroup) -> list[Block]:
+    def answer(self, question: WrittenQuestion, group: AnswerGroup) -> list[Block]:
         """Empty if it was not found."""
 
     @abstractmethod
-    def notebook(self, topic: WrittenQuestion, group: AnswerGroup) -> list[Block]: ...
+    def notebook(self, question: WrittenQuestion, group: AnswerGroup) -> list[Block]: ...
 
     @abstractmethod
-    def names(self, topic: WrittenQuestion, group: AnswerGroup) -> list[str]: ...
+    def names(self, question: WrittenQuestion, group: AnswerGroup) -> list[str]: ...
 
-    @abstractmethod
-    def changed(self, topic: WrittenQuestion, groups: Collection[str] | None = None) -> None:
-        """Called in the transaction that added edits which bear on these groups, or on all."""
-
-    @abstractmethod
-    def catch_up(self) -> None:
+    def catch_up(self) -> None:  # noqa: B027
         """Do whatever is too slow for every click."""

@@ -1,43 +1,34 @@
 """Writes grades.csv, results.jsonl and feedback/, and keeps them in step with the gradebook."""
 
-import csv
 import hashlib
-import io
-import json
 import os
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
-from ridgeline.checker.exam.results import Outcome
 from ridgeline.common.errors import UserError
-from ridgeline.common.files import write_whole
-from ridgeline.course.paths import Course
+from ridgeline.common.files import PARTIAL_FILES, write_whole
 from ridgeline.course.policy import read_policy
-from ridgeline.gradebook.grades import Grade, GradeStatus, QuestionGrade, grades
-from ridgeline.gradebook.sets import graded_set, graded_sets
-from ridgeline.gradebook.store import Gradebook, open_gradebook
+from ridgeline.gradebook import folders
+from ridgeline.gradebook.folders import FolderRow
+from ridgeline.gradebook.grades import Grade, grades
+from ridgeline.gradebook.sets import GradedSet, graded_set
+from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import (
-    ANY_SUBMISSION,
-    all_submissions,
-    current_submissions,
-    teams,
+    replaced_submissions,
 )
-from ridgeline.reports.feedback import PAGE_START, feedback_page
-from ridgeline.sheets.cells import safe_cell
-
-Rows = list[tuple[str, Grade]]  # each student's label, and grade
+from ridgeline.reports.tables import grades_csv, result_line
 
 _UNSAFE = re.compile(
     r'[/\\:*?"<>|\x00-\x1f]|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))' if os.name == "nt" else "/"
 )
 _MOST_NAME_BYTES = 250
-_PARTIAL = ".[0-9]*[0-9].partial"
+_OUR_MARK = b'<meta name="generator" content="Ridgeline">'
 
 
 def prepare_folder(folder: Path) -> None:
@@ -56,30 +47,20 @@ def assign_folder(
 
     Removes the pages that we wrote there for anyone else, and gives their number.
     """
-    key, pages = _key(book, folder), _page_names(folder, [label for label, _, _ in rows])
-    query = "DELETE FROM output_rows WHERE folder = ? RETURNING page"
-    earlier = {page for (page,) in book.db.execute(query, (key,)).fetchall()}
-    book.db.executemany(
-        "INSERT INTO output_rows VALUES (?, ?, ?, ?, ?, ?)",
-        [(key, set_name, *row[1:], row[0], page) for row, page in zip(rows, pages)],
-    )
+    pages = _page_names(folder, [label for label, _, _ in rows])
+    earlier = {each.page for each in folders.folder_rows(book, folder)}
+    folders.save_rows(book, set_name, folder, (FolderRow(*r, p) for r, p in zip(rows, pages)))
     return sum(_remove_page(folder / "feedback" / page) for page in earlier.difference(pages))
 
 
 def _remove_page(path: Path) -> bool:
     with suppress(OSError):
         with path.open("rb") as file:
-            ours = file.read(len(PAGE_START)) == PAGE_START.encode()
+            ours = _OUR_MARK in file.read(200)
         if ours:
             path.unlink()
             return True
     return False
-
-
-def _key(book: Gradebook, folder: Path) -> bytes:
-    """Relative to the course where it lies inside, so that a course can be moved."""
-    folder, root = folder.resolve(), book.course.root.resolve()
-    return os.fsencode(folder.relative_to(root) if folder.is_relative_to(root) else folder)
 
 
 def _page_names(folder: Path, labels: Sequence[str]) -> list[str]:
@@ -101,39 +82,55 @@ def _page_names(folder: Path, labels: Sequence[str]) -> list[str]:
     ]
 
 
-def write_folder(
-    book: Gradebook, set_name: str, folder: Path, students: Collection[int] | None = None
-) -> Rows:
-    """Write the two tables, and everyone's pages or those of `students`."""
-    # Under the write lock, so that an older grade is never written over a newer one.
-    with book.transaction():
-        query = """SELECT label, student, submission, page FROM output_rows
-                   WHERE folder = ? AND set_name = ? ORDER BY rowid"""
-        listed = book.db.execute(query, (_key(book, folder), set_name)).fetchall()
-        current = {each.id for each in current_submissions(book, set_name).values()}
-        replaced = [(s, id) for _, s, id, _ in listed if id != ANY_SUBMISSION and id not in current]
-        earlier = all_submissions(book, set_name) if replaced else {}
-        instead = {student: earlier[id] for student, id in replaced}
-        found = grades(book, set_name, only=[row[1] for row in listed], instead=instead)
-        by_student, graded = {each.student.id: each for each in found}, graded_set(book, set_name)
-        rows = [(label, by_student[student]) for label, student, _, _ in listed]
-        try:
-            if students is None:  # what a killed command was in the middle of
-                for partial in (*folder.glob(_PARTIAL), *folder.glob(f"feedback/{_PARTIAL}")):
-                    partial.unlink(missing_ok=True)
-            for _, student, _, page in listed:
-                if students is None or student in students:
-                    text = feedback_page(book, graded, by_student[student])
-                    _write(folder / "feedback" / page, text)
-            if rows:
-                _write(folder / "grades.csv", _grades_csv(rows))
-                _write(folder / "results.jsonl", "".join(_result_line(*row) for row in rows))
-        except OSError as error:
-            raise UserError(
-                f"Cannot write in {folder}: {error.strerror}. The grades are safe in the gradebook."
-                f" Mend that, and run `ridgeline feedback {set_name}`."
-            ) from error
-    return rows
+def refresh_folders(book: Gradebook) -> None:
+    """Rewrite whatever the gradebook or ridgeline.toml has left behind, even before a crash."""
+    policy, failure = msgspec.json.encode(read_policy(book.course)), None
+    for name in folders.stale_sets(book, policy):
+        # Under the write lock, so that an older grade is never written over a newer one.
+        with book.transaction():
+            failed = False
+            for folder in folders.folders_of(book, name):
+                try:
+                    _write_folder(book, graded_set(book, name), folder)
+                except OSError as error:
+                    failed = True
+                    failure = UserError(
+                        f"Cannot write in {folder}: {error.strerror}. The grades are safe in the "
+                        f"gradebook. Mend that, and run `ridgeline feedback {name}`."
+                    )
+            if not failed:
+                folders.mark_current(book, name, policy)
+    if failure:
+        raise failure
+
+
+def _write_folder(book: Gradebook, graded: GradedSet, folder: Path) -> None:
+    listed, replaced = folders.folder_rows(book, folder), replaced_submissions(book, graded.name)
+    # A folder goes on describing the files that it was graded from.
+    instead = {r.student: replaced[r.submission] for r in listed if r.submission in replaced}
+    found = grades(book, graded.name, only=[row.student for row in listed], instead=instead)
+    by_student = {each.student.id: each for each in found}
+    for partial in (*folder.glob(PARTIAL_FILES), *folder.glob(f"feedback/{PARTIAL_FILES}")):
+        partial.unlink(missing_ok=True)
+    written = [_write_page(book, graded, by_student[row.student], folder, row) for row in listed]
+    rows = [(row.label, by_student[row.student]) for row in listed]
+    _write(folder / "grades.csv", grades_csv(rows))
+    _write(folder / "results.jsonl", "".join(result_line(*row) for row in rows))
+    if written != listed:
+        folders.save_rows(book, graded.name, folder, written)
+
+
+def _write_page(
+    book: Gradebook, graded: GradedSet, grade: Grade, folder: Path, row: FolderRow
+) -> FolderRow:
+    submission = grade.submission and replace(grade.submission, exported=False)
+    facts = msgspec.json.encode((graded, replace(grade, submission=submission)))
+    shown = hashlib.sha256(facts).hexdigest()[:32]
+    if shown != row.shown:
+        from ridgeline.reports.feedback import feedback_page  # slow, and often needless
+
+        _write(folder / "feedback" / row.page, feedback_page(book, graded, grade))
+    return row._replace(shown=shown)
 
 
 def _write(path: Path, text: str) -> None:
@@ -142,104 +139,3 @@ def _write(path: Path, text: str) -> None:
         if path.stat().st_size == len(data) and path.read_bytes() == data:
             return
     write_whole(path, data)
-
-
-def refresh_outputs(
-    book: Gradebook, set_name: str, students: Collection[int] | None = None
-) -> list[Path]:
-    """Call this after anything that changes a grade. Gives the folders that it wrote in."""
-    if rewritten := follow_settings(book):
-        return rewritten.get(set_name, [])
-    refresh_other_sets(book, set_name, students)
-    return _refresh(book, set_name, students)
-
-
-def refresh_other_sets(book: Gradebook, set_name: str, students: Collection[int] | None) -> None:
-    """Slip days tie each set's penalty to the others."""
-    if read_policy(book.course).late.slip_days:
-        for name in graded_sets(book).keys() - {set_name}:
-            _refresh(book, name, students)
-
-
-def refresh_every_set(book: Gradebook) -> dict[str, list[Path]]:
-    """Gives the folders that it wrote in, by set."""
-    policy = _policy_text(book)
-    folders = {name: _refresh(book, name, None) for name in graded_sets(book)}
-    with book.transaction():
-        book.db.execute("DELETE FROM output_rules")
-        book.db.execute("INSERT INTO output_rules VALUES (?)", (policy,))
-    return folders
-
-
-def follow_settings(book: Gradebook) -> dict[str, list[Path]]:
-    """Rewrite the folders if ridgeline.toml has changed since, as when a deadline is moved."""
-    changed = book.value("SELECT policy FROM output_rules") != _policy_text(book)
-    return refresh_every_set(book) if changed else {}
-
-
-def _policy_text(book: Gradebook) -> bytes:
-    return msgspec.json.encode(read_policy(book.course))
-
-
-@contextmanager
-def open_up_to_date(course: Course) -> Iterator[Gradebook]:
-    """For a command that shows grades, so that the folders never say otherwise."""
-    with open_gradebook(course) as book:
-        follow_settings(book)
-        yield book
-
-
-def _refresh(book: Gradebook, set_name: str, students: Collection[int] | None) -> list[Path]:
-    wanted = None if students is None else _with_groups(book, set_name, students)
-    query = """SELECT folder, student FROM output_rows WHERE set_name = ?1 AND submission NOT IN
-               (SELECT id FROM submissions WHERE set_name = ?1 AND NOT current)"""
-    keys = {key for key, s in book.db.execute(query, (set_name,)) if wanted is None or s in wanted}
-    folders = [book.course.root / os.fsdecode(key) for key in sorted(keys)]
-    folders = [folder for folder in folders if (folder / "feedback").is_dir()]
-    for folder in folders:
-        write_folder(book, set_name, folder, wanted)
-    return folders
-
-
-def _with_groups(book: Gradebook, set_name: str, students: Collection[int]) -> set[int]:
-    team_of = teams(book, set_name)
-    touched = {team_of[student] for student in students if student in team_of}
-    return {*students, *(student for student, team in team_of.items() if team in touched)}
-
-
-def _number(value: float | None) -> str:
-    return "" if value is None else f"{value:.6f}".rstrip("0").rstrip(".")
-
-
-def _grades_csv(rows: Rows) -> str:
-    names = list(dict.fromkeys(name for _, each in rows for name in each.questions))
-    penalized = any(each.penalty for _, each in rows)
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["student", *names, *["late_penalty"] * penalized, "total", "status"])
-    for label, each in rows:
-        points = {name: q.points for name, q in each.questions.items() if each.total is not None}
-        numbers = [*map(points.get, names), *[each.penalty] * penalized, each.total]
-        writer.writerow([safe_cell(label), *map(_number, numbers), each.status])
-    return text.getvalue()
-
-
-def _result_line(label: str, grade: Grade) -> str:
-    questions = {
-        name: _question(each)
-        for name, each in grade.questions.items()
-        if each.outcome or each.mark or each.override
-    }
-    line = {"student": label, "status": grade.status, "total": grade.total}
-    reason = None if grade.status is GradeStatus.GRADED else grade.reason
-    return json.dumps(line | {"questions": questions, "reason": reason}) + "\n"
-
-
-def _question(each: QuestionGrade) -> dict[str, Any]:
-    by_person = Outcome.PASSED if each.points == each.max_points else Outcome.WRONG
-    return {
-        "points": each.points,
-        "max_points": each.max_points,
-        "outcome": each.outcome or by_person,
-        "mistake": each.mistake,
-    }

@@ -6,8 +6,22 @@ from datetime import datetime
 from ridgeline.common.text import counted, printable
 from ridgeline.gradebook.decisions import Decision
 from ridgeline.gradebook.grades import Grade, GradeStatus, QuestionGrade
+from ridgeline.gradebook.pending import Pending, Reason
 
 MOST_LINES = 30
+_PENDING = {
+    Reason.NO_SCORE: "{}",
+    Reason.UNMARKED: "not marked yet: {}",
+    Reason.OLD_OVERRIDE: "an override was made for an earlier submission: "
+    "make it again, or clear it",
+    Reason.LATE_BY_UNKNOWN_DAYS: "late, by an unknown number of days: "
+    "give them with `ridgeline days-late`",
+    Reason.NO_WORKSHEET_TIME: "no time of submission yet: "
+    "`export moodle` or `roster` reads it from the worksheet",
+    Reason.NO_TIME: "no readable time of submission: "
+    "give the days late, or 0, with `ridgeline days-late`",
+    Reason.UNKNOWN_SLIP_DAYS: "slip days depend on the days late in {}",
+}
 
 
 def listed(title: str, lines: Sequence[str], most: int | None = MOST_LINES) -> Iterator[str]:
@@ -34,9 +48,13 @@ def roster_gaps(everyone: Sequence[Grade], most: int | None = MOST_LINES) -> Ite
 
 def strangers(everyone: Sequence[Grade]) -> list[Grade]:
     """Those whose work belongs to nobody on the roster, if there is one."""
-    groups = {each.team for each in everyone if each.student.enrolled}
+    groups = {each.group for each in everyone if each.student.enrolled}
     outside = [s for s in everyone if groups and s.submission and not s.student.enrolled]
-    return [each for each in outside if not (each.team and each.team in groups)]
+    return [each for each in outside if not (each.group and each.group in groups)]
+
+
+def pending_text(pending: Pending) -> str:
+    return _PENDING[pending.reason].format(", ".join(pending.about))
 
 
 def who(grade: Grade) -> str:

@@ -27,5 +27,5 @@ def read_number(text: str) -> float | None:
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
-def show_number(value: float, decimal_mark: str = ".") -> str:
-    return f"{value:.2f}".rstrip("0").rstrip(".").replace(".", decimal_mark)
+def show_number(value: float, decimal_mark: str = ".", digits: int = 2) -> str:
+    return f"{value:.{digits}f}".rstrip("0").rstrip(".").replace(".", decimal_mark)

@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from ridgeline.common.errors import UserError
+from ridgeline.platforms import Platform
 from ridgeline.sheets.cells import folded, read_number
 from ridgeline.sheets.table import Row, Table, read_table
 from ridgeline.sheets.times import read_time
@@ -39,7 +40,7 @@ HEADER_WANTED = (
 
 @dataclass(frozen=True)
 class RosterEntry:
-    platform: str  # canvas, moodle, blackboard, brightspace or plain
+    platform: Platform
     name: str  # as the sheet has it; empty under blind marking
     ids: dict[str, str]  # by kind: see ID_HEADINGS
     submitted: datetime | None = None  # naive when the sheet gives no zone, as Moodle's does not
@@ -49,7 +50,7 @@ class RosterEntry:
 @dataclass(frozen=True)
 class Sheet:
     table: Table
-    platform: str
+    platform: Platform
     students: list[tuple[Row, RosterEntry]]  # without times, which `timed_entries` adds
 
 
@@ -60,7 +61,7 @@ def read_roster(path: Path) -> list[RosterEntry]:
 def timed_entries(sheet: Sheet) -> list[RosterEntry]:
     table = sheet.table
     column = table.column(*_SUBMITTED)
-    if sheet.platform == "moodle" and len(times := moodle_times(table.header)) == 2:
+    if sheet.platform is Platform.MOODLE and len(times := moodle_times(table.header)) == 2:
         column = times[0]
     return [replace(entry, submitted=_time(table, row, column)) for row, entry in sheet.students]
 
@@ -70,7 +71,11 @@ def read_sheet(path: Path) -> Sheet:
     rows = people(table)
     students = [(row, entry) for row, entry in rows if entry.ids]
     # Canvas has rows for points and for posting, with no id.
-    unknown = [(row, e.name) for row, e in rows if e.name and not e.ids and e.platform != "canvas"]
+    unknown = [
+        (row, e.name)
+        for row, e in rows
+        if e.name and not e.ids and e.platform is not Platform.CANVAS
+    ]
     if unknown and not students:
         raise UserError(f"{path} has names but no ids, and names can repeat. {HEADER_WANTED}")
     for row, name in unknown:
@@ -105,10 +110,10 @@ def people(table: Table) -> list[tuple[Row, RosterEntry]]:
     columns = {kind: table.column(*headings) for kind, headings in ID_HEADINGS.items()}
     name, first, last = table.column(*_NAME), table.column(*_FIRST), table.column(*_LAST)
     group = table.column(*_GROUP)
-    if platform == "canvas":
+    if platform is Platform.CANVAS:
         name = columns.pop("student")
         columns |= {"canvas": table.column("id"), "sis": table.column("sisuserid")}
-    elif platform == "moodle":
+    elif platform is Platform.MOODLE:
         columns["moodle"] = table.column("identifier") or 0
         if columns["sis"] == columns["moodle"]:  # "ID" in German
             columns["sis"] = None
@@ -130,19 +135,19 @@ def _is_remark(row: Row) -> bool:
     return not any(row.cells[1:]) and (len(first.split()) > 3 or not folded(first))
 
 
-def _platform(table: Table) -> str:
+def _platform(table: Table) -> Platform:
     headings = set(table.headings)
     if {"id", "section"} <= headings and headings & {"student", "lastname"}:
         has_columns = any(re.search(r"\(\d+\)$", title) for title in table.header)
         if has_columns or headings & {"sisuserid", "sisloginid"}:
-            return "canvas"
+            return Platform.CANVAS
     if "endoflineindicator" in headings or "orgdefinedid" in headings:
-        return "brightspace"
+        return Platform.BRIGHTSPACE
     if {"identifier", "lastmodifiedgrade"} <= headings or _is_translated_worksheet(table):
-        return "moodle"
+        return Platform.MOODLE
     if any(map(BLACKBOARD_COLUMN.search, table.header)) or {"username", "lastaccess"} <= headings:
-        return "blackboard"
-    return "plain"
+        return Platform.BLACKBOARD
+    return Platform.PLAIN
 
 
 def _is_translated_worksheet(table: Table) -> bool:

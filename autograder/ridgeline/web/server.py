@@ -15,8 +15,8 @@ from typing import Any
 
 from waitress.server import create_server
 
+from ridgeline.common.console import say
 from ridgeline.common.errors import UserError
-from ridgeline.common.text import printable
 from ridgeline.web.app import MOST_REQUEST_BYTES, make_app
 from ridgeline.web.marking_api import MarkingApi
 
@@ -63,7 +63,7 @@ def _work(api: MarkingApi, jobs: queue.Queue[_Job]) -> None:
                 try:
                     api.store.catch_up()
                 except UserError as error:
-                    print(f"ridgeline: {printable(str(error))}", file=sys.stderr)
+                    say(f"ridgeline: {error}", stream=sys.stderr)
             continue
         behind = True
         try:

@@ -1,13 +1,14 @@
 """A sample class for the ridge set: right, wrong and broken notebooks."""
 
 import json
-from itertools import count
 from pathlib import Path
 from typing import Any
 
-from ridgeline.checker.exam.model import Exam
-from ridgeline.course.paths import ProblemSet
+from ridgeline.common.files import write_whole
+from ridgeline.course.create import create_course
+from ridgeline.freeze.load import load_exam
 from ridgeline.release.notebook import build_notebook
+from ridgeline.sandbox.choose import NoConfinement, choose_launcher
 
 SET = "ridge"
 
@@ -32,12 +33,6 @@ _SAMPLES: dict[str, Edits] = {
 }
 
 
-def unused_folder(name: str) -> Path:
-    """So that a second demo overwrites nothing."""
-    names = (name if number == 1 else f"{name}-{number}" for number in count(1))
-    return next(Path(each) for each in names if not Path(each).exists())
-
-
 def edited(notebook: dict[str, Any], edits: Edits) -> dict[str, Any]:
     """A copy of the notebook, with one piece of text replaced in each of some answers."""
     cells = []
@@ -53,11 +48,18 @@ def edited(notebook: dict[str, Any], edits: Edits) -> dict[str, Any]:
     return {**notebook, "cells": cells}
 
 
-def write_sample_class(problem_set: ProblemSet, exam: Exam, folder: Path) -> None:
+def make_demo(folder: Path) -> bool:
+    """Make a course with a sample class in it. Gives whether this machine can confine code."""
+    problem_set = create_course(folder, only=[SET]).problem_set(SET)
+    exam = load_exam(problem_set)
     solved = build_notebook(problem_set, exam, solved=True)
     files = {name: json.dumps(edited(solved, edits)) for name, edits in _SAMPLES.items()}
     files["blank"] = json.dumps(build_notebook(problem_set, exam))
     files["cut_short"] = files["right"][:5000]
-    folder.mkdir()
     for name, text in files.items():
-        (folder / f"sample_{name}.ipynb").write_text(text, encoding="utf-8")
+        write_whole(folder / "submissions" / f"sample_{name}.ipynb", text.encode())
+    try:
+        choose_launcher(exam, [folder])
+    except NoConfinement:
+        return False
+    return True

@@ -1,9 +1,6 @@
 """From the gradebook and a platform's own sheet to the files that a TA uploads."""
 
-import multiprocessing
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -14,29 +11,22 @@ from ridgeline.course.paths import Course
 from ridgeline.course.policy import read_policy
 from ridgeline.exports.columns import GradeColumn, choose_column
 from ridgeline.exports.feedback_zip import feedback_zip
-from ridgeline.exports.grades import grades_to_export, release
+from ridgeline.exports.grades import grades_to_export
 from ridgeline.exports.rows import Filling, fill
+from ridgeline.exports.term import term_csv
 from ridgeline.gradebook.grades import Grade
 from ridgeline.gradebook.people.matching import enrol
-from ridgeline.gradebook.sets import graded_set
-from ridgeline.gradebook.store import Gradebook, open_gradebook
+from ridgeline.gradebook.sets import graded_set, graded_sets
+from ridgeline.gradebook.submissions import mark_exported
+from ridgeline.platforms import Platform
 from ridgeline.reports.feedback import feedback_page
-from ridgeline.reports.folder import refresh_outputs
 from ridgeline.sheets.roster import Sheet, read_sheet, timed_entries
-
-FEEDBACK_ZIPS = ("canvas", "moodle", "brightspace")
-LARGE_CLASS = 1000  # from here on, a second process saves more than it takes to start
-WHERE_FROM = {
-    "canvas": "Grades > Export",
-    "moodle": "the assignment's Download grading worksheet",
-    "blackboard": "Grade Center > Work Offline > Download",
-    "brightspace": "Grades > Enter Grades > Export",
-}
+from ridgeline.workflows.transactions import changing, viewing
 
 
 @dataclass(frozen=True)
 class Request:
-    platform: str
+    platform: Platform
     set_name: str
     sheet: Path
     folder: Path
@@ -57,13 +47,12 @@ class Upload:
     without_feedback: tuple[Grade, ...] = ()
 
 
-def prepare_upload(
-    book: Gradebook, request: Request, ask: Callable[[float, GradeColumn], bool]
-) -> Upload:
+def export(course: Course, request: Request, ask: Callable[[float, GradeColumn], bool]) -> Upload:
     """`ask` says whether to scale from a maximum to the column's, if the request does not."""
-    name, policy = request.set_name, read_policy(book.course)
-    graded, sheet = graded_set(book, name), _platform_sheet(request)
-    column = choose_column(sheet, book.course.problem_set(name), request.column)
+    name, policy = request.set_name, read_policy(course)
+    with viewing(course) as book:
+        graded, sheet = graded_set(book, name), _platform_sheet(request)
+    column = choose_column(sheet, course.problem_set(name), request.column)
     written = request.written and policy.counts_written(name)
     maximum = sum(each.points for each in graded.questions if written or not each.written)
     if request.scale and not column.maximum:
@@ -75,30 +64,41 @@ def prepare_upload(
     scale = (not differs or ask(maximum, column)) if request.scale is None else request.scale
     # A time that cannot be read matters only where there is a deadline.
     entries = timed_entries(sheet) if policy.due(name) else [entry for _, entry in sheet.students]
-    grades = request.output(f"grades{request.sheet.suffix}")
-    if grades.exists() and grades.samefile(request.sheet):
-        raise UserError(f"{grades} is an earlier export. Give the sheet that you downloaded.")
+    path = request.output(f"grades{request.sheet.suffix}")
+    if path.exists() and path.samefile(request.sheet):
+        raise UserError(f"{path} is an earlier export. Give the sheet that you downloaded.")
 
-    with book.transaction():  # so that a wrong sheet puts nobody on the roster
+    with changing(course) as book:  # so a wrong sheet, or a failed write, changes nothing
         owners = enrol(book, entries, name)
         everyone = grades_to_export(book, name, request.written)
         filling = fill(sheet, column, owners, everyone, scale=scale)
         _check_fit(request, column, filling, [everyone[each] for each in owners])
-        release(book, (each for _, each in filling.exported))
-    upload = Upload(column, filling)
-    apart = len(everyone) >= LARGE_CLASS and request.platform in FEEDBACK_ZIPS
-    with _refreshing_outputs(book, name, apart=apart):
+        upload = Upload(column, filling)
         if filling.exported:
-            write_whole(grades, sheet.table.filled(column.index, filling.cells))
-            upload.grades = grades
+            write_whole(path, sheet.table.filled(column.index, filling.cells))
+            upload.grades = path
             _write_feedback(request, upload, partial(feedback_page, book, graded))
+            mark_exported(book, (each.submission for _, each in filling.exported))
     return upload
+
+
+def export_term(course: Course, path: Path, *, written: bool) -> dict[str, list[Grade]]:
+    """Write every set's grades in one CSV, and give them by set."""
+    with changing(course) as book:
+        term = {name: grades_to_export(book, name, written) for name in graded_sets(book)}
+        if not term:
+            raise UserError("Nothing is graded yet. Run `ridgeline grade SET PATH` first.")
+        write_whole(path, term_csv(book, term))
+        mark_exported(
+            book, (g.submission for each in term.values() for g in each.values() if g.final)
+        )
+    return {name: list(each.values()) for name, each in term.items()}
 
 
 def _write_feedback(request: Request, upload: Upload, page: Callable[[Grade], str]) -> None:
     path = request.output("feedback.zip")
     path.unlink(missing_ok=True)  # it would tell of old grades
-    if request.platform in FEEDBACK_ZIPS:
+    if request.platform.facts.feedback_to:
         archive, without = feedback_zip(request.platform, upload.filling.exported, page)
         upload.without_feedback = tuple(without)
         if archive:
@@ -106,37 +106,19 @@ def _write_feedback(request: Request, upload: Upload, page: Callable[[Grade], st
             upload.feedback = path
 
 
-@contextmanager
-def _refreshing_outputs(book: Gradebook, set_name: str, *, apart: bool) -> Iterator[None]:
-    """The sheet may have brought names, groups and times, which the graded folder must show."""
-    if not apart:
-        yield
-        refresh_outputs(book, set_name)
-        return
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        refreshed = pool.submit(_refresh_apart, book.course, set_name)
-        yield
-        refreshed.result()
-
-
-def _refresh_apart(course: Course, set_name: str) -> None:
-    with open_gradebook(course) as book:
-        refresh_outputs(book, set_name)
-
-
 def _platform_sheet(request: Request) -> Sheet:
-    sheet, platform = read_sheet(request.sheet), request.platform
-    if sheet.platform in WHERE_FROM.keys() - {platform}:
+    sheet, wanted = read_sheet(request.sheet), request.platform.facts
+    if sheet.platform is request.platform:
+        return sheet
+    if sheet.platform.facts.sheet_from:
         raise UserError(
-            f"{request.sheet} is from {sheet.platform.title()}. "
-            f"Use `ridgeline export {sheet.platform}`, or give {platform.title()}'s sheet."
+            f"{request.sheet} is from {sheet.platform.facts.title}. "
+            f"Use `ridgeline export {sheet.platform}`, or give {wanted.title}'s sheet."
         )
-    if sheet.platform != platform:
-        raise UserError(
-            f"{request.sheet} lacks the columns of {platform.title()}'s own sheet. "
-            f"Download that from {WHERE_FROM[platform]}, with the assignment's column in it."
-        )
-    return sheet
+    raise UserError(
+        f"{request.sheet} lacks the columns of {wanted.title}'s own sheet. "
+        f"Download that from {wanted.sheet_from}, with the assignment's column in it."
+    )
 
 
 def _check_fit(

@@ -1,19 +1,20 @@
-"""`ridgeline grade`, as a function."""
+"""`grade`: takes a download through intake and the graders, into the gradebook."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 from ridgeline.course.paths import ProblemSet
-from ridgeline.course.policy import read_policy
 from ridgeline.freeze.load import load_exam
 from ridgeline.gradebook.attempts import Recorded, record
+from ridgeline.gradebook.folders import folder_rows
 from ridgeline.gradebook.grades import Grade, GradeStatus, grades
+from ridgeline.gradebook.people.ids import logins
 from ridgeline.gradebook.people.matching import join_to_roster
 from ridgeline.gradebook.sets import save_set
-from ridgeline.gradebook.store import open_gradebook
 from ridgeline.intake.download import Context, Download, read_download
-from ridgeline.reports import folder
+from ridgeline.reports.folder import assign_folder, prepare_folder
 from ridgeline.workflows.grade_all import CachedGrader, Options, grade_all
+from ridgeline.workflows.transactions import changing, viewing
 
 
 @dataclass(frozen=True)
@@ -31,25 +32,21 @@ class Graded:
         return bool(self.recorded.faults or any(faults))
 
 
-def grade_download(problem_set: ProblemSet, path: Path, out: Path, options: Options) -> Graded:
+def grade(problem_set: ProblemSet, path: Path, out: Path, options: Options) -> Graded:
     course, name = problem_set.course, problem_set.name
-    read_policy(course)  # a mistake in it should show before the work, not after
-    with folder.open_up_to_date(course) as book:
-        logins = {value for (value,) in book.db.execute("SELECT value FROM ids WHERE kind='login'")}
-    handouts = {"check.py", *problem_set.public_files()}
-    download = read_download(path, Context(name, handouts, logins, out))
+    with viewing(course) as book:
+        context = Context(name, {"check.py", *problem_set.public_files()}, logins(book), out)
+    download = read_download(path, context)
     exam = load_exam(problem_set)
-    folder.prepare_folder(out)
+    prepare_folder(out)
     task = CachedGrader(course, download.files).attempt
-    judged = grade_all(course, task, download.attempts, exam, [path, out], options)
-
-    with open_gradebook(course) as book:
-        with book.transaction():
-            save_set(book, exam)
-            recorded = record(book, exam, download.attempts, judged)
-            removed = folder.assign_folder(book, name, out, recorded.rows)
-            join_to_roster(book)
-        rows = folder.write_folder(book, name, out)
-        folder.refresh_other_sets(book, name, [each.student.id for _, each in rows])
-        everyone = grades(book, name)
-    return Graded(download, recorded, rows, everyone, sum(each.fresh for each in judged), removed)
+    saved = grade_all(course, task, download.attempts, exam, [path, out], options)
+    with changing(course) as book:
+        save_set(book, exam)
+        recorded = record(book, exam, download.attempts, saved)
+        removed = assign_folder(book, name, out, recorded.rows)
+        join_to_roster(book)
+        everyone = {each.student.id: each for each in grades(book, name)}
+        rows = [(each.label, everyone[each.student]) for each in folder_rows(book, out)]
+    fresh = sum(each.fresh for each in saved)
+    return Graded(download, recorded, rows, list(everyone.values()), fresh, removed)

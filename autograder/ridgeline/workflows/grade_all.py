@@ -1,11 +1,11 @@
-"""Reads and grades submissions in the judges' processes, and saves each run as it finishes."""
+"""Reads and grades submissions in the graders' processes, and saves each run as it finishes."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from ridgeline.batch.grader import Grader, run_batch
 from ridgeline.checker.exam.model import Exam
@@ -16,6 +16,7 @@ from ridgeline.common.errors import Unreadable
 from ridgeline.common.text import clipped
 from ridgeline.course.paths import Course
 from ridgeline.gradebook import runs
+from ridgeline.gradebook.runs import SavedRun
 from ridgeline.gradebook.store import Gradebook, open_gradebook, storage_errors
 from ridgeline.intake.attempts import Attempt
 from ridgeline.intake.download import Files
@@ -31,17 +32,11 @@ class Options:
     progress: Callable[[int, int], None] = lambda done, count: None
 
 
-class SavedRun(NamedTuple):
-    work: str
-    run: int
-    fresh: bool  # graded just now
-
-
 Found = SavedRun | runs.NewRun  # on record, or still to be saved
 
 
 class CachedGrader:
-    """Made before the judges start. Each opens the gradebook for itself, on first use."""
+    """Made before the graders start. Each opens the gradebook for itself, on first use."""
 
     def __init__(self, course: Course, files: Files | None = None) -> None:
         self._course = course
@@ -58,34 +53,36 @@ class CachedGrader:
         except Unreadable as error:
             files, problem = {}, clipped(str(error), 1000)
         with storage_errors(self._course):
-            return self._judge(grader, files, problem)
+            return self._grade(grader, files, problem)
 
-    def stored(self, grader: Grader, work: str) -> Found:
+    def stored(self, grader: Grader, files_digest: str) -> Found:
         with storage_errors(self._course):
-            if run := runs.find_run(self._book, work, grader.exam.digest):
-                return SavedRun(work, run, False)
-            files = runs.load_files(self._book, work)
-            return self._judge(grader, files, "" if files else runs.problem_of(self._book, work))
+            if run := runs.find_run(self._book, files_digest, grader.exam.digest):
+                return SavedRun(files_digest, run, False)
+            files = runs.load_files(self._book, files_digest)
+            return self._grade(
+                grader, files, "" if files else runs.problem_of(self._book, files_digest)
+            )
 
-    def _judge(self, grader: Grader, files: Mapping[str, bytes], problem: str) -> Found:
+    def _grade(self, grader: Grader, files: Mapping[str, bytes], problem: str) -> Found:
         book, exam = self._book, grader.exam
         digests = runs.file_digests(files)
-        work = runs.work_digest(digests, problem)
-        if run := runs.find_run(book, work, exam.digest):
-            return SavedRun(work, run, False)
+        files_digest = runs.digest_files(digests, problem)
+        if run := runs.find_run(book, files_digest, exam.digest):
+            return SavedRun(files_digest, run, False)
         unread = Result(Status.UNREADABLE, problem), None
         result, notebook = unread if problem else grader.grade_files(files)
-        answers = _written_answers(notebook, exam, work) if notebook else {}
+        answers = _written_answers(notebook, exam, files_digest) if notebook else {}
         with book.transaction():
-            runs.save_files(book, work, files, digests)
-        return runs.new_run(work, exam.digest, result, answers)
+            runs.save_files(book, files_digest, files, digests)
+        return runs.new_run(files_digest, exam.digest, result, answers)
 
 
-def _written_answers(notebook: Notebook, exam: Exam, work: str) -> dict[str, runs.Answer]:
+def _written_answers(notebook: Notebook, exam: Exam, files_digest: str) -> dict[str, runs.Answer]:
     try:
         found = find_written(notebook, exam)
     except Exception:  # our own failure sends the notebook to a marker, and stops nobody else's
-        return dict.fromkeys(exam.written, runs.Answer(work, found=False, blank=False))
+        return dict.fromkeys(exam.written, runs.Answer(files_digest, found=False, blank=False))
     return {name: runs.Answer(each.digest, each.found, each.blank) for name, each in found.items()}
 
 
@@ -99,7 +96,7 @@ def grade_all(
 ) -> list[SavedRun]:
     """In the order of `items`. No gradebook may be open, as this forks.
 
-    Only this process saves runs. A judge that is being stopped may take that for a student's
+    Only this process saves runs. A grader that is being stopped may take that for a student's
     crash, and by then nothing here is listening.
     """
     make_launcher = choose_launcher(exam, [course.root, *private], sandbox=options.sandbox)
@@ -107,9 +104,9 @@ def grade_all(
     with ExitStack() as stack:
         book = None
         for item, found in run_batch(task, items, exam, make_launcher, options.jobs):
-            book = book or stack.enter_context(open_gradebook(course))  # the judges have started
+            book = book or stack.enter_context(open_gradebook(course))  # the graders have started
             if isinstance(found, runs.NewRun):
-                found = SavedRun(found.work, runs.save_run(book, found), True)
+                found = SavedRun(found.files_digest, runs.save_run(book, found), True)
             done[id(item)] = found
             options.progress(len(done), len(items))
     return [done[id(item)] for item in items]

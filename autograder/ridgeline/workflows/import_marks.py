@@ -6,83 +6,85 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ridgeline.common.errors import UserError
-from ridgeline.gradebook.grades import GradeStatus, grades
-from ridgeline.gradebook.marks import Mark, add_marks
+from ridgeline.course.paths import Course
+from ridgeline.gradebook.decide import give_marks
+from ridgeline.gradebook.grades import Grade, GradeStatus, grades
+from ridgeline.gradebook.marking.log import RubricChoice
 from ridgeline.gradebook.people.students import Directory
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import all_submissions
 from ridgeline.sheets.cells import folded, read_number
 from ridgeline.sheets.roster import RosterEntry, header_likeness, people
 from ridgeline.sheets.table import Row, Table, read_table
+from ridgeline.workflows.transactions import changing
 
 
 @dataclass
 class Imported:
     saved: int = 0
     unchanged: int = 0
-    skipped: list[str] = field(default_factory=list)  # students who handed nothing in
+    skipped: dict[str, None] = field(default_factory=dict)  # students who handed nothing in
     unmarked: Counter[str] = field(default_factory=Counter)  # afterwards, by question
 
 
-def import_marks(book: Gradebook, set_name: str, path: Path, marker: str) -> Imported:
+def import_marks(course: Course, set_name: str, path: Path, marker: str) -> Imported:
     """Save every mark in the file, or none. An empty cell changes nothing."""
-    everyone = grades(book, set_name)
+    with changing(course, set_name) as book:
+        everyone, done = grades(book, set_name), Imported()
+        by_id, new = {each.student.id: each for each in everyone}, {}
+        for (student, name), given in _read_marks(path, _Finder(book, set_name), by_id).items():
+            grade = by_id[student]
+            question = grade.questions[name]
+            old_comment = question.mark.comment if question.mark else ""
+            if grade.submission is None:
+                done.skipped[grade.student.key] = None
+            elif question.points == given.extra and given.comment in ("", old_comment):
+                done.unchanged += 1
+            else:
+                new[student, name] = given
+        give_marks(book, set_name, everyone, new, marker)
+        done.saved = len(new)
+        for each in grades(book, set_name):
+            if each.status is GradeStatus.GRADED and not each.final:
+                done.unmarked.update(each.unmarked.keys())
+    return done
+
+
+def _read_marks(
+    path: Path, finder: "_Finder", everyone: dict[int, Grade]
+) -> dict[tuple[int, str], RubricChoice]:
     questions = {
         folded(name): name
-        for each in everyone[:1]
+        for each in list(everyone.values())[:1]
         for name, question in each.questions.items()
         if question.written
     }
     if not questions:
-        raise UserError(
-            f"{set_name} has no written questions, or ridgeline.toml switches them off."
-        )
+        raise UserError("This set has no written questions, or ridgeline.toml switches them off.")
     wanted = (
         "Its header needs the columns student, question and points, or else student and any of: "
         f"{', '.join(questions.values())}."
     )
     table = read_table(path, header_likeness, wanted)
-    finder, done = _Finder(book, set_name), Imported()
-    by_id = {each.student.id: each for each in everyone}
     rows = people(table)
     entries = {row.start: entry for row, entry in rows}
-    marks: dict[tuple[int, str], tuple[Row, Mark]] = {}
+    marks: dict[tuple[int, str], tuple[Row, RubricChoice]] = {}
     for row, name, text, comment in _cells(table, [row for row, _ in rows], questions, wanted):
-        grade = by_id[finder.find(table.where(row), entries[row.start])]
+        grade = everyone[finder.find(table.where(row), entries[row.start])]
         question, points = grade.questions[name], read_number(text)
         if points is None or not 0 <= points <= question.max_points:
             raise UserError(
                 f"{table.where(row)}: {name} cannot have {text!r} points. Give a number from 0 to "
                 f"{question.max_points:g}, or leave the cell empty. No mark was saved."
             )
-        digest = question.answer.digest if question.answer else ""
-        mark = Mark(grade.student.id, name, points, comment, marker, digest)
-        first_row, first = marks.setdefault((mark.student, name), (row, mark))
+        mark = RubricChoice(extra=points, comment=comment)
+        first_row, first = marks.setdefault((grade.student.id, name), (row, mark))
         if first != mark:
             raise UserError(
                 f"{table.where(row)} marks {name} for {grade.student.key} differently from "
                 f"line {first_row.line}. Keep one of the two. No mark was saved."
             )
-    new = []
-    for _, mark in marks.values():
-        grade = by_id[mark.student]
-        question = grade.questions[mark.question]
-        old_comment = question.mark.comment if question.mark else ""
-        if grade.submission is None:
-            done.skipped.append(grade.student.key)
-        elif question.points == mark.points and mark.comment in ("", old_comment):
-            done.unchanged += 1
-        else:
-            new.append(mark)
-    add_marks(book, set_name, new)
-    done.saved, done.skipped = len(new), list(dict.fromkeys(done.skipped))
-    done.unmarked.update(
-        name
-        for each in grades(book, set_name)
-        for name, question in each.questions.items()
-        if question.points is None and each.status is GradeStatus.GRADED and not each.final
-    )
-    return done
+    return {key: mark for key, (_, mark) in marks.items()}
 
 
 def _cells(

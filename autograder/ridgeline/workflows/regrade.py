@@ -12,10 +12,10 @@ from ridgeline.gradebook.grades import Grade, GradeStatus, grades
 from ridgeline.gradebook.groups import counted_submissions
 from ridgeline.gradebook.runs import load_summary
 from ridgeline.gradebook.sets import graded_set, save_set
-from ridgeline.gradebook.store import Gradebook, open_gradebook
+from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import Submission, count_run, current_submissions
-from ridgeline.reports.folder import refresh_outputs
 from ridgeline.workflows.grade_all import CachedGrader, Options, grade_all
+from ridgeline.workflows.transactions import changing, viewing
 
 
 @dataclass(frozen=True)
@@ -44,19 +44,16 @@ def regrade(
     problem_set: ProblemSet, options: Options, *, apply: bool, never_lower: bool, author: str
 ) -> Regraded:
     course, name = problem_set.course, problem_set.name
-    with open_gradebook(course) as book:
+    with viewing(course) as book:
         graded_set(book, name)
-        works = sorted({each.work for each in current_submissions(book, name).values()})
+        digests = sorted({each.files_digest for each in current_submissions(book, name).values()})
     exam = load_exam(problem_set)
-    judged = grade_all(course, CachedGrader(course).stored, works, exam, [], options)
-    runs = {work: each.run for work, each in zip(works, judged)}
-    with open_gradebook(course) as book:
-        with book.transaction():
-            regraded = _count_new_runs(book, exam, runs, never_lower, author)
-            if not apply:  # a preview is the real thing, undone
-                book.db.rollback()
-        if apply:
-            refresh_outputs(book, name)
+    saved = grade_all(course, CachedGrader(course).stored, digests, exam, [], options)
+    runs = {files_digest: each.run for files_digest, each in zip(digests, saved)}
+    with changing(course, name) as book:
+        regraded = _count_new_runs(book, exam, runs, never_lower, author)
+        if not apply:  # a preview is the real thing, undone
+            book.db.rollback()
     return regraded
 
 
@@ -64,7 +61,9 @@ def _count_new_runs(
     book: Gradebook, exam: Exam, runs: dict[str, int], never_lower: bool, author: str
 ) -> Regraded:
     counted = {
-        s: each for s, each in counted_submissions(book, exam.name).items() if each.work in runs
+        s: each
+        for s, each in counted_submissions(book, exam.name).items()
+        if each.files_digest in runs
     }
 
     def on(chosen: dict[int, Submission]) -> dict[int, Grade]:
@@ -73,17 +72,17 @@ def _count_new_runs(
 
     before = on(counted)
     save_set(book, exam)
-    after = on({s: replace(each, run=runs[each.work]) for s, each in counted.items()})
+    after = on({s: replace(each, run=runs[each.files_digest]) for s, each in counted.items()})
     prior = on({s: replace(e, run=e.prior_run) for s, e in counted.items() if e.prior_run})
     changes, faults, held = [], [], set[int]()
     for student, old in before.items():
         submission, new = counted[student], after[student]
-        summary = load_summary(book, runs[submission.work])
+        summary = load_summary(book, runs[submission.files_digest])
         if summary.status == GradeStatus.GRADER_FAULT:
             faults.append(f"{old.student.key}: {summary.reason}")
             continue
         # An earlier never-lower stands until the suite changes again.
-        if submission.checked == exam.digest and _worth(book, old) > _worth(book, new):
+        if submission.exam_digest == exam.digest and _worth(book, old) > _worth(book, new):
             new = old
         if never_lower:
             new = max([new, prior.get(student, new)], key=lambda each: _worth(book, each))

@@ -5,20 +5,16 @@ which is safe to repeat, and a conflict is two edits that differ and that nothin
 """
 
 import secrets
-import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Annotated
 
 import msgspec
 
-from ridgeline.gradebook.store import now
+from ridgeline.gradebook.database import Database, now
 
 Points = Annotated[float, msgspec.Meta(ge=-10_000, le=10_000)]
 Comment = Annotated[str, msgspec.Meta(max_length=200_000)]
-
-TABLE = """CREATE TABLE IF NOT EXISTS marking_entries (
-    set_name TEXT NOT NULL, id TEXT NOT NULL, entry BLOB NOT NULL, UNIQUE (set_name, id))"""
 
 
 class RubricItem(msgspec.Struct, frozen=True, tag="item"):
@@ -42,7 +38,7 @@ class RubricChoice(msgspec.Struct, frozen=True, tag="verdict"):
 class Edit(msgspec.Struct, frozen=True):
     id: str
     question: str
-    subject: str  # a rubric item's id, or a group's
+    subject: str  # a rubric item's id, or an answer group's
     value: RubricItem | RubricChoice
     replaces: tuple[str, ...]
     marker: str  # empty for the set's own rubric
@@ -65,14 +61,14 @@ def new_edit(
 class MarkingLog:
     """One set's edits, read once. Call `add` inside a transaction."""
 
-    def __init__(self, db: sqlite3.Connection, set_name: str) -> None:
-        self._db, self._set_name = db, set_name
+    def __init__(self, database: Database, set_name: str) -> None:
+        self._database, self._set_name = database, set_name
         self.edits: dict[str, Edit] = {}
         self._replaced: set[str] = set()
         self._heads: defaultdict[str, dict[str, list[Edit]]] = defaultdict(dict)
         self._items: defaultdict[str, dict[str, None]] = defaultdict(dict)
         query = "SELECT entry FROM marking_entries WHERE set_name = ? ORDER BY rowid"
-        for (data,) in db.execute(query, (set_name,)):
+        for (data,) in database.db.execute(query, (set_name,)):
             self._take(_decode(data))
 
     def _take(self, edit: Edit) -> None:
@@ -90,11 +86,21 @@ class MarkingLog:
         added = []
         for edit in edits:
             if edit.id not in self.edits:
-                row = self._set_name, edit.id, msgspec.json.encode(edit)
-                self._db.execute("INSERT INTO marking_entries VALUES (?, ?, ?)", row)
+                row = {
+                    "set_name": self._set_name,
+                    "id": edit.id,
+                    "entry": msgspec.json.encode(edit),
+                }
+                self._database.insert("marking_entries", **row)
                 self._take(edit)
                 added.append(edit)
         return added
+
+    def write(
+        self, question: str, subject: str, value: RubricItem | RubricChoice, marker: str
+    ) -> None:
+        """Replace whatever stands there."""
+        self.add([new_edit(question, subject, value, self.head_ids(question, subject), marker)])
 
     def item_ids(self, question: str) -> list[str]:
         """In the order that they were made."""

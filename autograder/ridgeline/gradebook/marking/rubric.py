@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from ridgeline.gradebook.database import now
 from ridgeline.gradebook.marking.log import Edit, MarkingLog, RubricChoice, RubricItem
-from ridgeline.gradebook.store import now
 
 OWN = "set-"  # starts the ids of the set's own items, and of the edits that bring them in
 

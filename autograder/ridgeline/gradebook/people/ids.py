@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 
 from ridgeline.gradebook.store import Gradebook
+from ridgeline.platforms import Platform
 
 IdRow = tuple[str, str, str]
+ACCOUNTS = tuple(each.facts.account for each in Platform if each.facts.account)
 # The surest first. One more kind, "student", is a file's or folder's name, and may be any of these.
-ID_KINDS = ("canvas", "brightspace", "moodle", "anonymous", "sis", "login", "github", "email")
-PER_SET = ("moodle", "anonymous", "team")  # these name someone for one assignment only
+ID_KINDS = (*ACCOUNTS, "anonymous", "sis", "login", "github", "email")
+PER_SET = ("moodle", "anonymous", "team")  # for one set only. A "team" id is a group's name
 _ANY_CASE = ("login", "github", "email")
 
 
@@ -24,6 +26,10 @@ def id_rows(ids: Mapping[str, str], set_name: str) -> list[IdRow]:
 def ids_of(book: Gradebook, student: int) -> list[IdRow]:
     query = "SELECT kind, value, set_name FROM ids WHERE student = ?"
     return book.db.execute(query, (student,)).fetchall()
+
+
+def logins(book: Gradebook) -> set[str]:
+    return {value for (value,) in book.db.execute("SELECT value FROM ids WHERE kind = 'login'")}
 
 
 def owner(book: Gradebook, row: IdRow) -> int | None:
@@ -48,7 +54,8 @@ def differ(one: Sequence[IdRow], other: Sequence[IdRow]) -> bool:
 def give_ids(book: Gradebook, student: int, rows: list[IdRow], *, take: bool) -> None:
     """With `take`, an id moves from whoever had it, unless it is all that names their work."""
     book.db.executemany(
-        """INSERT INTO ids VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET student = excluded.student
+        """INSERT INTO ids (kind, value, set_name, student) VALUES (?, ?, ?, ?)
+           ON CONFLICT (kind, value, set_name) DO UPDATE SET student = excluded.student
            WHERE ? AND (SELECT enrolled FROM students WHERE id = ids.student)""",
         [(*row, student, take) for row in rows],
     )

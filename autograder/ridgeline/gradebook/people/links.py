@@ -8,14 +8,19 @@ import msgspec
 
 from ridgeline.common.errors import UserError
 from ridgeline.gradebook.decisions import DecisionKind
-from ridgeline.gradebook.people.ids import IdRow, differ, give_ids, ids_of
+from ridgeline.gradebook.people.ids import ACCOUNTS, IdRow, differ, give_ids, ids_of
 from ridgeline.gradebook.people.students import Student, free_key, name_key
 from ridgeline.gradebook.runs import load_summary
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import ANY_SUBMISSION, Submission, sets_of, submissions_of
 
-_ACCOUNTS = ("canvas", "brightspace", "moodle")  # nobody types these, so nobody mistypes them
-_APPENDED = ("submissions", "decisions", "marks", "links")  # their rows keep their ids
+_APPENDED = (
+    "submissions",
+    "decisions",
+    "marks",
+    "marked_apart",
+    "links",
+)  # their rows keep their ids
 
 
 class _Before(msgspec.Struct):
@@ -26,7 +31,7 @@ class _Before(msgspec.Struct):
     enrolled: int
     ids: list[IdRow]
     moved: dict[str, list[int]]  # by table
-    teams: list[str]  # the sets in which it had a group
+    grouped_in: list[str] = msgspec.field(name="teams")  # the sets in which it had a group
 
 
 def link_by_hand(book: Gradebook, one: Student, other: Student) -> Student:
@@ -37,7 +42,7 @@ def link_by_hand(book: Gradebook, one: Student, other: Student) -> Student:
             f"{one.key} and {other.key} are two people on the roster, with different ids. "
             "If they worked together, use `ridgeline group`."
         )
-    accounts = [row for row in ours if row[0] in _ACCOUNTS]
+    accounts = [row for row in ours if row[0] in ACCOUNTS]
     if differ(accounts, theirs) and (both := sets_of(book, one.id) & sets_of(book, other.id)):
         raise UserError(
             f"{one.key} and {other.key} each handed in {min(both)}, from different accounts, so "
@@ -62,24 +67,25 @@ def link(book: Gradebook, student: int, other: int) -> None:
             book.db.execute("UPDATE submissions SET current = 0 WHERE id = ?", (loser.id,))
         ids = ids_of(book, other)
         moved = {table: _column(book, "id", table, other) for table in _APPENDED}
-        teams = _column(book, "set_name", "teams", other)
+        grouped_in = _column(book, "set_name", "teams", other)
         for table in book.tables_with("student"):
             query = f'UPDATE OR REPLACE "{table}" SET student = ? WHERE student = ?'
             book.db.execute(query, (student, other))
-        key, name, enrolled = book.db.execute(
-            "DELETE FROM students WHERE id = ? RETURNING key, name, enrolled", (other,)
-        ).fetchall()[0]
+        query = "SELECT key, name, enrolled FROM students WHERE id = ?"
+        key, name, enrolled = book.db.execute(query, (other,)).fetchone()
+        book.db.execute("DELETE FROM students WHERE id = ?", (other,))
         give_ids(book, student, [("student", key, "")], take=False)
         book.db.execute(
-            """UPDATE students SET name = iif(name = '' OR ?2 > enrolled AND ?1 != '', ?1, name),
-               enrolled = max(enrolled, ?2) WHERE id = ?3""",
-            (name, enrolled, student),
+            """UPDATE students SET enrolled = max(enrolled, :enrolled), name = CASE
+               WHEN name = '' OR :enrolled > enrolled AND :name != '' THEN :name ELSE name END
+               WHERE id = :id""",
+            {"name": name, "enrolled": enrolled, "id": student},
         )
         # "ann (2)" was numbered only to tell it from the record that has just gone.
         query = "UPDATE students SET key = ?1 WHERE id = ?2 AND key = ?1 || ' (2)'"
         book.db.execute(query, (key, student))
-        before = msgspec.json.encode(_Before(key, name, enrolled, ids, moved, teams))
-        book.db.execute("INSERT INTO links VALUES (NULL, ?, ?, ?, 0)", (student, other, before))
+        before = msgspec.json.encode(_Before(key, name, enrolled, ids, moved, grouped_in))
+        book.insert("links", student=student, other=other, before=before, cleared=False)
 
 
 def _column(book: Gradebook, column: str, table: str, student: int) -> list[Any]:
@@ -103,8 +109,7 @@ def unlink(book: Gradebook, student: Student, names: Iterable[str]) -> str:
     split, sets = _Split(book, student.id, other), sets_of(book, student.id)
     with book.transaction():
         key = free_key(book, before.key)
-        row = (other, key, before.name, before.enrolled)
-        book.db.execute("INSERT INTO students VALUES (?, ?, ?, ?)", row)
+        book.insert("students", id=other, key=key, name=before.name, enrolled=before.enrolled)
         book.db.execute("UPDATE links SET cleared = 1 WHERE id = ?", (link_id,))
         ids = [*before.ids, ("student", before.key, "")]
         for each in ids:
@@ -112,7 +117,7 @@ def unlink(book: Gradebook, student: Student, names: Iterable[str]) -> str:
         for table, rows in before.moved.items():
             for id in rows:
                 split.move(table, "id = ?", id)
-        for set_name in before.teams:
+        for set_name in before.grouped_in:
             split.move("teams", "set_name = ?", set_name)
         for set_name in sets:
             split.move_work(set_name, {value for kind, value, _ in ids if kind == "student"})
@@ -130,21 +135,25 @@ class _Split:
         self.book.db.execute(query, (self.other, self.student, *values))
 
     def move_work(self, set_name: str, labels: set[str]) -> None:
-        """What came under `labels` since the link, and what staff gave to the other's work."""
+        """Move the submissions that a download named by one of `labels`, even since the link.
+
+        Then move the marks and decisions that were made for files which only `other` now has.
+        """
         book = self.book
-        for work in submissions_of(book, self.student, set_name):
-            if work.origin.label in labels:
-                self.move("submissions", "id = ?", work.id)
+        for each in submissions_of(book, self.student, set_name):
+            if each.origin.label in labels:
+                self.move("submissions", "id = ?", each.id)
         own, theirs = (submissions_of(book, each, set_name) for each in (self.student, self.other))
         for digest in _answers(book, theirs) - _answers(book, own):
             for table in book.tables_with("student") & book.tables_with("answer"):
                 self.move(table, "set_name = ? AND answer = ?", set_name, digest)
-        for digest in {each.work for each in theirs} - {each.work for each in own}:
+        for digest in {each.files_digest for each in theirs} - {each.files_digest for each in own}:
             for kind in (DecisionKind.OVERRIDE, DecisionKind.DAYS_LATE, DecisionKind.REGRADE):
                 where = "set_name = ? AND work = ? AND kind = ?"
                 self.move("decisions", where, set_name, digest, kind)
-        for work in theirs:
-            self.move("output_rows", "label = ?", work.origin.label)
+        for each in theirs:
+            self.move("output_rows", "label = ?", each.origin.label)
+        # A folder's row may now name one student and the other's submission.
         stray = """UPDATE output_rows SET submission = ? WHERE student IN (?, ?) AND submission IN
                    (SELECT id FROM submissions WHERE student != output_rows.student)"""
         book.db.execute(stray, (ANY_SUBMISSION, self.student, self.other))

@@ -9,11 +9,13 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from ridgeline.common.errors import UserError
+from ridgeline.gradebook.groups import groups_of, set_group
 from ridgeline.gradebook.people.ids import IdRow, differ, give_ids, id_rows, owner, owners
 from ridgeline.gradebook.people.links import kept_apart, link
 from ridgeline.gradebook.people.students import add_student, name_key
 from ridgeline.gradebook.store import Gradebook
-from ridgeline.gradebook.submissions import set_team, sets_of, teams
+from ridgeline.gradebook.submissions import save_sheet_time, sets_of
+from ridgeline.platforms import Platform
 
 if TYPE_CHECKING:
     from ridgeline.sheets.roster import RosterEntry
@@ -49,11 +51,10 @@ def enrol(
         known = {id for (id,) in book.db.execute("SELECT id FROM students WHERE enrolled")}
         found = [_enrol_one(book, entry, own) for entry, own in zip(entries, kept)]
         for entry, student in zip(entries, found):
-            if entry.platform == "moodle" or groups:
-                set_team(book, set_name, [student], entry.group or None)
+            if entry.platform.facts.has_worksheet or groups:
+                set_group(book, set_name, [student], entry.group or None)
             if entry.submitted and set_name:
-                row = (set_name, student, entry.submitted.isoformat())
-                book.db.execute("INSERT OR REPLACE INTO sheet_times VALUES (?, ?, ?)", row)
+                save_sheet_time(book, set_name, student, entry.submitted)
         _join_rosters(book, set(found), known)
         join_to_roster(book)
         return [owner(book, own[0]) or 0 for own in kept]
@@ -81,19 +82,21 @@ def _recognize_moodle_groups(
     book: Gradebook, entries: Sequence["RosterEntry"], set_name: str
 ) -> None:
     """A group's folder looks like a student's, and its number may be some participant's too."""
-    groups = {name_key(each.group): each.group for each in entries if each.platform == "moodle"}
+    groups = {
+        name_key(each.group): each.group for each in entries if each.platform is Platform.MOODLE
+    }
     query = """SELECT student, name FROM ids JOIN students ON student = students.id
                WHERE kind IN ('moodle', 'team') AND set_name = ? AND NOT enrolled"""
     for student, name in book.db.execute(query, (set_name,)).fetchall():
         if group := groups.get(name_key(name)):
             book.db.execute("DELETE FROM ids WHERE student = ? AND kind = 'moodle'", (student,))
             give_ids(book, student, [("team", name_key(name), set_name)], take=True)
-            set_team(book, set_name, [student], group)
+            set_group(book, set_name, [student], group)
 
 
 def moodle_groups(book: Gradebook, set_name: str) -> dict[str, str]:
     """The set's known groups, by the `name_key` of their names."""
-    return {name_key(team): team for team in teams(book, set_name).values()}
+    return {name_key(group): group for group in groups_of(book, set_name).values()}
 
 
 @dataclass
@@ -114,7 +117,9 @@ class _Person:
 def _people(book: Gradebook) -> list[_Person]:
     rows = book.db.execute("SELECT id, name, enrolled FROM students")
     people = {id: _Person(id, name, bool(enrolled)) for id, name, enrolled in rows}
-    for kind, value, set_name, student in book.db.execute("SELECT * FROM ids"):
+    for kind, value, set_name, student in book.db.execute(
+        "SELECT kind, value, set_name, student FROM ids"
+    ):
         people[student].ids.append((kind, value, set_name))
     for student, set_name in book.db.execute("SELECT student, set_name FROM submissions"):
         people[student].sets.add(set_name)

@@ -17,6 +17,11 @@ class Student(msgspec.Struct, frozen=True):
     enrolled: bool  # on a roster
     ids: dict[str, str]  # by kind
 
+    @property
+    def is_group(self) -> bool:
+        """Whether this record stands for a group, as a platform's download may name one."""
+        return "team" in self.ids
+
 
 def students(book: Gradebook, set_name: str = "") -> dict[int, Student]:
     """Everyone, by id, with the ids that hold in `set_name`."""
@@ -24,10 +29,8 @@ def students(book: Gradebook, set_name: str = "") -> dict[int, Student]:
     query = "SELECT student, kind, value FROM ids WHERE set_name IN ('', ?) ORDER BY rowid"
     for student, kind, value in book.db.execute(query, (set_name,)):
         ids[student][kind] = value
-    return {
-        id: Student(id, key, name, bool(enrolled), ids[id])
-        for id, key, name, enrolled in book.db.execute("SELECT * FROM students ORDER BY key")
-    }
+    rows = book.db.execute("SELECT id, key, name, enrolled FROM students ORDER BY key")
+    return {id: Student(id, key, name, bool(enrolled), ids[id]) for id, key, name, enrolled in rows}
 
 
 def free_key(book: Gradebook, wanted: str) -> str:
@@ -39,8 +42,7 @@ def free_key(book: Gradebook, wanted: str) -> str:
 
 
 def add_student(book: Gradebook, key: str, name: str) -> int:
-    query = "INSERT INTO students VALUES (NULL, ?, ?, 0) RETURNING id"
-    return book.value(query, free_key(book, key), name)
+    return book.insert("students", key=free_key(book, key), name=name)
 
 
 def name_key(name: str) -> str:

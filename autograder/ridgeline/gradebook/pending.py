@@ -1,0 +1,19 @@
+"""Why a grade is not final. `reports.sentences` puts each reason into words."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Reason(Enum):
+    NO_SCORE = auto()  # `about` is the cause
+    UNMARKED = auto()  # `about` has the questions
+    OLD_OVERRIDE = auto()
+    LATE_BY_UNKNOWN_DAYS = auto()
+    NO_WORKSHEET_TIME = auto()
+    NO_TIME = auto()
+    UNKNOWN_SLIP_DAYS = auto()  # `about` is the earlier set whose days late are unknown
+
+
+class Pending(NamedTuple):
+    reason: Reason
+    about: tuple[str, ...] = ()

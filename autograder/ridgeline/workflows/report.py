@@ -1,0 +1,38 @@
+"""`report`: one page on how the class did."""
+
+from collections import Counter
+from pathlib import Path
+
+from ridgeline.checker.exam.results import Status
+from ridgeline.common.errors import UserError
+from ridgeline.common.files import write_whole
+from ridgeline.course.paths import Course
+from ridgeline.gradebook.groups import counted_submissions
+from ridgeline.gradebook.people.students import students
+from ridgeline.gradebook.runs import load_result
+from ridgeline.gradebook.sets import graded_set
+from ridgeline.reports.class_report import class_report
+from ridgeline.workflows.transactions import viewing
+
+_OMITTED = {Status.UNREADABLE: "unreadable", Status.GRADER_FAULT: "with a grader fault"}
+
+
+def report(course: Course, set_name: str, path: Path) -> None:
+    with viewing(course) as book:
+        title = graded_set(book, set_name).title
+        everyone, counted = students(book, set_name), counted_submissions(book, set_name)
+        handed_in = {each.id: each for each in counted.values()}  # a group's counts once
+        results = [
+            (everyone[each.student].key, load_result(book, each.run)) for each in handed_in.values()
+        ]
+    papers = [(key, result) for key, result in results if result.status is Status.GRADED]
+    if not papers:
+        raise UserError(
+            f"No submission to {set_name} has a score yet, so there is nothing to report. "
+            f"Run `ridgeline grade {set_name} PATH`, and see what it lists."
+        )
+    omitted = Counter(_OMITTED[each.status] for _, each in results if each.status in _OMITTED)
+    omitted["with no submission"] = len(everyone.keys() - counted.keys())
+    write_whole(
+        path, class_report(title, sorted(papers, key=lambda each: each[0]), +omitted).encode()
+    )

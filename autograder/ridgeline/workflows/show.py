@@ -1,0 +1,44 @@
+"""`show`: all that lies behind one student's grades."""
+
+from dataclasses import dataclass
+
+from ridgeline.checker.exam.results import Result
+from ridgeline.course.paths import Course
+from ridgeline.gradebook.decisions import Decision, decision_history
+from ridgeline.gradebook.grades import Grade, grades
+from ridgeline.gradebook.groups import groups_of
+from ridgeline.gradebook.marking.marks import MarkEvent, Marks
+from ridgeline.gradebook.people.students import Directory, Student
+from ridgeline.gradebook.runs import load_result
+from ridgeline.gradebook.sets import graded_set, graded_sets
+from ridgeline.gradebook.store import Gradebook
+from ridgeline.gradebook.submissions import Submission, submissions_of
+from ridgeline.workflows.transactions import viewing
+
+Event = Submission | MarkEvent | Decision
+
+
+@dataclass(frozen=True)
+class Shown:
+    set_name: str
+    grade: Grade
+    result: Result | None
+    history: list[Event]  # oldest first
+
+
+def show(course: Course, typed: str, set_name: str | None) -> tuple[Student, list[Shown]]:
+    with viewing(course) as book:
+        student = Directory(book, set_name or "").find(typed)
+        names = [set_name] if set_name else graded_sets(book)
+        return student, [_shown(book, name, student.id) for name in names]
+
+
+def _shown(book: Gradebook, set_name: str, student: int) -> Shown:
+    (grade,) = grades(book, set_name, only=[student])
+    history: list[Event] = [
+        *submissions_of(book, student, set_name),
+        *Marks(book, graded_set(book, set_name), groups_of(book, set_name)).history(student),
+        *(each for each in decision_history(book, set_name) if each.student == student),
+    ]
+    result = load_result(book, grade.submission.run) if grade.submission else None
+    return Shown(set_name, grade, result, sorted(history, key=lambda each: each.at))
