@@ -95,8 +95,8 @@ def question(
     allowance: `allowance(expected, *arguments)` gives the absolute error allowed, as a number
         or array, or a tuple with one for each part. The default is 1e-5 of each part's largest
         entry, plus 1e-9.
-    properties: functions `claim(f, *arguments)` that call `f` and say whether a claim holds, or
-        return None where it does not apply. Students read the docstring, and get the code.
+    properties: functions `holds(f, *arguments)` that call `f` and say whether the property
+        holds, or return None where it does not apply. Students get the docstring and the code.
     helpers: the set's functions that an answer may build on.
     either_sign: the parts whose columns are right with either sign.
     seconds: the CPU time for all the cases together.
@@ -133,10 +133,10 @@ def question(
             function is None or callable(function),
             f"make {name} a function, such as a lambda, not {_shown(function)}.",
         )
-    for claim in properties:
+    for each in properties:
         _require(
-            bool(claim.__doc__),
-            f"give {claim.__name__} a docstring for students to read, at {location(claim)}.",
+            bool(each.__doc__),
+            f"give {each.__name__} a docstring for students to read, at {location(each)}.",
         )
     _require(set(either_sign) <= set(returns), f"name {either_sign!r} in returns too.")
     _require(isinstance(draws, int) and draws >= 4, f"ask for 4 draws or more, not {draws!r}.")

@@ -190,6 +190,6 @@ def test_any_text_is_read_or_refused(text, name):
 def test_a_frozen_exam_survives_storage():
     data = dump_exam(exam_of("least_squares"))
     assert dump_exam(load_exam(data)) == data
-    for damaged in (data[:-9], data.replace(b"cases 1", b"cases 2", 1)):
+    for damaged in (data[:-9], data.replace(b"cases 2", b"cases ?", 1)):
         with pytest.raises(UserError, match="damaged"):
             load_exam(damaged)

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from ridgeline.course.paths import Course
-from ridgeline.freeze.stamp import source_stamp
+from ridgeline.freeze.stamp import is_frozen
 from support import CHECKOUT, SETS
 
 
@@ -16,7 +16,7 @@ def test_the_cases_in_git_are_current(name):
     staged = subprocess.check_output(
         ["git", "show", f":autograder/cases/{name}.cases"], cwd=CHECKOUT
     )
-    stamp = source_stamp(Course(CHECKOUT).problem_set(name))
-    assert staged.partition(b"\n")[0].endswith(stamp.encode()), (
-        "Run `ridgeline freeze`, and git add."
+    problem_set = Course(CHECKOUT).problem_set(name)
+    assert is_frozen(problem_set) and staged == problem_set.cases_file.read_bytes(), (
+        "Run `ridgeline audit`, which freezes what has changed, and git add."
     )

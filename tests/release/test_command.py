@@ -2,13 +2,17 @@
 
 import os
 import zipfile
+import zlib
+from functools import partial
 
 import nbformat
 import pytest
 
 from ridgeline.common.errors import UserError
+from ridgeline.course.new_set import create_set
 from ridgeline.freeze.load import load_exam
-from ridgeline.release.history import releases
+from ridgeline.release import bundle
+from ridgeline.release.history import record, releases
 from ridgeline.release.notebook import build_notebook
 from ridgeline.release.publish import prepare, publish
 from support import copy_course, ridgeline, solution_cells
@@ -42,6 +46,47 @@ def test_the_same_course_gives_the_same_bytes(own_set, tmp_path):
         packed = {name: archive.read(name) for name in archive.namelist()}
     written = [path for path in (out / SET).rglob("*") if path.is_file()]
     assert packed == {path.relative_to(out).as_posix(): path.read_bytes() for path in written}
+
+
+def crlf(problem_set, _):
+    for path in problem_set.course.root.rglob("*.*"):
+        if path.suffix in (".py", ".md", ".csv", ".json", ".toml", ".txt"):
+            path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+
+
+def engine_comment(_, patch):
+    files = {path: source + b"# A comment.\n" for path, source in bundle.checker_files().items()}
+    patch.setattr(bundle, "checker_files", lambda: files)
+
+
+def more_data(problem_set, _):
+    (problem_set.assignment / "data").mkdir(exist_ok=True)
+    (problem_set.assignment / "data/more.csv").write_text("a,b\n")
+
+
+CHANGES = {
+    "another set": (1, lambda own, _: create_set(own.course, "other")),
+    "CRLF": (1, crlf),
+    "zlib": (1, lambda _, patch: patch.setattr(zlib, "compress", partial(zlib.compress, level=1))),
+    "a comment in the engine": (1, engine_comment),
+    "the rules": (2, lambda _, patch: patch.setattr(bundle, "RULES", bundle.RULES + 1)),
+    "the lesson": (2, lambda own, _: edit_lesson(own, "## 5.", "A word.\n\n## 5.")),
+    "the data": (2, more_data),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_the_number_moves_only_when_students_get_something_else(own_set, change, monkeypatch):
+    number, make = CHANGES[change]
+    record(own_set, bundle.build_bundle(own_set, load_exam(own_set)).release)
+    make(own_set, monkeypatch)
+    assert bundle.build_bundle(own_set, load_exam(own_set)).release.number == number
+
+
+def test_a_binary_file_ships_as_it_is(own_set):
+    (own_set.assignment / "data").mkdir(exist_ok=True)
+    (own_set.assignment / "data/logo.png").write_bytes(b"\x89PNG\r\n\x1a\n\0")
+    assert own_set.public_files()["data/logo.png"] == b"\x89PNG\r\n\x1a\n\0"
 
 
 def test_a_leak_stops_the_release(own_set):

@@ -5,6 +5,9 @@ import sys
 
 from ridgeline.batch.grader import Grader
 from ridgeline.checker.exam.file import load_exam
+from ridgeline.course.paths import Course
+from ridgeline.freeze import load
+from ridgeline.freeze.draw import identity
 from ridgeline.sandbox.choose import choose_launcher
 from support import read_results, ridgeline, run_here
 
@@ -25,6 +28,21 @@ def test_the_cases_grade_a_notebook_as_a_host_would_use_them(version_1):
         questions = grader.grade_files({"errors.ipynb": wrong})[0].questions
     assert questions["root_mean_squared_error"].mistake == "no_root"
     assert questions["skill"].points == 2
+
+
+def test_an_upgrade_keeps_every_case_unless_the_set_has_changed(version_1):
+    def inputs(exam):
+        halves = [cases for q in exam.functions.values() for cases in (q.public, q.hidden)]
+        return [identity(case.arguments) for cases in halves for case in cases.cases]
+
+    errors = Course(version_1 / "course").problem_set("errors")
+    stored = errors.cases_file.read_bytes()
+    assert inputs(load.load_exam(errors)) == inputs(load_exam(stored))
+    assert errors.cases_file.read_bytes().startswith(b"ridgeline-cases 2 ")
+
+    errors.cases_file.write_bytes(stored)
+    errors.course.seed_file.write_text("another seed")
+    assert inputs(load.load_exam(errors)) != inputs(load_exam(stored))
 
 
 def test_the_set_passes_the_audit(version_1):

@@ -1,12 +1,13 @@
 """Remembers which sets passed the audit, and what their files were then."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from ridgeline.audit.equivalents import equivalents_file
-from ridgeline.common.files import write_whole
+from ridgeline.common.files import file_digest, write_whole
 from ridgeline.course.paths import ProblemSet
 from ridgeline.course.settings import FORMAT
-from ridgeline.freeze.stamp import digest_files, source_stamp
+from ridgeline.freeze.stamp import digests, own_files, read_stamp
 
 
 def alternatives(problem_set: ProblemSet) -> list[Path]:
@@ -14,10 +15,10 @@ def alternatives(problem_set: ProblemSet) -> list[Path]:
 
 
 def audit_stamp(problem_set: ProblemSet) -> str:
-    """A digest of all that an audit reads, but for the cases, which it may draw itself."""
+    """A digest of the set's own files. The cases are left out, as the audit may freeze them."""
     settings = problem_set.assignment / "set.toml"
     files = [settings, problem_set.lesson, equivalents_file(problem_set)]
-    return source_stamp(problem_set) + digest_files([*files, *alternatives(problem_set)])
+    return _digest(problem_set, [*own_files(problem_set), *files, *alternatives(problem_set)])
 
 
 def record_pass(problem_set: ProblemSet, stamp: str) -> None:
@@ -39,7 +40,12 @@ def audit_state(problem_set: ProblemSet) -> str:
 
 
 def _record(problem_set: ProblemSet, stamp: str) -> bytes:
-    return f"ridgeline-audit {FORMAT} {stamp} {digest_files([problem_set.cases_file])}\n".encode()
+    frozen = _digest(problem_set, [problem_set.cases_file, *read_stamp(problem_set).files])
+    return f"ridgeline-audit {FORMAT} {stamp} {frozen}\n".encode()
+
+
+def _digest(problem_set: ProblemSet, paths: Iterable[Path | str]) -> str:
+    return file_digest(ascii(digests(problem_set.course.root, paths)).encode())
 
 
 def _record_file(problem_set: ProblemSet) -> Path:

@@ -1,5 +1,6 @@
 """Where a course keeps its files."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +9,7 @@ from ridgeline.common.errors import UserError
 from ridgeline.course.settings import SetSettings, read_settings
 
 SETTINGS_FILE = "ridgeline.toml"
+_BINARY = re.compile(rb"[\x00-\x08\x0e-\x19]")  # control codes that no text file has
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,10 @@ class ProblemSet:
         return self.course.root / "autograder" / "cases" / f"{self.name}.cases"
 
     def public_files(self) -> dict[str, bytes]:
-        """What lies beside the student's notebook, by relative path: helpers and data."""
+        """What lies beside the student's notebook, by relative path: helpers and data.
+
+        Text has LF line ends, whatever git checked out.
+        """
         modules = [*self.assignment.parent.glob("*.py"), *self.assignment.glob("*.py")]
         paths = {path.name: path for path in modules}
         paths |= {f"data/{path.name}": path for path in self.assignment.glob("data/*.*")}
@@ -99,4 +104,5 @@ class ProblemSet:
                     f"{self.course.datasets}. Add the file or correct the list."
                 )
             paths[f"data/{name}"] = self.course.datasets / name
-        return {name: path.read_bytes() for name, path in sorted(paths.items())}
+        files = {name: path.read_bytes() for name, path in sorted(paths.items())}
+        return {n: d if _BINARY.search(d) else d.replace(b"\r\n", b"\n") for n, d in files.items()}

@@ -12,14 +12,15 @@ from typing import Any
 import numpy as np
 
 from ridgeline.authoring import Arguments, Mistake, QuestionSpec, location
-from ridgeline.checker.exam.file import dump_exam
-from ridgeline.checker.exam.model import Case, CaseKind, Cases, Exam, FunctionQuestion
+from ridgeline.checker.exam.file import encoded
+from ridgeline.checker.exam.model import Case, CaseKind, Cases, Exam, FunctionQuestion, Written
 from ridgeline.checker.worker.calls import call_all
 from ridgeline.checker.worker.clock import Clock
 from ridgeline.checker.worker.values import Outputs, describe, flatten, outline, shapes
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import ProblemSet
-from ridgeline.freeze.draw import draw_cases, identity, misfit, no_hypothesis_folder
+from ridgeline.freeze.draw import draw_cases, identity, misfit, plain_arguments, steady_draws
+from ridgeline.freeze.fingerprint import statement_digests
 from ridgeline.freeze.properties import MOST_NUMBERS, Reference, record_properties
 from ridgeline.freeze.snippets import standalone, stub
 from ridgeline.freeze.suite import Suite, course_code, load_suite
@@ -27,6 +28,9 @@ from ridgeline.freeze.suite import Suite, course_code, load_suite
 RELATIVE_ALLOWANCE = 1e-5
 ABSOLUTE_ALLOWANCE = 1e-9
 _LARGEST_FOR_MISTAKES = 200  # numbers in the input; larger cases add bulk, and tell no more
+
+# By name: the earlier question whose inputs still hold, and whether its outputs hold too.
+Kept = dict[str, tuple[FunctionQuestion, bool]]
 
 
 def course_seed(problem_set: ProblemSet) -> str:
@@ -37,43 +41,71 @@ def course_seed(problem_set: ProblemSet) -> str:
 
 
 def freeze(problem_set: ProblemSet, seed: str | None = None, clock: Clock | None = None) -> Exam:
-    """The exam for `seed`, or for the course's own. `exams.with_surroundings` completes it.
+    """The exam for `seed`, or for the course's own. `load.with_surroundings` completes it.
 
     A `clock` that is watching stops a solution or a mistake that never ends.
     """
     suite = load_suite(problem_set)
-    seed = seed or course_seed(problem_set)
+    return build_exam(problem_set, suite, seed or course_seed(problem_set), clock, {})
+
+
+def build_exam(
+    problem_set: ProblemSet, suite: Suite, seed: str, clock: Clock | None, kept: Kept
+) -> Exam:
     functions = {}
     # Mistakes are meant to go wrong, and their warnings would bury a real message.
-    with no_hypothesis_folder(), warnings.catch_warnings(action="ignore"):
+    with steady_draws(), warnings.catch_warnings(action="ignore"):
         for name, question in suite.questions.items():
             with course_code(problem_set.course, question.declared_at):
-                functions[name] = _freeze_question(suite, Reference(question, clock), seed)
+                functions[name] = _freeze_question(suite, Reference(question, clock), seed, kept)
     exam = Exam(
         name=problem_set.name,
         title="",
         digest="",
         functions=functions,
         short_answers=suite.short_answers,
-        written={},  # a new rubric is no reason to grade the code again
+        written=suite.written,
         property_source=_property_source(suite, problem_set),
         barred=(),
         changed_argument_credit=0.0,
         edge_credit=0.0,
     )
-    digest = hashlib.sha256(dump_exam(exam)).hexdigest()
-    return replace(exam, digest=digest, written=suite.written)
+    return replace(exam, digest=_digest(exam))
 
 
-def _freeze_question(suite: Suite, reference: Reference, seed: str) -> FunctionQuestion:
+def _digest(exam: Exam) -> str:
+    """Of all that can change a result: not stubs, prompts, rubrics, comments or order."""
+    graded = replace(
+        exam,
+        functions={
+            name: replace(each, stub="", source=" ".join(statement_digests(each.source)))
+            for name, each in sorted(exam.functions.items())
+        },
+        short_answers={n: replace(q, prompt="") for n, q in sorted(exam.short_answers.items())},
+        written={name: Written(name, 0, "") for name in sorted(exam.written)},
+        property_source=" ".join(sorted(statement_digests(exam.property_source))),
+    )
+    return hashlib.sha256(encoded(graded)).hexdigest()
+
+
+def _freeze_question(suite: Suite, reference: Reference, seed: str, kept: Kept) -> FunctionQuestion:
     question = reference.question
     mistakes = [each for each in suite.mistakes if each.of == question.name]
+    earlier, outputs_hold = kept.get(question.name, (None, False))
     taken: set[Hashable] = set()
     frozen = {}
     for audience in ("public", "hidden"):
-        # The public draws must not lead back to the course's seed.
-        own_seed = hashlib.sha256(f"{audience} {seed}".encode()).hexdigest()
-        cases = draw_cases(question, own_seed, taken)
+        if earlier:
+            old = frozen[audience] = getattr(earlier, audience)
+            if outputs_hold:
+                continue
+            cases = [case for case in old.cases if case.kind is not CaseKind.RELATED]
+            for case in cases:
+                plain_arguments(question, case.arguments)  # the signature may have changed
+        else:
+            # The public draws must not lead back to the course's seed.
+            own_seed = hashlib.sha256(f"{audience} {seed}".encode()).hexdigest()
+            cases = draw_cases(question, own_seed, taken)
         frozen[audience] = _freeze_cases(reference, cases, mistakes)
         taken.update(identity(case.arguments) for case in cases)
     return FunctionQuestion(
@@ -192,13 +224,13 @@ def _helper_source(suite: Suite, question: QuestionSpec) -> str:
 
 
 def _property_source(suite: Suite, problem_set: ProblemSet) -> str:
-    claims = [claim for question in suite.questions.values() for claim in question.properties]
+    properties = [each for question in suite.questions.values() for each in question.properties]
     private = problem_set.course.root / "reference"
-    for claim in dict.fromkeys(claims):
-        for used in standalone([claim])[1]:
+    for prop in dict.fromkeys(properties):
+        for used in standalone([prop])[1]:
             if Path(used.__code__.co_filename).is_relative_to(private):
                 raise UserError(
-                    f"{location(claim)}: {claim.__name__} uses {used.__name__} from the reference, "
-                    "and students get the properties' code. State the claim without it."
+                    f"{location(prop)}: {prop.__name__} uses {used.__name__} from the reference, "
+                    "and students get the properties' code. State the property without it."
                 )
-    return standalone(claims)[0]
+    return standalone(properties)[0]

@@ -6,11 +6,13 @@ import tempfile
 from collections.abc import Hashable, Iterator
 from functools import cache
 from typing import Any
+from unittest import mock
 
 import hypothesis
 import numpy as np
 from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import Unsatisfiable
+from hypothesis.internal.conjecture.providers import HypothesisProvider
 
 from ridgeline.authoring import Arguments, Function, Inputs, QuestionSpec
 from ridgeline.checker.exam.model import Case, CaseKind
@@ -25,13 +27,25 @@ class _Enough(BaseException):
 
 
 @contextlib.contextmanager
-def no_hypothesis_folder() -> Iterator[None]:
-    with tempfile.TemporaryDirectory() as folder:
+def steady_draws() -> Iterator[None]:
+    """Make the draws depend on the strategy and the seed alone, and leave no .hypothesis folder.
+
+    Hypothesis mixes in constants from every local module that is imported, and has no setting
+    against it.
+    """
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        mock.patch.object(HypothesisProvider, "_maybe_draw_constant", _no_constant, create=True),
+    ):
         set_hypothesis_home_dir(folder)
         try:
             yield
         finally:
             set_hypothesis_home_dir(None)
+
+
+def _no_constant(*_: Any, **__: Any) -> None:
+    return None
 
 
 def identity(arguments: Arguments) -> Hashable:

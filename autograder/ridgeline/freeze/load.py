@@ -5,32 +5,41 @@ import contextlib
 import hashlib
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ridgeline.batch.grader import available_cores
+from ridgeline.checker import RULES
 from ridgeline.checker.exam import file
 from ridgeline.checker.exam.model import Exam
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import ProblemSet
+from ridgeline.freeze.fingerprint import statement_digests
 from ridgeline.freeze.stamp import is_frozen
 
 
 def load_exam(problem_set: ProblemSet) -> Exam:
     freeze_sets([problem_set])
     path = problem_set.cases_file
-    return with_surroundings(file.load_exam(path.read_bytes(), str(path)), problem_set)
+    try:
+        exam = file.load_exam(path.read_bytes(), str(path))
+    except file.Damaged:
+        _freeze(problem_set)
+        exam = file.load_exam(path.read_bytes(), str(path))
+    return with_surroundings(exam, problem_set)
 
 
 def with_surroundings(exam: Exam, problem_set: ProblemSet) -> Exam:
     """Add what can change without the cases being drawn again."""
     settings, files = problem_set.settings, problem_set.public_files()
     policy = (settings.barred, settings.changed_argument_credit, settings.edge_credit)
-    digest = hashlib.sha256(repr((exam.digest, policy, list(files))).encode())
-    for data in (*files.values(), *_checker_source()):
-        digest.update(data.replace(b"\r\n", b"\n"))
+    digest = hashlib.sha256(ascii((exam.digest, RULES, policy, list(files))).encode())
+    for name, data in files.items():
+        meaning = " ".join(statement_digests(data)).encode() if name.endswith(".py") else data
+        digest.update(hashlib.sha256(meaning).digest())
     return replace(
         exam,
         title=settings.title,
@@ -48,29 +57,23 @@ def with_surroundings(exam: Exam, problem_set: ProblemSet) -> Exam:
 
 
 def freeze_sets(sets: Sequence[ProblemSet], *, force: bool = False) -> list[ProblemSet]:
-    """Draw the cases of each set that needs it, and say which those were."""
+    """Freeze each set that has changed, and say which. `force` draws every case again."""
     stale = [each for each in sets if force or not is_frozen(each)]
     with ThreadPoolExecutor(available_cores()) as pool:
-        list(pool.map(_freeze, stale))
+        list(pool.map(partial(_freeze, redraw=force), stale))
     return stale
 
 
-def _freeze(problem_set: ProblemSet) -> None:
-    # In a process of its own, because whatever else is imported changes Hypothesis's draws.
+def _freeze(problem_set: ProblemSet, redraw: bool = False) -> None:
     command = [sys.executable, "-P", "-m", "ridgeline.freeze"]
     done = subprocess.run(
-        [*command, str(problem_set.course.root), problem_set.name],
+        [*command, str(problem_set.course.root), problem_set.name, *["--redraw"] * redraw],
         capture_output=True,
         encoding="utf-8",
         errors="replace",
     )
     if done.returncode:
         raise UserError(done.stderr.strip())
-
-
-def _checker_source() -> Iterable[bytes]:
-    """A mended grader must grade again, too."""
-    return (path.read_bytes() for path in sorted(Path(file.__file__).parents[1].rglob("*.py")))
 
 
 def _public_functions(solution: Path) -> tuple[str, ...]:

@@ -60,7 +60,7 @@ class _Unusable(Exception):
 
 def apply_property(
     reference: Reference,
-    claim: Callable[..., Any],
+    prop: Callable[..., Any],
     arguments: Arguments,
     may_call: Callable[[Arguments], bool],
 ) -> tuple[bool | None, list[Arguments]]:
@@ -73,20 +73,18 @@ def apply_property(
             raise _Unusable
         return reference(*calls[-1])
 
-    if problem := misfit(claim, 1 + len(arguments)):
+    if problem := misfit(prop, 1 + len(arguments)):
         raise UserError(
-            f"{location(claim)}: {claim.__name__} cannot be called ({problem}). Make it take the "
+            f"{location(prop)}: {prop.__name__} cannot be called ({problem}). Make it take the "
             f"function under test, and then the arguments of {reference.question.name}."
         )
     try:
-        verdict = claim(
-            recorded, *(a.copy() if isinstance(a, np.ndarray) else a for a in arguments)
-        )
+        verdict = prop(recorded, *(a.copy() if isinstance(a, np.ndarray) else a for a in arguments))
     except _Unusable:
         return None, []
     if not isinstance(verdict, bool | np.bool_ | None):
         raise UserError(
-            f"{location(claim)}: {claim.__name__} returned {verdict!r:.60}. "
+            f"{location(prop)}: {prop.__name__} returned {verdict!r:.60}. "
             "Return True, False or None, for instance with close(...) or np.all(...)."
         )
     return (None if verdict is None else bool(verdict)), calls
@@ -97,21 +95,21 @@ def record_properties(reference: Reference, cases: list[Case]) -> list[Property]
     question = reference.question
     positions = {identity(case.arguments): position for position, case in enumerate(cases)}
     starts = [position for position, case in enumerate(cases) if case.size <= _LARGEST_TRIED]
-    # Further calls are few, so they start from typical cases rather than the tiniest.
+    # Only the first few trials may add cases, so begin with typical inputs, not the tiniest.
     starts = starts[len(starts) // 2 :] + starts[: len(starts) // 2]
     properties = []
-    for claim in question.properties:
-        text = " ".join((inspect.getdoc(claim) or "").partition("\n\n")[0].split())
+    for prop in question.properties:
+        text = " ".join((inspect.getdoc(prop) or "").partition("\n\n")[0].split())
         trials, new_trials_left = [], _TRIALS_WITH_NEW_CALLS
 
         def may_call(call: Arguments) -> bool:
             return identity(call) in positions or (new_trials_left > 0 and is_valid(question, call))  # noqa: B023
 
         for start in starts:
-            verdict, calls = apply_property(reference, claim, cases[start].arguments, may_call)
+            verdict, calls = apply_property(reference, prop, cases[start].arguments, may_call)
             if verdict is False:
                 raise UserError(
-                    f"{location(claim)}: {claim.__name__} is false of the solution, for "
+                    f"{location(prop)}: {prop.__name__} is false of the solution, for "
                     f"{cases[start].arguments!r:.400}. Mend the property or the solution."
                 )
             if verdict:
@@ -123,9 +121,9 @@ def record_properties(reference: Reference, cases: list[Case]) -> list[Property]
                 trials.append([start, *(positions[identity(call)] for call in calls)])
         if not trials:
             raise UserError(
-                f"{location(claim)}: {claim.__name__} applies to none of {question.name}'s cases. "
+                f"{location(prop)}: {prop.__name__} applies to none of {question.name}'s cases. "
                 "Make it return its verdict, add an edge that it applies to, or make sure that "
                 "`valid` accepts its calls."
             )
-        properties.append(Property(claim.__name__, text, trials))
+        properties.append(Property(prop.__name__, text, trials))
     return properties

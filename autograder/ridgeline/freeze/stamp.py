@@ -1,34 +1,85 @@
 """Tells whether a set's frozen cases were made from its files as they are now."""
 
 import hashlib
+import os
+import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
+import msgspec
+
+from ridgeline.common.files import file_digest
+from ridgeline.common.shipping import ENGINE
 from ridgeline.course.paths import ProblemSet
 
 
-def digest_files(paths: Iterable[Path]) -> str:
-    """The same on every machine, whatever git did to the line endings."""
-    digest = hashlib.sha256()
-    for path in paths:
-        if path.is_file():
-            digest.update(path.name.encode() + b"\0" + path.read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()[:32]
+class Stamp(msgspec.Struct):
+    files: dict[str, str] = {}  # a digest of each file that the freeze read, by path in the course
+    questions: dict[str, tuple[str, str]] = {}  # fingerprints of the inputs, and of the outputs
 
 
-def source_stamp(problem_set: ProblemSet) -> str:
-    """A digest of all that the cases are made from."""
-    shared = sorted(problem_set.suite.parent.glob("_*.py"))
-    own = [problem_set.reference / f"{name}.py" for name in ("solution", "mistakes", "answers")]
-    code = [problem_set.suite, *shared, *own]
-    # Only the data that the code names, so that a new set's data redraws no other set.
-    text = b"".join(path.read_bytes() for path in code if path.is_file())
-    data = [p for p in sorted(problem_set.course.datasets.glob("*")) if p.stem.encode() in text]
-    return digest_files([problem_set.course.seed_file, *code, *data])
+def digests(root: Path, paths: Iterable[Path | str]) -> dict[str, str]:
+    """By path in the course. A file that is absent has an empty digest."""
+    return {
+        path.relative_to(root).as_posix(): file_digest(path.read_bytes()) if path.is_file() else ""
+        for path in (root / each for each in paths)
+    }
+
+
+def own_files(problem_set: ProblemSet) -> list[Path]:
+    """What every freeze of the set looks for."""
+    code = (problem_set.reference / f"{name}.py" for name in ("solution", "mistakes", "answers"))
+    return [problem_set.course.seed_file, problem_set.suite, *code]
+
+
+def read_stamp(problem_set: ProblemSet) -> Stamp:
+    """Empty if the file is missing, damaged or of format 1."""
+    try:
+        with problem_set.cases_file.open("rb") as file:
+            return msgspec.json.decode(file.readline().split(b" ", 2)[-1], type=Stamp)
+    except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError):
+        return Stamp()
 
 
 def is_frozen(problem_set: ProblemSet) -> bool:
-    if not problem_set.cases_file.is_file():
-        return False
-    with problem_set.cases_file.open("rb") as file:
-        return file.readline(200).endswith(f" {source_stamp(problem_set)}\n".encode())
+    files = read_stamp(problem_set).files
+    return files == digests(problem_set.course.root, [*own_files(problem_set), *files])
+
+
+def watch_reads(problem_set: ProblemSet) -> dict[str, str]:
+    """A dict that gains each of the course's files as this process first opens or imports it."""
+    root = problem_set.course.root
+    found = digests(root, own_files(problem_set))
+    seen: set[Path] = set()
+    installed = [p for p in (ENGINE, sys.prefix, sys.base_prefix) if not root.is_relative_to(p)]
+
+    def note(event: str, details: tuple[Any, ...]) -> None:
+        if event == "exec":  # a module with cached bytecode is run without being opened
+            name = getattr(details[0], "co_filename", "<")
+        elif event == "open" and not isinstance(details[0], int) and not details[2] & os.O_CREAT:
+            name = os.fsdecode(details[0])
+        else:
+            return
+        path = Path(os.path.abspath(name))
+        if name.startswith("<") or path in seen or not path.is_relative_to(root):
+            return
+        seen.add(path)
+        if {"__pycache__", "site-packages"}.isdisjoint(path.relative_to(root).parts):
+            if not any(map(path.is_relative_to, installed)):
+                found.update(digests(root, [path]) | found)
+
+    sys.addaudithook(note)
+    return found
+
+
+def format_1_header(problem_set: ProblemSet) -> bytes:
+    """The line that a file of format 1 starts with, if it is of the set as it is now."""
+    seed, suite, *own = own_files(problem_set)
+    code = [p for p in (suite, *sorted(suite.parent.glob("_*.py")), *own) if p.is_file()]
+    text = b"".join(map(Path.read_bytes, code))
+    data = [p for p in sorted(problem_set.course.datasets.glob("*")) if p.stem.encode() in text]
+    digest = hashlib.sha256()
+    for path in filter(Path.is_file, [seed, *code, *data]):
+        digest.update(path.name.encode() + b"\0" + path.read_bytes().replace(b"\r\n", b"\n"))
+    return f"ridgeline-cases 1 {digest.hexdigest()[:32]}\n".encode()

@@ -7,7 +7,8 @@ from dataclasses import asdict, dataclass
 
 import nbformat
 
-from ridgeline.checker.exam.file import dump_exam
+from ridgeline.checker import RULES
+from ridgeline.checker.exam.file import dump_exam, encoded
 from ridgeline.checker.exam.model import Exam
 from ridgeline.common.errors import UserError
 from ridgeline.common.files import file_digest
@@ -43,8 +44,7 @@ def build_bundle(problem_set: ProblemSet, exam: Exam) -> Bundle:
     contracts = {each.name: each.stub for each in exam.functions.values()}
     contracts |= {each.name: each.prompt for each in exam.short_answers.values()}
     contracts |= {each.name: each.prompt for each in exam.written.values()}
-    unnumbered = checker_files() | {
-        CASES: dump_exam(exam),
+    unnumbered = {
         "check.py": student_text.CHECK_SCRIPT.encode(),
         "requirements.txt": student_text.REQUIREMENTS.encode(),
         f"{name}.py": build_script(blocks, exam).encode(),
@@ -55,11 +55,12 @@ def build_bundle(problem_set: ProblemSet, exam: Exam) -> Bundle:
     for path in unnumbered.keys() & exam.files.keys():
         raise UserError(f"A release writes its own {path}. Rename {problem_set.assignment / path}.")
 
-    def numbered(number: int) -> dict[str, bytes]:
+    def numbered(number: int, checker: dict[str, bytes]) -> dict[str, bytes]:
         notebook.metadata.ridgeline.release = number
         files = {
             **exam.files,
             **unnumbered,
+            **checker,
             f"{name}.ipynb": nbformat.v4.writes(notebook).encode() + b"\n",
             "README.md": student_text.readme(exam, number).encode(),
         }
@@ -68,10 +69,12 @@ def build_bundle(problem_set: ProblemSet, exam: Exam) -> Bundle:
         manifest = Manifest(FORMAT, name, number, digests, cells, contracts, blocks)
         return dict(sorted((files | {MANIFEST: json.dumps(asdict(manifest)).encode()}).items()))
 
-    digest = hashlib.sha256(numbered(0)[MANIFEST]).hexdigest()[:32]
+    # The checker counts by its rules and the cases by their contents, not by their bytes.
+    meaning = numbered(0, {PACKAGE: b"%d" % RULES, CASES: encoded(exam)})
+    digest = hashlib.sha256(meaning[MANIFEST]).hexdigest()[:32]
     questions = {each: file_digest(words.encode()) for each, words in contracts.items()}
     release = release_for(problem_set, digest, questions)
-    return Bundle(release, numbered(release.number))
+    return Bundle(release, numbered(release.number, checker_files() | {CASES: dump_exam(exam)}))
 
 
 def checker_files(*more: str) -> dict[str, bytes]:

@@ -15,7 +15,7 @@ FORMAT = 1
 class Release(msgspec.Struct, frozen=True):
     number: int  # from 1
     day: date
-    digest: str  # of all that students get, apart from the number
+    digest: str  # of what students get, apart from the number
     questions: dict[str, str]  # a digest of each stub or prompt
 
 

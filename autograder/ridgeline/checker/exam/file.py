@@ -1,7 +1,11 @@
-"""The file format of a frozen exam: a line of text, then compressed JSON and raw arrays."""
+"""The file format of a frozen exam: a line of text, then compressed JSON and raw arrays.
+
+Fields are stored by name, so one that is added with a default needs no new format.
+"""
 
 import json
 import math
+import re
 import zlib
 from dataclasses import fields, is_dataclass
 from enum import Enum
@@ -13,20 +17,41 @@ from ...common.errors import UserError
 from ..worker.values import Outputs
 from .model import Case, CaseKind, Cases, Exam, FunctionQuestion, Property, ShortAnswer, Written
 
-FORMAT = 1
-_MAGIC = "ridgeline-cases"
-_CLASSES = {
-    c.__name__: c
-    for c in (Case, Cases, Exam, FunctionQuestion, Outputs, Property, ShortAnswer, Written)
-} | {"Function": FunctionQuestion, "Reading": ShortAnswer}
+FORMAT = 2
+MAGIC = b"ridgeline-cases "
+# Each stored tag, its class, and the order of its fields in format 1, which did not name them.
+_STORED: dict[str, tuple[Any, str]] = {
+    "Case": (Case, "kind label arguments"),
+    "Cases": (Cases, "cases expected allowance mistakes properties"),
+    "Outputs": (Outputs, "forms numbers"),
+    "Property": (Property, "name claim trials"),
+    "Reading": (ShortAnswer, "name points prompt options answer within"),
+    "Written": (Written, "name points prompt rubric model_answer"),
+    "Function": (
+        FunctionQuestion,
+        "name points stub parameters returns either_sign helpers seconds hints public hidden "
+        "source",
+    ),
+    "Exam": (
+        Exam,
+        "name title digest functions short_answers written property_source barred "
+        "changed_argument_credit edge_credit other_sets files",
+    ),
+}
+_TAGS = {kind: tag for tag, (kind, _) in _STORED.items()}
 
 
-def first_line(stamp: str) -> bytes:
-    return f"{_MAGIC} {FORMAT} {stamp}\n".encode()
+class Damaged(UserError):
+    """A file of cases that no release can read."""
 
 
-def dump_exam(exam: Exam, stamp: str = "-") -> bytes:
+def dump_exam(exam: Exam, stamp: bytes = b"-") -> bytes:
     """`stamp` says what the exam was made from, and can be read without unpacking the rest."""
+    return b"%s%d %s\n" % (MAGIC, FORMAT, stamp) + zlib.compress(encoded(exam))
+
+
+def encoded(exam: Exam) -> bytes:
+    """The bytes to take a digest of, since zlib's output depends on its build."""
     raw = bytearray()
 
     def encode(value: Any) -> Any:
@@ -36,7 +61,8 @@ def dump_exam(exam: Exam, stamp: str = "-") -> bytes:
             raw.extend(array.tobytes() + bytes(-array.nbytes % 8))
             return {type(value).__name__: [array.dtype.str, start, array.shape]}
         if is_dataclass(value):
-            return {type(value).__name__: [encode(getattr(value, f.name)) for f in fields(value)]}
+            named = {each.name: encode(getattr(value, each.name)) for each in fields(value)}
+            return {"class": _TAGS[type(value)], **named}
         if isinstance(value, Enum):
             return {"Kind": [value.value]}
         if isinstance(value, dict):
@@ -45,28 +71,30 @@ def dump_exam(exam: Exam, stamp: str = "-") -> bytes:
             return {"tuple": [encode(item) for item in value]}
         return [encode(item) for item in value] if isinstance(value, list) else value
 
-    tree = json.dumps(encode(exam), separators=(",", ":")).encode()
-    return first_line(stamp) + zlib.compress(tree + b"\0" + raw)
+    return json.dumps(encode(exam), separators=(",", ":")).encode() + b"\0" + raw
 
 
 def load_exam(data: bytes, name: str = "The file of cases") -> Exam:
-    line, _, packed = data.partition(b"\n")
-    if not line.startswith(f"{_MAGIC} {FORMAT} ".encode()):
-        raise UserError(f"{name} is damaged, or was made by a newer Ridgeline. Get a fresh copy.")
-    try:
-        tree, _, raw = zlib.decompress(packed).partition(b"\0")
-    except zlib.error as error:
-        raise UserError(f"{name} is damaged. Get a fresh copy.") from error
+    header = re.match(MAGIC + rb"(\d{1,9}) ", data)
+    if header and int(header[1]) > FORMAT:
+        raise UserError(f"{name} was made by a newer Ridgeline. Upgrade Ridgeline.")
 
-    def decode(tagged: dict[str, Any]) -> Any:
-        ((tag, items),) = tagged.items()
+    def decode(stored: dict[str, Any]) -> Any:
+        if "class" in stored:
+            kind = _STORED[stored["class"]][0]
+            return kind(**{key: stored[key] for key in stored.keys() & kind.__dataclass_fields__})
+        ((tag, items),) = stored.items()
         if tag in ("ndarray", "bytes"):
             dtype, start, shape = items
             array = np.frombuffer(raw, dtype, math.prod(shape), start).reshape(shape)
             return array if tag == "ndarray" else array.tobytes()
-        if tag in ("dict", "tuple"):
-            return dict(items) if tag == "dict" else tuple(items)
-        return CaseKind(*items) if tag == "Kind" else _CLASSES[tag](*items)
+        if tag in _STORED:
+            return decode(dict(zip(_STORED[tag][1].split(), items), **{"class": tag}))
+        return CaseKind(*items) if tag == "Kind" else {"dict": dict, "tuple": tuple}[tag](items)
 
-    exam: Exam = json.loads(tree, object_hook=decode)
+    try:
+        tree, _, raw = zlib.decompress(data.partition(b"\n")[2] if header else b"").partition(b"\0")
+        exam: Exam = json.loads(tree, object_hook=decode)
+    except (zlib.error, ValueError, TypeError, LookupError) as error:
+        raise Damaged(f"{name} is damaged. Get a fresh copy.") from error
     return exam

@@ -118,7 +118,7 @@ class Written:
 class Exam:
     name: str
     title: str
-    digest: str  # changes whenever a grade could
+    digest: str  # changes exactly when a result could
     functions: dict[str, FunctionQuestion]
     short_answers: dict[str, ShortAnswer]
     written: dict[str, Written]
@@ -142,10 +142,11 @@ class Exam:
         return {question.name: question.points for question in questions}
 
     def for_students(self) -> "Exam":
-        """The same exam with nothing private in it."""
+        """The same exam with nothing private in it, and nothing of other sets."""
         return replace(
             self,
             digest="",
+            other_sets={},
             functions={
                 name: replace(each, hidden=None, source="") for name, each in self.functions.items()
             },

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from ridgeline.checker.exam.file import first_line, load_exam
+from ridgeline.checker.exam.file import MAGIC, load_exam
 from ridgeline.checker.exam.model import CaseKind, Exam, ShortAnswer
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import Course, ProblemSet
@@ -68,7 +68,7 @@ def require_no_leaks(files: Mapping[str, bytes], problem_set: ProblemSet, exam: 
 def _contents(files: Mapping[str, bytes]) -> Iterator[tuple[str, Exam | bytes | str]]:
     """Each file as bytes and as text, and whatever is packed inside it."""
     for path, data in files.items():
-        if data.startswith(first_line("").split()[0] + b" "):
+        if data.startswith(MAGIC):
             exam = load_exam(data, path)
             yield path, exam
             yield path, "\n".join(each for each in _leaves(exam) if isinstance(each, str))
