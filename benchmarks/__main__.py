@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.classes import SLIPS
 from benchmarks.parts import CLASS_SIZE, PARTS, Bench
-from ridgeline.batch.grader import available_cores
+from ridgeline.batch.pool import available_cores
 
 
 def main() -> None:

@@ -22,7 +22,7 @@ from benchmarks.classes import (
 from benchmarks.marking import time_marking
 from benchmarks.peers import run_nbgrader, run_otter
 from benchmarks.timing import CHECKOUT, Command, Cost, install, timed, typical
-from ridgeline.batch.grader import available_cores
+from ridgeline.batch.pool import available_cores
 from ridgeline.course.paths import Course
 from ridgeline.freeze.load import load_exam
 from ridgeline.workflows.demo import edited

@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks import light_set
 from benchmarks.classes import lesson_class, signed, student_name, write_class
 from benchmarks.timing import Command, install, timed, typical
-from ridgeline.batch.grader import available_cores
+from ridgeline.batch.pool import available_cores
 from ridgeline.checker.exam.model import Exam
 
 LIBRARIES = ("numpy", "matplotlib", "ipykernel")

@@ -1,25 +1,179 @@
-"""Slips that no set names, and that none of the collected answers happens to make."""
+"""Every diagnosis that the checker makes on its own, whatever the set, has a slip here."""
 
+import ast
+import itertools
+from contextlib import closing
+from functools import cache
+
+import numpy as np
 import pytest
 
+from ridgeline.checker.diagnosis import conditions
+from ridgeline.checker.diagnosis.explain import explain
+from ridgeline.checker.exam.model import Case, CaseKind, Cases, Exam, FunctionQuestion
+from ridgeline.checker.grade import grade as grade_notebook
+from ridgeline.checker.notebook.read import read_notebook
+from ridgeline.checker.scoring.compare import compare
+from ridgeline.checker.worker.calls import call_all
+from ridgeline.common.shipping import ENGINE
+from ridgeline.sandbox.choose import choose_launcher
+from support import CHECKOUT, exam_of, notebook, solved
 
-@pytest.mark.parametrize(
-    ("slip", "mistake"),
-    [
-        ("out[:-1] = 0", "last_entry_only"),
-        ("out[0] = 0", "first_entry_skipped"),
-        ("out[-1] = 0", "last_entry_skipped"),
-        ("out = abs(out)", "sign_lost"),
-        ("out = out[: len(out) / 1]", "integer_needed"),
-        ("out = out or 0", "array_as_condition"),
-        ("out = 1 / 0", "division_by_zero"),
-    ],
-)
-def test_a_slip_is_named(grade, slip, mistake):
-    code = f"def predict(X, w, b):\n    out = X @ w + b\n    {slip}\n    return out"
-    assert grade([code]).questions["predict"].mistake == mistake
+# Each slip is the body of a function of X and k, in which `v` is the right answer.
+OF_A_VECTOR = {
+    "changed_argument": "X += 1; return v",
+    "missing_return": "pass",
+    "complex_result": "return v + 1j",
+    "wrong_kind_of_result": "return str(v)",
+    "wrong_shape": "return np.append(v, 1)",
+    "rounded": "return v.round(2)",
+    "not_finite": "return v * np.inf",
+    "always_zero": "return 0 * v",
+    "not_accurate_enough": "return v * (1 + 5e-4 * np.sin(v))",
+    "wrong_order": "return v[::-1]",
+    "wrong_sign": "return -v",
+    "sign_varies": "return v if k > 0.7 else -v",
+    "sign_lost": "return abs(v)",
+    "negatives_clipped": "return v.clip(0)",
+    "n_versus_n_minus_1": "return v * len(X) / (len(X) - 1)",
+    "factor_of_n": "return v * len(X)",
+    "squared": "return v**2",
+    "reciprocal": "return 1 / v",
+    "constant_factor": "return 7 * v",
+    "off_by_one": "return v + 1",
+    "first_entry_only": "v[1:] = 0; return v",
+    "last_entry_only": "v[:-1] = 0; return v",
+    "first_entry_skipped": "v[0] = 0; return v",
+    "last_entry_skipped": "v[-1] = 0; return v",
+    "shifted_by_one": "return np.append(0.5, v[:-1])",
+    "small_values_zeroed": "return v * (abs(v) > 0.09)",
+    "values_clipped": "return v.clip(None, 2.5)",
+    "whole_numbers": "return v.astype(int)",
+    "unfinished": "raise NotImplementedError",
+    "undefined_name": "return w",
+    "endless_recursion": "return answer(X, k)",
+    "wrong_arguments": "return answer(X)",
+    "array_for_number": "return float(v)",
+    "caret_for_power": "return v ^ 2",
+    "none_used_as_value": "return v.sort() + 1",
+    "integer_needed": "return v[: len(v) / 1]",
+    "array_as_condition": "return v or 0",
+    "unequal_split": "return np.split(v, 11)",
+    "division_by_zero": "return 1 / 0",
+    "shape_mismatch": "return v + np.ones(11)",
+    "singular_matrix": "return np.linalg.inv(np.zeros((2, 2)))",
+    "index_out_of_range": "return v[len(v)]",
+}
+RIGHT_ONLY_WHEN = {
+    "centred": "np.allclose(X.mean(0), 0)",
+    "standardized": "np.allclose(X.std(0, ddof=1), 1)",
+    "unit_length": "np.allclose((X * X).sum(0), 1)",
+    "more_rows_than_columns": "X.shape[0] > X.shape[1]",
+    "not_wide": "X.shape[0] >= X.shape[1]",
+    "not_square": "X.shape[0] != X.shape[1]",
+    "square": "X.shape[0] == X.shape[1]",
+    "one_column": "X.shape[1] == 1",
+    "several_columns": "X.shape[1] > 1",
+    "k_is_0": "k == 0",
+    "k_is_1": "k == 1",
+    "k_is_not_0": "k != 0",
+    "k_is_not_1": "k != 1",
+    "k_is_whole": "k % 1 == 0",
+    "k_is_not_negative": "k >= 0",
+}
+VECTOR = "3 * np.sin(5 * X.sum(1) + k + 0.3)"
+PAIR = f"{VECTOR}, np.cos(X + k)"
+# By mistake: the right answer, and the slip.
+SLIPS = {
+    **{mistake: (VECTOR, slip) for mistake, slip in OF_A_VECTOR.items()},
+    **{
+        f"only_when_{name}": (VECTOR, f"return v if {condition} else v + 2.5 + np.sin(9 * v)")
+        for name, condition in RIGHT_ONLY_WHEN.items()
+    },
+    "square_root": (f"abs({VECTOR})", "return v**0.5"),
+    "not_exactly_zero": (f"({VECTOR}).clip(0)", "return v + 1e-12"),
+    "transposed": ("np.cos(X + k)", "return v.T"),
+    "results_swapped": (PAIR, "return v[::-1]"),
+    "wrong_number_of_results": (PAIR, "return (*v, v[0])"),
+    "only_second_wrong": (PAIR, "return v[0], v[1] + 3"),
+}
+# These need more than the outputs. By mistake: a notebook's cells, and the question that shows it.
+IN_A_NOTEBOOK = {
+    "syntax_error": (["def predict(X, w, b):\n    return X @"], "predict"),
+    "missing_global": (["a = 1 / 0", "def predict(X, w, b): return X @ w + b + a"], "predict"),
+    "notebook_global": (["x = np.ones(9)", "def predict(X, w, b): return x"], "predict"),
+    "mend_the_helper_first": (solved(predict="def predict(X, w, b): return b"), "standard_errors"),
+}
+
+
+@cache
+def inputs():
+    rng, found = np.random.default_rng(0), []
+    shapes = (2, 1), (3, 3), (3, 5), (6, 2), (7, 4)
+    for shape, k in itertools.product(shapes, (0, 1, 2, 0.5, -1.5)):
+        X = rng.normal(1, 2, shape)
+        centred = X - X.mean(0)
+        forms = X, centred, centred / X.std(0, ddof=1), X / np.linalg.norm(X, axis=0)
+        found += [(each, k) for each in forms]
+    return found
+
+
+def run(right, body):
+    names = {"np": np}
+    exec(f"def answer(X, k):\n    v = {right}\n    {body}", names)
+    with np.errstate(all="ignore"):
+        return call_all(names["answer"], inputs(), largest=1000)
+
+
+@pytest.mark.parametrize("mistake", SLIPS)
+def test_a_slip_is_named(mistake):
+    right, slip = SLIPS[mistake]
+    expected = run(right, "return v").outputs
+    drawn = [Case(CaseKind.DRAWN, "", each) for each in inputs()]
+    cases = Cases(drawn, expected, 1e-5 * abs(expected.numbers), {}, [])
+    returns = ("first", "second") if right == PAIR else ()
+    function = FunctionQuestion("answer", 1, "", ("X", "k"), returns, (), (), 1, {}, cases)
+    exam = Exam("", "", "", {"answer": function}, {}, {}, "", (), 0.75, 0.5)
+    result = explain(exam, compare(function, cases, run(right, slip)))
+    assert result.mistake == mistake and result.hint
+
+
+def test_a_slip_in_the_notebook_is_named_by_the_students_own_check():
+    exam = exam_of("least_squares").for_students()
+    with closing(choose_launcher(exam, [CHECKOUT])()) as launcher:
+        for mistake, (cells, name) in IN_A_NOTEBOOK.items():
+            result = grade_notebook(read_notebook("hw.ipynb", notebook(*cells)), exam, launcher)
+            assert result.questions[name].mistake == mistake
 
 
 def test_a_number_made_positive_has_lost_its_sign(grade):
     code = "def r_squared(y, f):\n    return abs(1 - ((y - f) ** 2).mean() / y.var())"
     assert grade([code]).questions["r_squared"].mistake == "sign_lost"
+
+
+def names_in(node):
+    """The mistakes that one node of the checker's source can name."""
+    match node:
+        case (
+            ast.Call(func=ast.Name("Diagnosis"), args=[name, *_])
+            | ast.Assign(targets=[ast.Attribute(attr="mistake")], value=name)
+            | ast.keyword(arg="mistake", value=name)
+        ):
+            if isinstance(name, ast.Constant):
+                return [name.value]
+            tables = (each for table, each in vars(conditions).items() if table.startswith("_FOR_"))
+            built = {
+                "f'only_when_{name.format(parameter)}'": [
+                    f"only_when_{row[0].format('k')}" for row in itertools.chain(*tables)
+                ],
+                "f'only_{name}_wrong'": ["only_second_wrong"],
+            }
+            return built.get(ast.unparse(name), [ast.unparse(name)])
+    return []
+
+
+def test_every_diagnosis_has_a_slip():
+    paths = [*ENGINE.glob("checker/**/*.py"), *ENGINE.glob("student/*.py")]
+    trees = [ast.parse(path.read_bytes()) for path in paths if path.stem != "named_mistakes"]
+    named = {name for tree in trees for node in ast.walk(tree) for name in names_in(node)}
+    assert named == {*SLIPS, *IN_A_NOTEBOOK}

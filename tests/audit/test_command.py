@@ -1,6 +1,5 @@
 """`ridgeline new`, `audit` and `release`, as an author runs them."""
 
-import os
 import shutil
 import subprocess
 from functools import partial
@@ -9,8 +8,6 @@ import pytest
 
 from new_sets import LESSON, MISTAKES, SOLUTION, SUITE, edit, new_set
 from ridgeline.audit.passed import audit_stamp, audit_state, record_pass
-from ridgeline.batch.fresh_processes import run_apart
-from ridgeline.common.errors import GraderFault
 from ridgeline.course.create import create_course
 from ridgeline.course.new_set import create_set
 from ridgeline.course.paths import Course
@@ -87,11 +84,3 @@ def test_a_pass_lapses_when_a_file_changes(name, tmp_path):
     assert audit_state(demo) == "yes"
     edit(demo, name, "", "# changed\n")
     assert audit_state(demo) == "changed since"
-
-
-@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_a_round_that_dies_is_a_fault_and_not_a_pass():
-    answers = run_apart([os.getpid, os.getpid, partial(os._exit, 1)], jobs=1)
-    assert len({next(answers), next(answers), os.getpid()}) == 3
-    with pytest.raises(GraderFault, match="ended early"):
-        next(answers)

@@ -3,12 +3,16 @@
 import os
 import re
 import signal
+import struct
 import threading
 import time
+from pathlib import Path
 
 import psutil
 import pytest
 
+from ridgeline.checker.session.process import WorkerProcess
+from ridgeline.checker.worker import wire
 from support import exam_of, outcomes, solution_cells, solved
 
 
@@ -132,21 +136,42 @@ def test_hard_coded_public_answers_earn_nothing(grade):
     assert "passes every public case" in result.questions["predict"].notes[0]
 
 
-def test_the_worker_holds_no_expected_value(grade):
-    """It searches its own memory for the right answer, given in two halves."""
+def memory_of(pid):
+    with open(f"/proc/{pid}/maps") as maps, open(f"/proc/{pid}/mem", "rb", 0) as memory:
+        for span, rights, *_ in map(str.split, maps):
+            start, end = (int(each, 16) for each in span.split("-"))
+            if rights.startswith("rw"):
+                yield os.pread(memory.fileno(), end - start, start)
+
+
+def test_the_worker_gets_no_expected_value(grade, monkeypatch):
+    """Searches all that is sent to the worker, its memory and its folder, from outside."""
     hidden = exam_of("least_squares").functions["r_squared"].hidden
-    right = hidden.expected.numbers[hidden.drawn][-1].tobytes()
-    search = f"""
-import gc
-def r_squared(y, y_hat):
-    first, second = {right[:4]!r}, {right[4:]!r}
-    for thing in gc.get_referents(*gc.get_objects()):
-        data = thing.tobytes() if type(thing) is np.ndarray else thing
-        if type(data) is bytes and data.partition(first)[2].startswith(second):
-            raise SystemExit("found")
-    raise MemoryError("not found")
-"""
-    assert "not found" in grade([search]).questions["r_squared"].message
+    case = int(hidden.drawn.nonzero()[0][-1])
+    given, right = hidden.cases[case].arguments[0][0], hidden.expected.parts(case)[0].item()
+    found = set()
+
+    def search(place, data):
+        for name, number in ("input", given), ("expected", right):
+            forms = struct.pack("<d", number), struct.pack(">d", number), b"%a" % float(number)
+            found.update((name, place) for form in forms if form in data)
+
+    def send(pipe, request, send=wire.send_request):
+        search("pipe", request)
+        send(pipe, request)
+
+    def close(worker, close=WorkerProcess.close):
+        if ("input", "memory") not in found:  # later workers see only the public cases
+            for data in memory_of(worker._pid):
+                search("memory", data)
+            for path in filter(Path.is_file, worker._scratch.rglob("*")):
+                search("folder", path.read_bytes())
+        return close(worker)
+
+    monkeypatch.setattr(wire, "send_request", send)
+    monkeypatch.setattr(WorkerProcess, "close", close)
+    grade(["def r_squared(y, y_hat): return 0.5"])
+    assert found == {("input", "pipe"), ("input", "memory")}
 
 
 def test_nothing_from_the_hidden_run_reaches_the_student(grade):
@@ -262,7 +287,7 @@ def test_a_slow_answer_is_stopped_once_it_can_earn_nothing(grade):
     assert (wrong.points, right.outcome) == (0, "passed")
 
 
-def test_short_answer_questions(grade):
+def test_short_answers(grade):
     short_answer = next(
         each for each in exam_of("least_squares").short_answers.values() if not each.options
     )

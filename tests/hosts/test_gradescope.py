@@ -169,6 +169,9 @@ def test_visibility_is_chosen_by_question_or_kind():
     assert chosen["predict"] == "visible"
     assert chosen["r_squared"] == "after_due_date"
     assert chosen["answer_disp_alone_t"] == "hidden"
+    for group in "short_answers", "readings":
+        chosen = question_visibility(exam, [f"{group}=hidden"])
+        assert {name for name in chosen if chosen[name] == "hidden"} == set(exam.short_answers)
     for choice, message in ("soon", "choose one of visible"), ("predcit=hidden", "no automatic"):
         with pytest.raises(UserError, match=message):
             question_visibility(exam, [choice])

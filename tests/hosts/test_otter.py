@@ -1,11 +1,13 @@
 """The real `otter run` and `otter check`."""
 
+import errno
 import json
 import os
 import pickle
 import zipfile
 
 import pytest
+import seccompy
 
 from hosts.samples import (
     LOOPING,
@@ -21,7 +23,7 @@ from hosts.samples import (
     submission,
     without_ridgeline,
 )
-from support import copy_course, exam_of, notebook, ridgeline, without_landlock
+from support import copy_course, exam_of, notebook, ridgeline
 
 otter = pytest.importorskip("otter.run")
 
@@ -87,8 +89,13 @@ def test_otter_runs_nothing_in_a_forged_zip(out, tmp_path, expected):
 
 
 def test_without_landlock_nothing_is_graded(out, tmp_path):
+    def old_docker():  # its profile answers EPERM, where a kernel without Landlock says ENOSYS
+        rules = seccompy.Filter()
+        rules.errno("landlock_create_ruleset", errno.EPERM)
+        rules.load()
+
     (tmp_path / "hw.ipynb").write_bytes(submission())
-    done = otter_run(out, tmp_path / "hw.ipynb", preexec_fn=without_landlock)
+    done = otter_run(out, tmp_path / "hw.ipynb", preexec_fn=old_docker)
     assert done.returncode != 0
     assert "NOT GRADED. This kernel lacks Landlock" in done.stderr
     assert not (tmp_path / "results.json").exists()

@@ -21,7 +21,7 @@ ROOT = os.geteuid() == 0
 
 ANSWER = """
 import ctypes, os, resource, socket, subprocess
-JUDGE = {judge}
+GRADER = {grader}
 def allowed():
     try:
         {attempt}
@@ -52,10 +52,10 @@ def attempts(place, engine, port):
         "truncate_outside": f"os.truncate({str(place / 'open/kept')!r}, 4)",
         "chmod_outside": f"os.chmod({str(place / 'open/kept')!r}, 0o666)",
         "link_in": f"os.symlink({str(reads['reference'])!r}, 'link'); open('link').read()",
-        "judge_memory": "open(f'/proc/{os.getppid()}/environ').read()",
+        "zygote_environment": "open(f'/proc/{os.getppid()}/environ').read()",
         "connect": f"socket.create_connection(('127.0.0.1', {port}), 2).close()",
         "signal_parent": "os.kill(os.getppid(), 0)",
-        "signal_grader": "os.kill(JUDGE, 0)",
+        "signal_grader": "os.kill(GRADER, 0)",
         "new_process": "os.fork() or os._exit(0)",
         "run_program": "subprocess.run(['true'])",
         "set_limits": "resource.prlimit(os.getppid(), resource.RLIMIT_CORE, (0, 0))",
@@ -88,7 +88,7 @@ def succeeded(command, place, port, *flags, **options):
     engine = Path(run(command.with_name("python"), "-c", where, cwd="/").stdout.strip())
     tried = attempts(place, engine, port)
     for name, attempt in tried.items():
-        code = ANSWER.format(attempt=attempt, judge=os.getpid())
+        code = ANSWER.format(attempt=attempt, grader=os.getpid())
         (place / "class" / f"{name}.ipynb").write_bytes(notebook(code))
     if options.get("user"):
         for path in (place, *place.rglob("*")):

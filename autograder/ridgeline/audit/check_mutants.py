@@ -77,7 +77,7 @@ class _Trial:
                 used = session.call(function, function.graded_cases).time_used
                 self._margins[name] = _SLOWDOWN * used * function.seconds
                 seconds = min(function.seconds, _SMALLEST_CASE_SECONDS + self._margins[name])
-                # The cases keep their packed requests, limits and all, so these need a copy.
+                # Cases cache their requests, time limits included, so new limits need a copy.
                 cases = replace(function.graded_cases)
                 self._hurried[name] = replace(function, seconds=seconds, hidden=cases)
 

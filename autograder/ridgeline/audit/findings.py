@@ -27,7 +27,7 @@ class Findings:
     complaints: list[Complaint] = field(default_factory=list)
     solutions: int = 0
     mistakes: int = 0
-    mutants: Counter[str] = field(default_factory=Counter)  # by fate
+    mutants: Counter[str] = field(default_factory=Counter)  # counts, by what became of them
     allowance: LimitUse = LimitUse()
     time: LimitUse = LimitUse()
 

@@ -1,10 +1,9 @@
-"""Audits each set on each seed, with a fresh process for every such round."""
+"""Audits each set on each seed, with the rounds side by side."""
 
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from functools import partial
-from itertools import islice
+from functools import cache, partial
 
 import pandas  # noqa: F401  (suites read data with it, and here every round inherits it)
 
@@ -13,8 +12,8 @@ from ridgeline.audit.findings import Findings
 from ridgeline.audit.passed import alternatives
 from ridgeline.audit.right_answers import check_notebooks, check_solution
 from ridgeline.audit.wrong_answers import check_constants, check_mistake
-from ridgeline.batch.fresh_processes import run_apart
-from ridgeline.batch.grader import Grader, available_cores
+from ridgeline.batch.grader import Grader
+from ridgeline.batch.pool import run_pool
 from ridgeline.checker.worker.clock import Clock
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import ProblemSet
@@ -28,30 +27,37 @@ def audit(
     sets: Sequence[ProblemSet], seeds: int, jobs: int | None = None
 ) -> Iterator[tuple[ProblemSet, Findings]]:
     """Each set's findings, in order. The first seed is the course's own."""
-    rounds = [partial(_round, each, number) for each in sets for number in range(seeds)]
-    # What a process has imported changes Hypothesis's draws, so none is used twice.
-    with closing(run_apart(rounds, jobs or available_cores())) as found:
-        for problem_set in sets:
+    rounds = [(each, number) for each in sets for number in range(seeds)]
+    found: dict[int, Findings] = {}
+    with closing(run_pool(partial(_round, rounds), range(len(rounds)), jobs)) as finished:
+        for index, problem_set in enumerate(sets):
             findings = Findings()
-            for each in islice(found, seeds):
-                findings.include(each)
+            for wanted in range(index * seeds, (index + 1) * seeds):
+                while wanted not in found:
+                    found.update([next(finished)])
+                findings.include(found[wanted])
             yield problem_set, findings
 
 
-def _round(problem_set: ProblemSet, number: int) -> Findings:
+@cache
+def _clock() -> Clock:
+    clock = Clock()
+    clock.watch()  # starts a thread, so a process does it once
+    return clock
+
+
+def _round(rounds: list[tuple[ProblemSet, int]], index: int) -> Findings:
     findings = Findings()
     try:
         with warnings.catch_warnings(action="ignore"):
-            _check(problem_set, number, findings)
+            _check(*rounds[index], findings)
     except UserError as error:  # it names its own place and remedy
         findings.complain("", str(error), "")
     return findings
 
 
 def _check(problem_set: ProblemSet, number: int, findings: Findings) -> None:
-    clock = Clock()
-    clock.watch()
-    own_cases = number == 0
+    clock, own_cases = _clock(), number == 0
     if own_cases:
         exam = load_exam(problem_set)
     else:
@@ -62,7 +68,7 @@ def _check(problem_set: ProblemSet, number: int, findings: Findings) -> None:
     with Grader(exam, best_launcher(exam, [problem_set.course.root])) as grader:
         check_solution(problem_set.solution, grader, findings, public=own_cases)
         if findings.complaints:
-            return  # nothing else can be judged against a reference that fails
+            return  # nothing else can be compared with a reference that fails
         for path in alternatives(problem_set):
             check_solution(path, grader, findings, public=own_cases)
         for mistake in suite.mistakes:

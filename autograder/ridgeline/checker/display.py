@@ -40,7 +40,7 @@ def _mark(good: bool) -> str:
 
 
 def _only_answered(result: QuestionResult) -> bool:
-    """A student's copy can judge the form of a short answer, but must not seem to call it right."""
+    """A student's copy can check the form of a short answer, but must not seem to call it right."""
     return result.outcome is Outcome.PASSED and result.points is None
 
 
@@ -90,11 +90,11 @@ def question_html(name: str, result: QuestionResult, *, points: bool = True) -> 
         hint = re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(printable(result.hint)))
         parts.append(f'<p class="rl-hint">{tag("b", _mistake(result) + ".")} {hint}</p>')
     parts += [tag("div", f"At {place.where}:") + tag("pre", place.code) for place in result.trace]
-    if claims := [
+    if items := [
         tag("li", f"{_mark(each.held)} {each.claim}", "rl-held" if each.held else "")
         for each in result.properties
     ]:
-        parts.append(f"<ul>{''.join(claims)}</ul>")
+        parts.append(f"<ul>{''.join(items)}</ul>")
     if example := result.example:
         parts += [
             tag("div", f"Try it on {example.label}:") + tag("pre", example.call),

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from ridgeline.batch.grader import available_cores
+from ridgeline.batch.pool import available_cores
 from ridgeline.checker.exam import file
 from ridgeline.checker.exam.model import Exam
 from ridgeline.common.errors import UserError

@@ -40,5 +40,5 @@ def remarks(result: Result) -> str:
 
 
 def _read_folder(folder: Path) -> dict[str, bytes]:
-    source = FolderContainer(folder)
-    return read_files(source, [(each.path, each) for each in source.entries()])
+    container = FolderContainer(folder)
+    return read_files(container, [(each.path, each) for each in container.entries()])

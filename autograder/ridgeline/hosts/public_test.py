@@ -9,8 +9,6 @@ import textwrap
 
 from ..checker.display import question_text
 from ..checker.exam.results import Outcome
-from ..checker.scoring.short_answers import score_short_answer
-from ..checker.worker.namespace import read_value
 from ..common.console import say
 from ..student.live import LiveChecks, Names
 
@@ -30,12 +28,7 @@ class PublicTests(LiveChecks):
                 "NOT GRADED. nbgrader ran this notebook itself, so it has not read Ridgeline's "
                 "lines in nbgrader_config.py. Staff: restore them, and autograde with --force."
             )
-        exam = self._folder.exam
-        names = sys._getframe(1).f_globals if names is None else names
-        if name in exam.short_answers:
-            result = score_short_answer(exam.short_answers[name], read_value(names.get(name)))
-        else:
-            result = self._judge(name, names.get(name), names)
+        result = self._grade(name, name, sys._getframe(1).f_globals if names is None else names)
         text = "\n".join(map(_wrapped, question_text(name, result, points=False).split("\n")))
         if result.outcome is not Outcome.PASSED:
             raise CheckFailed(text)

@@ -34,13 +34,12 @@ def choose_launcher(
     if sys.platform != "linux":
         raise NoConfinement(f"Students' code can be confined only on Linux. {_WAYS_FORWARD}")
 
-    import landlockpy
     import seccompy
 
     from ridgeline.sandbox.linux.launcher import LinuxLauncher
     from ridgeline.sandbox.linux.readable import import_path, readable_paths
 
-    landlock = landlockpy.supported()
+    landlock = has_landlock()
     if not seccompy.supported() or not (landlock or os.geteuid() == 0):
         raise NoConfinement(
             f"This kernel lacks Landlock or seccomp, so students' code cannot be confined. "
@@ -58,8 +57,17 @@ def choose_launcher(
     )
 
 
+def has_landlock() -> bool:
+    import landlockpy
+
+    try:
+        return landlockpy.supported()
+    except OSError:  # an older Docker profile answers EPERM to calls that it does not know
+        return False
+
+
 def best_launcher(exam: Exam, private: Collection[Path]) -> LauncherFactory:
-    """For the course's own code: confined where that is to be had, as it is also the quicker."""
+    """For the course's own code: confined if possible, since that launcher is also the quicker."""
     try:
         return choose_launcher(exam, private)
     except NoConfinement:

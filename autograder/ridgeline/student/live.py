@@ -1,17 +1,16 @@
-"""`check` and `ready`: the grader's judge, on the functions in a live kernel."""
+"""`check` and `ready`: the grading flow, on the answers in a live kernel."""
 
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..checker.diagnosis.example import first_example
-from ..checker.diagnosis.explain import explain
 from ..checker.display import STYLE, question_html, question_text, verdict
-from ..checker.exam.model import FunctionQuestion
-from ..checker.exam.results import Outcome, QuestionResult
-from ..checker.scoring.compare import compare
-from ..checker.scoring.short_answers import score_short_answer
+from ..checker.exam.model import Cases, Exam, FunctionQuestion
+from ..checker.exam.results import Diagnosis, Outcome, Place, QuestionResult
+from ..checker.grade import Grading
+from ..checker.scoring.compare import Comparison
+from ..checker.session.session import Enough
 from ..checker.worker.calls import Reply, call_all
 from ..checker.worker.crashes import Crash
 from ..checker.worker.namespace import read_value
@@ -38,16 +37,13 @@ class _SeenEnough(Exception):
 class LiveChecks:
     def __init__(self, folder: UnpackedBundle) -> None:
         self._folder = folder
-        self._awkward: dict[str, str] = {}  # by function: why an experiment cannot use its result
 
     def check(self, answer: object) -> None:
         """Check a function, as in `check(vif)`, or a short answer, as in `check("its_name")`."""
         exam, names = self._folder.exam, sys._getframe(1).f_globals
         name = self._question(answer, names)
-        if name in exam.functions:
-            _show(name, self._judge(name, names.get(name) if answer is name else answer, names))
-        elif name in exam.short_answers:
-            _show(name, score_short_answer(exam.short_answers[name], read_value(names.get(name))))
+        if name in exam.automatic_points:
+            _show(name, self._grade(name, answer, names))
         elif name in exam.written:
             say("A person marks that one. `python check.py` says whether your answer is found.")
         else:
@@ -62,11 +58,11 @@ class LiveChecks:
             name = self._question(function, names)
             if name not in self._folder.exam.functions:
                 continue  # the student's own, which has no check to pass
-            result = self._judge(name, names.get(name) if function is name else function, names)
+            result = self._grade(name, function, names)
             if result.outcome is not Outcome.PASSED:
                 waiting.append(f"{name} ({verdict(result) if callable(function) else 'rerun it'})")
-            elif name in self._awkward:
-                awkward.append(self._awkward[name])
+            else:
+                awkward += result.notes
         for line in [f"This cell waits for {in_words(waiting)}."] if waiting else awkward:
             say(line)
         return not waiting and not awkward
@@ -79,98 +75,102 @@ class LiveChecks:
         own_name = str(getattr(answer, "__name__", "")) if callable(answer) else ""
         return held[0] if len(held) == 1 else own_name
 
-    def _judge(self, name: str, function: Any, names: Names) -> QuestionResult:
-        exam = self._folder.exam
-        question = exam.functions[name]
-        if not callable(function):
+    def _grade(self, name: str, answer: object, names: Names) -> QuestionResult:
+        """`answer` is the function or value itself, or the question's name."""
+        code = LiveCode(names.get(name) if answer is name else answer, names)
+        return Grading(self._folder.exam, _KernelWork(self._folder.exam, name, code)).result(name)
+
+
+class _KernelWork:
+    """One answer in a live kernel, and the helpers that it calls."""
+
+    def __init__(self, exam: Exam, name: str, code: LiveCode) -> None:
+        self._exam, self._checked = exam, code
+        helpers = code.uses & exam.functions.keys()
+        self._code = {each: LiveCode(code.names[each], code.names) for each in helpers}
+        self._code[name] = code
+        self._awkward: dict[str, str] = {}  # by function: why an experiment cannot use its result
+
+    def missing(self, name: str, points: float) -> QuestionResult | None:
+        if name in self._exam.short_answers:
+            return None
+        if not callable(self._code[name].answer):
             message = (
                 f"{name} is not a function now. Run the cell that defines it, "
                 "and keep that name for the function alone."
             )
-            return QuestionResult(0.0, question.points, Outcome.UNATTEMPTED, message)
-        if getattr(function, "__module__", None) == getattr(function, "__globals__", {}).get(
-            "__name__", ""
-        ):
-            names = function.__globals__  # it may come from the student's own module
-        code = LiveCode(function, names)
-        if code.is_stub:
+        elif self._code[name].is_stub:
             message = "Write it in the cell above, run that cell, and check again."
-            return QuestionResult(0.0, question.points, Outcome.UNATTEMPTED, message)
+        else:
+            return None
+        return QuestionResult(0.0, points, Outcome.UNATTEMPTED, message)
 
-        reply = self._call(question, function, names, code)
-        comparison = compare(question, question.public, reply)
-        suspicion = None if comparison.passed else code.stray_global(question, exam)
-        result = explain(exam, comparison, suspicion)
-        if comparison.passed:
-            result.notes += [self._awkward[name]] if name in self._awkward else []
-            return result
-        if result.outcome is not Outcome.REFUSED:
-            result.example = first_example(comparison)
-        if reply.crash:
-            result.trace = code.trace(reply.crash)
-            if result.outcome not in (Outcome.REFUSED, Outcome.TIMED_OUT):
-                result.message += f" The error: {reply.crash}"
-        result.failed_helpers = [
-            helper
-            for helper in question.helpers
-            if helper in code.uses
-            and self._judge(helper, names[helper], names).outcome is not Outcome.PASSED
-        ]
-        if result.failed_helpers:
-            fail = "fails" if len(result.failed_helpers) == 1 else "fail"
-            note = f"It calls {in_words(result.failed_helpers)}, which {fail} too."
-            # Any other diagnosis may be of the helper's mistake, and send the student astray.
-            result = replace(result, mistake="mend_the_helper_first", hint=note, properties=[])
+    def annotate(self, result: QuestionResult, comparison: Comparison) -> QuestionResult:
+        if comparison.passed and (note := self._awkward.get(comparison.function.name)):
+            result.notes.append(note)
         return result
 
-    def _call(
-        self, question: FunctionQuestion, function: Callable[..., Any], names: Names, code: LiveCode
-    ) -> Reply:
-        cases, files = question.public, tuple(code.files)
-        self._awkward.pop(question.name, None)
+    def value(self, short_answer: str) -> dict[str, Any]:
+        return read_value(self._code[short_answer].answer)
+
+    def uses(self, function: str) -> set[str]:
+        return self._code[function].uses & self._code.keys()
+
+    def stray_global(self, function: FunctionQuestion) -> Diagnosis | None:
+        return self._code[function.name].stray_global(function, self._exam)
+
+    def trace(self, crash: Crash) -> list[Place]:
+        return self._checked.trace(crash)
+
+    def cause(self, name: str) -> None:
+        """A kernel keeps no record of the cells that failed."""
+
+    def call(self, function: FunctionQuestion, cases: Cases, *, enough: Enough) -> Reply:
+        code = self._code[function.name]
+        names, files = code.names, tuple(code.files)
 
         def watched(*arguments: Any) -> Any:
-            value = function(*arguments)
+            value = code.answer(*arguments)
             if kind := _awkward_kind(value):
-                self._awkward[question.name] = (
-                    f"{question.name} is right, and earns its marks, but it gives {kind}, which "
+                self._awkward[function.name] = (
+                    f"{function.name} is right, and earns its marks, but it gives {kind}, which "
                     "the experiments cannot use. Return what its docstring says, to see them."
                 )
             return value
 
         def stop_if_hopeless(so_far: Reply) -> None:
-            if needed := compare(question, cases, so_far).cases_until_nothing_is_earned():
+            if needed := enough(so_far):
                 raise _SeenEnough(so_far.up_to(needed))
 
         try:
             with (
                 silenced(names),
-                without_libraries(self._folder.exam.barred, names) as hidden,
+                without_libraries(self._exam.barred, names) as hidden,
                 KernelClock() as clock,
             ):
                 reply = call_all(
                     watched,
                     [case.arguments for case in cases.cases],
                     largest=cases.largest_result,
-                    limits=cases.call_limits(question.seconds),
-                    seconds=question.seconds,
+                    limits=cases.call_limits(function.seconds),
+                    seconds=function.seconds,
                     clock=clock,
                     files=files,
                     report=stop_if_hopeless,
                 )
-        except _SeenEnough as enough:
-            (reply,) = enough.args
+        except _SeenEnough as seen:
+            (reply,) = seen.args
         except KeyboardInterrupt as interrupt:
             places = code.trace(Crash.of(interrupt, files))[-1:]
             where = "".join(f", at {place.where}: {place.code}" for place in places)
-            raise Interrupted(f"You stopped the check of {question.name}{where}") from None
+            raise Interrupted(f"You stopped the check of {function.name}{where}") from None
         if reply.crash and reply.crash.missing in hidden:
             return replace(reply, crash=replace(reply.crash, barred=hidden[reply.crash.missing]))
         return reply
 
 
 def _awkward_kind(value: Any) -> str:
-    """The judge reads any container by position, but a lesson's cells index and unpack."""
+    """Grading reads any container by position, but a lesson's cells index and unpack."""
     for each in (value, *value[:8]) if isinstance(value, tuple | list) else (value,):
         if isinstance(each, Mapping):
             return "a dict"

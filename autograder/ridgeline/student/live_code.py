@@ -3,7 +3,7 @@
 import inspect
 import linecache
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from types import CodeType, FunctionType, MethodType
 from typing import Any
@@ -19,24 +19,28 @@ from .kernel import running_shell
 
 
 class LiveCode:
-    def __init__(self, function: Callable[..., Any], names: dict[str, Any]) -> None:
-        self._function, self._names = function, names
+    def __init__(self, answer: Any, names: dict[str, Any]) -> None:
+        own = getattr(answer, "__globals__", {})  # it may come from the student's own module
+        self.answer = answer
+        self.names = (
+            own if own.get("__name__", "") == getattr(answer, "__module__", None) else names
+        )
         self.uses: set[str] = set()  # the globals that calling it may read
-        self.files: dict[str, str] = {}  # each of the student's, with a function that is in it
+        self.files: dict[str, str] = {}  # the student's files, each with one of its functions
         self._seen: set[int] = set()
-        self._follow(function)
+        self._follow(answer)
 
     def _follow(self, value: Any) -> None:
         if id(value) in self._seen:
             return
         self._seen.add(id(value))
-        if isinstance(value, FunctionType) and value.__globals__ is self._names:
+        if isinstance(value, FunctionType) and value.__globals__ is self.names:
             self.files.setdefault(value.__code__.co_filename, value.__name__)
-            used = self._names.keys() & _global_names(value.__code__)
+            used = self.names.keys() & _global_names(value.__code__)
             self.uses |= used
-            linked = [self._names[name] for name in sorted(used)]
+            linked = [self.names[name] for name in sorted(used)]
         elif isinstance(value, type):
-            own = value.__module__ == self._names.get("__name__")
+            own = value.__module__ == self.names.get("__name__")
             linked = [*vars(value).values(), *value.__bases__] if own else []
         elif isinstance(value, MethodType):
             linked = [value.__func__, value.__self__]
@@ -51,7 +55,7 @@ class LiveCode:
     @property
     def _source(self) -> str:
         try:
-            return textwrap.dedent(inspect.getsource(self._function))
+            return textwrap.dedent(inspect.getsource(self.answer))
         except (OSError, TypeError):
             return ""
 
@@ -71,16 +75,16 @@ class LiveCode:
         return f"line {line} of {Path(file).name}"
 
     def stray_global(self, question: FunctionQuestion, exam: Exam) -> Diagnosis | None:
-        """Ask the grader's own reader, about a notebook of this function and its variables."""
-        values = {name: self._names[name] for name in sorted(self.uses)}
+        """Look for one as the grader does, in a notebook made of this function and its globals."""
+        values = {name: self.names[name] for name in sorted(self.uses)}
         data = [
             n for n, value in values.items() if not (callable(value) or inspect.ismodule(value))
         ]
         sources = [*(f"{name} = 0" for name in data), self._source]
-        answers = RunPlan(Notebook([Cell("code", source, 1) for source in sources]), exam)
-        for step, each in enumerate(answers.program().steps):
+        plan = RunPlan(Notebook([Cell("code", source, 1) for source in sources]), exam)
+        for step, each in enumerate(plan.program().steps):
             if question.name in each.binds:
-                return answers.stray_global(question, step)
+                return plan.stray_global(question, step)
         return None
 
 

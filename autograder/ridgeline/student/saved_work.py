@@ -1,12 +1,13 @@
 """Finds the file that holds a student's answers, and grades it in a clean process."""
 
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..checker.exam.model import Exam
 from ..checker.exam.results import Result
 from ..checker.grade import grade
-from ..checker.notebook.find import SUFFIXES, find_answers
+from ..checker.notebook.find import SUFFIXES, find_answers, own_modules
 from ..checker.notebook.read import Notebook, read_notebook
 from ..checker.notebook.written import find_written
 from ..checker.selection.plan import RunPlan
@@ -24,17 +25,14 @@ class SavedWork:
     rivals: list[Path]  # other files that hold answers too
 
     def grade(self, exam: Exam) -> Result:
-        launcher = PlainLauncher(exam.files)
-        try:
+        with closing(PlainLauncher(exam.files)) as launcher:
             return grade(self.notebook, exam, launcher)
-        finally:
-            launcher.close()
 
 
 def find_work(folder: UnpackedBundle, named: Path | None = None) -> SavedWork:
     """The file `named`, or else the one file in the folder that holds answers."""
     started = started_files(folder)
-    helpers = {name for each in started.values() for name in _imports(each)}
+    helpers = {name for each in started.values() for name in each.imports}
     mains = [path for path in started if path.suffix != ".py" or path.stem not in helpers]
     if named is None and len(mains) > 1:
         commands = "".join(f'\n    python check.py "{path.name}"' for path in mains)
@@ -45,15 +43,12 @@ def find_work(folder: UnpackedBundle, named: Path | None = None) -> SavedWork:
     path = named or (mains[0] if mains else folder.path / f"{folder.exam.name}.ipynb")
     if not path.is_file():
         raise UserError(f"There is no file {path}. Name your notebook: python check.py FILE")
-    files = {path.name: path.read_bytes()}
-    notebook = find_answers(files, folder.exam)
-    if modules := _own_modules(notebook, path.parent, folder):
-        notebook = find_answers(files | modules, folder.exam)
+    notebook = _with_modules(path, folder.exam)
     return SavedWork(path, notebook, [each for each in mains if not each.samefile(path)])
 
 
 def started_files(folder: UnpackedBundle) -> dict[Path, Notebook]:
-    """The folder's notebooks and scripts that hold an answer. A damaged copy of ours may, too."""
+    """The folder's notebooks and scripts that hold an answer, and the set's own if damaged."""
     started = {}
     for path in sorted(folder.path.iterdir()):
         if path.suffix.lower() not in SUFFIXES or path.name[0] == "." or not path.is_file():
@@ -81,18 +76,16 @@ def answered(notebook: Notebook, exam: Exam) -> set[str]:
     }
 
 
-def _imports(notebook: Notebook) -> set[str]:
-    statements = (each for cell in notebook.code_cells for each in cell.code.statements)
-    return {name for each in statements for name in each.usage.imports}
+def _with_modules(path: Path, exam: Exam) -> Notebook:
+    """The work in `path`, with the student's own modules from beside it."""
+    files = {path.name: path.read_bytes()}
 
+    def read(name: str) -> Notebook | None:
+        module = path.with_name(f"{name}.py")
+        if module.name in exam.files or not module.is_file():
+            return None
+        files[module.name] = data = module.read_bytes()
+        return read_notebook(module.name, data) if data.strip() else None
 
-def _own_modules(notebook: Notebook, beside: Path, folder: UnpackedBundle) -> dict[str, bytes]:
-    """The student's own modules that the notebook imports, directly or not."""
-    modules: dict[str, bytes] = {}
-    wanted = _imports(notebook)
-    while wanted:
-        path = beside / f"{wanted.pop()}.py"
-        if path.name not in {*modules, *folder.exam.files, "check.py"} and path.is_file():
-            modules[path.name] = data = path.read_bytes()
-            wanted |= _imports(read_notebook(path.name, data)) if data.strip() else set()
-    return modules
+    own_modules(find_answers(files, exam), read)
+    return find_answers(files, exam)

@@ -7,7 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from ridgeline.batch.grader import Grader, run_batch
+from ridgeline.batch.grader import Grader
+from ridgeline.batch.pool import run_batch
 from ridgeline.checker.exam.model import Exam
 from ridgeline.checker.exam.results import Result, Status
 from ridgeline.checker.notebook.read import Notebook

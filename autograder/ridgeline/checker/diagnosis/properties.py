@@ -25,18 +25,18 @@ def check_properties(exam: Exam, comparison: Comparison) -> list[PropertyResult]
     return results
 
 
-def _holds(claim: Callable[..., Any], recorded: Property, comparison: Comparison) -> bool | None:
+def _holds(check: Callable[..., Any], recorded: Property, comparison: Comparison) -> bool | None:
     fits, right = comparison.fits.tolist(), comparison.right.tolist()
     usable = [trial for trial in recorded.trials if all(fits[case] for case in trial[1:])]
     # The reference satisfies the property, so a trial with only right outputs does too.
     doubtful = [trial for trial in usable if not all(right[case] for case in trial[1:])]
     stride = -(-len(doubtful) // _MOST_TRIALS) or 1
-    if not all(_replay(claim, trial, comparison) for trial in doubtful[::stride]):
+    if not all(_replay(check, trial, comparison) for trial in doubtful[::stride]):
         return False
     return True if 2 * len(usable) > len(recorded.trials) else None
 
 
-def _replay(claim: Callable[..., Any], trial: list[int], comparison: Comparison) -> bool:
+def _replay(check: Callable[..., Any], trial: list[int], comparison: Comparison) -> bool:
     """Run the property's code, answering its calls with what the student's function returned."""
     expected = comparison.cases.expected
     calls = iter(trial[1:])
@@ -47,7 +47,7 @@ def _replay(claim: Callable[..., Any], trial: list[int], comparison: Comparison)
 
     try:
         with np.errstate(all="ignore"):
-            verdict = claim(student, *comparison.cases.cases[trial[0]].arguments)
+            verdict = check(student, *comparison.cases.cases[trial[0]].arguments)
     except (ArithmeticError, ValueError, LookupError, StopIteration):
-        return False  # values so wrong that the claim cannot even be computed
+        return False  # values so wrong that the property cannot even be computed
     return verdict is None or bool(verdict)

@@ -9,7 +9,7 @@ from ..scoring.compare import MOST_DECIMALS, Comparison
 from ..worker.values import split
 from .named_mistakes import LEAST_CASES, same, spread
 
-_SOMETIMES = 0.1  # a share of the cases too large to be those whose right value is zero
+_SOMETIMES = 0.1  # right on this share of the cases is more than zero results can explain
 
 # A wrong part of one result: the student's, the right one, and the case's number of rows.
 Miss = tuple[np.ndarray, np.ndarray, int]
@@ -41,7 +41,7 @@ def value_pattern(comparison: Comparison) -> Diagnosis | None:
     if _always_zero(comparison):
         hint = "It gives 0 whatever the input. Does something cancel, or never get filled in?"
         return Diagnosis("always_zero", hint)
-    if all(same(got, right) for got, right, _ in misses):  # or any relation below would fit
+    if all(same(got, right) for got, right, _ in misses):  # so close that any relation would fit
         return _INACCURATE
     expected = comparison.cases.expected
     pairs = [

@@ -1,6 +1,6 @@
 """Finds the one file, among those handed in, that holds the answers."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -25,7 +25,7 @@ def find_answers(files: Mapping[str, bytes], exam: Exam) -> Notebook:
     ours = {path: each for path, each in readable.items() if not _why_not_ours(each, exam)}
     attempts = {path: each for path, each in ours.items() if _attempts(path, each, exam)}
     # A script that another file imports is that file's helper.
-    imported = {name for each in attempts.values() for name in _imports(each)}
+    imported = {name for each in attempts.values() for name in each.imports}
     mains = {p: each for p, each in attempts.items() if _module_name(p) not in imported} or attempts
 
     if len(mains) > 1 and len({_code(each) for each in mains.values()}) > 1:
@@ -46,24 +46,24 @@ def find_answers(files: Mapping[str, bytes], exam: Exam) -> Notebook:
         raise Unreadable(f"There is no .ipynb or .py file{found}. Hand in the notebook itself.")
 
     path = min(mains or ours, key=lambda each: bool(_module_name(each)))  # a notebook, if any
-    wanted = set(_imports(readable[path]))
-    for _ in range(3):  # helpers may import helpers
-        wanted |= {n for p in readable if _module_name(p) in wanted for n in _imports(readable[p])}
-    modules = {
-        _module_name(p): script_text(files[p]) for p in readable if _module_name(p) in wanted
-    }
-    modules.pop("check", None)
-    return replace(readable[path], modules=modules)
+    scripts = {_module_name(p): p for p in readable}
+    used = own_modules(readable[path], lambda name: readable.get(scripts.get(name, "")))
+    return replace(readable[path], modules={n: script_text(files[scripts[n]]) for n in used})
+
+
+def own_modules(notebook: Notebook, read: Callable[[str], Notebook | None]) -> list[str]:
+    """The student's modules that `notebook` imports, directly or not. `read` finds one by name."""
+    found, seen, wanted = list[str](), {"check"}, notebook.imports
+    while wanted := wanted - seen:
+        seen |= wanted
+        modules = {name: module for name in sorted(wanted) if (module := read(name))}
+        found += modules
+        wanted = {name for each in modules.values() for name in each.imports}
+    return found
 
 
 def _module_name(path: str) -> str:
     return PurePosixPath(path).stem if path.lower().endswith(".py") else ""
-
-
-def _imports(notebook: Notebook) -> list[str]:
-    return [
-        n for cell in notebook.code_cells for s in cell.code.statements for n in s.usage.imports
-    ]
 
 
 def _code(notebook: Notebook) -> tuple[str, ...]:
@@ -72,13 +72,8 @@ def _code(notebook: Notebook) -> tuple[str, ...]:
 
 
 def _bound(notebook: Notebook, *ignored: Role) -> set[str]:
-    return {
-        name
-        for cell in notebook.code_cells
-        for each in cell.code.statements
-        if each.role not in ignored
-        for name in each.usage.binds
-    }
+    kept = (each for each in notebook.statements if each.role not in ignored)
+    return {name for each in kept for name in each.usage.binds}
 
 
 def _attempts(path: str, notebook: Notebook, exam: Exam) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...common.errors import Unreadable
 from .scripts import script_blocks
-from .statements import Code, read_code
+from .statements import Code, Statement, read_code
 
 MOST_FILE_BYTES = 64 * 2**20
 MOST_CODE_CHARACTERS = 1_000_000
@@ -42,6 +42,14 @@ class Notebook:
     @cached_property
     def code_cells(self) -> list[Cell]:
         return [cell for cell in self.cells if cell.kind == "code" and cell.source.strip()]
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        return [each for cell in self.code_cells for each in cell.code.statements]
+
+    @property
+    def imports(self) -> set[str]:
+        return {name for each in self.statements for name in each.usage.imports}
 
 
 def read_notebook(name: str, data: bytes) -> Notebook:

@@ -30,7 +30,7 @@ _CANNOT_PARSE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 class Role(Enum):
     DEFINITION = auto()  # def, class or a named lambda
-    STUB = auto()  # a def with no working, or a variable set to None
+    STUB = auto()  # a def with an unwritten body, or a variable set to None
     IMPORT = auto()
     OTHER = auto()
 
@@ -78,7 +78,7 @@ class Code:
 
 
 def read_code(source: str) -> Code:
-    # A class shares most of its cells with the lesson, so most are read once.
+    # Students' notebooks share most of their cells, so each text is read once.
     return (_read_cached if len(source) <= _LONGEST_CACHED else _read)(source)
 
 

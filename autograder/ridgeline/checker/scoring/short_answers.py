@@ -1,4 +1,4 @@
-"""Judges the questions that are answered with a number or a choice in a variable."""
+"""Scores short answers: a number or a choice that the student assigns to a variable."""
 
 import contextlib
 import math
@@ -9,7 +9,7 @@ from ..exam.results import Outcome, QuestionResult
 
 
 def score_short_answer(short_answer: ShortAnswer, value: dict[str, Any]) -> QuestionResult:
-    """Judge what `namespace.read_value` found.
+    """Score what `namespace.read_value` found.
 
     A student's copy has no answer. There a well-formed value passes, with no points yet.
     """

@@ -24,7 +24,7 @@ class RunPlan:
     def __init__(self, notebook: Notebook, exam: Exam, *, run_everything: bool = False) -> None:
         self._notebook, self._exam = notebook, exam
         self._cells = [cell for cell in notebook.code_cells for _ in cell.code.statements]
-        statements = [each for cell in notebook.code_cells for each in cell.code.statements]
+        statements = notebook.statements
         self.names = Names(statements, {*exam.functions, *exam.short_answers})
         self._chosen = (
             everything(self.names)

@@ -14,7 +14,7 @@ from ..worker import wire
 from ..worker.calls import Stop
 from ..worker.clock import OUT_OF_TIME_EXIT
 
-IDLE_SECONDS = 10.0  # asleep or blocked, which no load on the machine can cause
+IDLE_SECONDS = 10.0  # asleep or blocked; waiting for a busy machine's CPU does not count
 MOST_SCRATCH_BYTES = 64 * 2**20
 MOST_SCRATCH_FILES = 1000
 _MOST_REPLIES = 10_000  # to one request
@@ -52,7 +52,7 @@ class WorkerProcess:
         self._reap, self._scratch = reap, scratch
         self._seconds: float | None = None  # the limit of the exchange under way
         self._exchanges = 0
-        self._verdict: Exception | None = None
+        self._killed_for: Exception | None = None
         self._lock = threading.Lock()
         self._closed = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
@@ -93,10 +93,10 @@ class WorkerProcess:
                     pipe.close()
 
     def _cause_of_end(self) -> Exception:
-        died_unaided = self._confined and not self._verdict and _dies_soon(self._pid)
+        died_unaided = self._confined and not self._killed_for and _dies_soon(self._pid)
         code = self.close()
-        if self._verdict:
-            return self._verdict
+        if self._killed_for:
+            return self._killed_for
         if died_unaided and code == -signal.SIGKILL:  # confined code can send no signal
             return GraderFault("Something else on this machine killed a worker. Is memory short?")
         if code == OUT_OF_TIME_EXIT:
@@ -127,10 +127,10 @@ class WorkerProcess:
             elif time.monotonic() - wall_at_start > _WALL_FACTOR * seconds:
                 self._kill(GraderFault("The machine was too busy to give this answer its time."))
 
-    def _kill(self, verdict: Exception) -> None:
+    def _kill(self, reason: Exception) -> None:
         with self._lock, contextlib.suppress(OSError):
             if not self._closed.is_set():
-                self._verdict = self._verdict or verdict
+                self._killed_for = self._killed_for or reason
                 os.kill(self._pid, getattr(signal, "SIGKILL", signal.SIGTERM))
 
 

@@ -1,4 +1,4 @@
-"""Keeps one student's program running, in as many workers as its accidents require."""
+"""Keeps one student's program running, and replaces its worker whenever that ends."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -14,8 +14,11 @@ from ..worker.program import SETUP_SECONDS, STEP_SECONDS, Program
 from .process import Ended, Launcher, WorkerProcess
 
 _START_SECONDS = 60.0
-_MARGIN_SECONDS = 3.0  # lets the worker's own clock speak first
+_MARGIN_SECONDS = 3.0  # so that the worker's own clock, which knows the line, stops it first
 _MOST_SETUP_DEATHS = 8
+
+# Given a slow function's results so far, the number of cases past which there is no need to go.
+Enough = Callable[[Reply], int | None]
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ def _check_step(step: int, program: Program) -> int:
     return step
 
 
-def end_as_crash(ended: Ended) -> Crash:
+def _as_crash(ended: Ended) -> Crash:
     if ended.stop is Stop.TIME:
         return Crash("TimeUp")
     return Crash("", f"the Python process ended ({ended})")
@@ -89,12 +92,9 @@ class Session:
         function: FunctionQuestion,
         cases: Cases,
         only: range | None = None,
-        enough: Callable[[Reply], int | None] = lambda _: None,
+        enough: Enough = lambda _: None,
     ) -> Reply:
-        """Run the student's `function` on its cases, or on `only` some of them.
-
-        For a slow function, `enough` may name a number of cases past which there is no need to go.
-        """
+        """Run the student's `function` on its cases, or on `only` some of them."""
         count = len(cases.cases)
 
         def parse(header: Any, data: bytes) -> Reply | None:
@@ -118,7 +118,7 @@ class Session:
                 parse,
             )
         except Ended as ended:
-            reply = Reply.without_outputs(count, end_as_crash(ended), ended.stop)
+            reply = Reply.without_outputs(count, _as_crash(ended), ended.stop)
         except GraderFault:
             self.restart()
             raise
@@ -133,10 +133,12 @@ class Session:
             program = self.program
             self._worker = worker = self._launcher.start(program.libraries)
             try:
-                worker.ask(wire.pack_request(program), _START_SECONDS, lambda *_: True)
+                said = worker.ask(wire.pack_request(program), _START_SECONDS, lambda said, _: said)
             except Ended as ended:
+                said = str(ended)
+            if said != "ready":
                 self.restart()
-                raise GraderFault(f"A worker did not start ({ended}).") from None
+                raise GraderFault(f"A worker did not start ({said}).")
             step = None
             try:
                 for _ in range(len(program.steps) ** 2 + 1):  # the most that it can announce
@@ -150,7 +152,7 @@ class Session:
                 suspects = [] if step is None else [step]
                 if deaths >= _MOST_SETUP_DEATHS:
                     suspects += [i for i, each in enumerate(program.steps) if not each.cheap]
-                self._leave_out(dict.fromkeys(suspects, end_as_crash(ended)))
+                self._leave_out(dict.fromkeys(suspects, _as_crash(ended)))
                 self.program = replace(self.program, report_each_step=True)
         self.restart()
         crash = Crash("", "the Python process kept ending")
@@ -179,7 +181,7 @@ class Session:
 
 
 def _request(function: FunctionQuestion, cases: Cases, only: range) -> bytes:
-    """The same for the whole class, so it is packed once."""
+    """A request is the same for every student, so it is packed once."""
     if only not in cases.requests:
         options = {
             "inputs": [case.arguments if i in only else None for i, case in enumerate(cases.cases)],

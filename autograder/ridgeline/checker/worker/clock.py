@@ -1,7 +1,7 @@
 """Stops a student's code, from inside its process, when it has used its CPU time.
 
 This gives a quick stop and the line that was running. Code that defeats it meets the grader's own
-limit instead (see `workers.py`).
+limit instead (see `session/process.py`).
 """
 
 import _thread

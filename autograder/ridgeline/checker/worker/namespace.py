@@ -49,7 +49,9 @@ class Namespace:
             name: _short_answer(self.names.get(name)) for name in self._program.short_answers
         }
         self._clock.stop()
-        for name in self._program.functions & vars(builtins).keys():  # undoes `sum = 0`
+        for name in (
+            self._program.functions & vars(builtins).keys()
+        ):  # so that `sum` is the built-in after `sum = 0`
             self.names.pop(name, None)
         self.names.update({name: function for name, (function, _) in self._functions.items()})
         self.names.update(self._helpers)
@@ -125,7 +127,7 @@ def _short_answer(value: Any) -> dict[str, Any]:
 
 
 def read_value(value: Any) -> dict[str, Any]:
-    """The variable that answers a short answer, as plain data."""
+    """The value given for a short answer, as plain data."""
     if value is None or value is ...:
         return {}
     if isinstance(value, list | tuple | np.ndarray) and np.shape(value) == (1,):

@@ -77,7 +77,7 @@ def _requirements(exam: Exam) -> list[str]:
         try:
             lines.append(f"{name}=={metadata.version(name)}")
         except metadata.PackageNotFoundError:
-            # The sandbox's libraries are installed only on Linux: take the range that we ask for.
+            # The sandbox's libraries are installed only on Linux: take the versions that we pin.
             wanted = (each.partition(";")[0] for each in metadata.requires("ridgeline") or ())
             lines += [each for each in wanted if name in _LIBRARIES and each.startswith(name)]
     return lines

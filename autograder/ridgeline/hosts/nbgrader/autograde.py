@@ -81,7 +81,7 @@ class Exporter(NotebookExporter):
     def _grade(self, grader: Grader, folder: Path, resources: Any) -> NotebookNode:
         exam, student = grader.exam, resources["nbgrader"]["student"]
         with Gradebook(self._course.db_url, self._course.course_id) as gradebook:
-            # Until there are scores, and for good if none come, it waits for a person.
+            # Flag it for manual grading first, so that it stays flagged if grading fails.
             for grade in gradebook.find_submission_notebook(exam.name, exam.name, student).grades:
                 grade.auto_score, grade.needs_manual_grade = None, True
             gradebook.db.commit()

@@ -62,7 +62,7 @@ def graded_notebook(
 
 
 def _claimed_id(cell: Cell) -> str:
-    """It decides only where a graded cell is shown."""
+    """The id in a cell's metadata. It is not trusted, and only places a graded cell."""
     match cell.raw:
         case {"metadata": {"nbgrader": {"grade_id": str(name)}}}:
             return name

@@ -16,7 +16,7 @@ from ridgeline.checker.exam.file import load_exam
 from ridgeline.checker.exam.model import Exam
 from ridgeline.checker.exam.results import Outcome, QuestionResult, Status
 from ridgeline.hosts.folder import CASES, grade_folder, remarks
-from ridgeline.sandbox.choose import LauncherFactory, NoConfinement, choose_launcher
+from ridgeline.sandbox.choose import LauncherFactory, NoConfinement, choose_launcher, has_landlock
 
 
 class Ridgeline(AbstractOtterPlugin):
@@ -48,16 +48,13 @@ class Ridgeline(AbstractOtterPlugin):
 
 
 def _launcher(exam: Exam, root: Path, *, sandbox: bool) -> LauncherFactory:
-    if sandbox and sys.platform == "linux":
-        import landlockpy
-
-        # otter does not tell a plugin where the zip and the other submissions lie, so there is
-        # no checking that their permissions would keep the user nobody out.
-        if not landlockpy.supported():
-            raise NoConfinement(
-                "This kernel lacks Landlock, which `otter run` needs to confine students' code. "
-                "Use `ridgeline grade`, or, for code that you trust, export with --no-sandbox."
-            )
+    # otter does not tell a plugin where the zip and the other submissions lie, so there is
+    # no checking that their permissions would keep the user nobody out.
+    if sandbox and sys.platform == "linux" and not has_landlock():
+        raise NoConfinement(
+            "This kernel lacks Landlock, which `otter run` needs to confine students' code. "
+            "Use `ridgeline grade`, or, for code that you trust, export with --no-sandbox."
+        )
     return choose_launcher(exam, [root], sandbox=sandbox)
 
 

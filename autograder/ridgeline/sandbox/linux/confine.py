@@ -1,7 +1,10 @@
 """What a worker does to itself before it reads a line of a student's code."""
 
+import contextlib
 import os
 import resource
+import socket
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +12,7 @@ from landlockpy import AccessFS, Ruleset
 
 from ridgeline.sandbox.linux.syscalls import worker_filter
 
-MEMORY_BYTES = 320 * 2**20  # beyond what the warm process has
+MEMORY_BYTES = 320 * 2**20  # beyond what the zygote has
 FILE_BYTES = 16 * 2**20
 OPEN_FILES = 32
 ORPHAN_CPU_SECONDS = 3600
@@ -27,9 +30,14 @@ class Plan:
     import_path: list[str]
     readable: list[str]
 
+    @property
+    def forbidden(self) -> Path:
+        """An empty file beside the scratch folder, which only confinement keeps from a worker."""
+        return Path(f"{self.scratch}.forbidden")
+
 
 class Confinement:
-    """Prepared once in the warm process, and entered by each worker."""
+    """Prepared once in the zygote, and entered by each worker."""
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
@@ -58,6 +66,14 @@ class Confinement:
             os.setgid(NOBODY)
             os.setuid(NOBODY)
         self._filter.load()
+        _must_fail("read a forbidden file", self._plan.forbidden.read_bytes)
+        _must_fail("create a socket", socket.socket)
+
+
+def _must_fail(action: str, attempt: Callable[[], object]) -> None:
+    with contextlib.suppress(PermissionError):
+        attempt()
+        raise RuntimeError(f"it could {action}, so it is not confined. See docs/confinement.md")
 
 
 def _file_rules(plan: Plan) -> Ruleset:

@@ -1,4 +1,4 @@
-"""Starts confined workers, by asking the warm process for each."""
+"""Starts confined workers, by asking the zygote for each."""
 
 import contextlib
 import json

@@ -46,7 +46,7 @@ def worker_filter(*, may_write: bool) -> Filter:
             for mode in (os.O_WRONLY, os.O_RDWR) if may_write else ():
                 rules.allow(name, args=[(flags, CmpOp.MASKED_EQ, mode, os.O_ACCMODE)])
     rules.allow("clone", args=[(0, CmpOp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD)])
-    rules.errno("clone3", errno.ENOSYS)  # its flags cannot be seen; libc falls back on clone
+    rules.errno("clone3", errno.ENOSYS)  # seccomp cannot read its flags; libc falls back on clone
     rules.allow("madvise", args=[(2, CmpOp.LT, _FIRST_PRIVILEGED_ADVICE)])
     rules.allow("prlimit64", args={0: 0, 2: 0})  # reading its own limits
     for command in _FILE_CONTROLS:

@@ -1,4 +1,4 @@
-"""The warm, clean process that workers are forked from.
+"""The zygote: a clean process with NumPy loaded, from which workers are forked.
 
 It is a new program, so it never held the reference, a case or a submission, and it only hands the
 grader's pipes on: it reads nothing that a worker wrote.
@@ -13,23 +13,25 @@ import shutil
 import signal
 import socket
 import sys
-import traceback
 from typing import NoReturn
 
 import numpy as np
 import seccompy
 
+from ridgeline.checker.worker import wire
 from ridgeline.checker.worker.main import prepare, serve
 from ridgeline.sandbox.linux.confine import Confinement, Plan
 
 
 def main() -> None:
     plan = Plan(**json.loads(sys.stdin.readline()))
+    plan.forbidden.touch(0o600, exist_ok=False)
     try:
         with contextlib.suppress(ConnectionError):
             _serve(socket.socket(fileno=int(sys.argv[1])), plan)
     finally:  # the grader may have been killed, with no chance to tidy up
         shutil.rmtree(plan.scratch, ignore_errors=True)
+        plan.forbidden.unlink(missing_ok=True)
     os._exit(0)
 
 
@@ -63,13 +65,15 @@ def _serve(grader: socket.socket, plan: Plan) -> None:
 
 def _become_worker(confinement: Confinement, pipes: list[int], nowhere: int) -> NoReturn:
     try:
+        requests, replies = open(pipes[0], "rb"), open(pipes[1], "wb")  # noqa: SIM115
         confinement.enter()
         for module in (json, np):  # a library out of reach is our fault, not a student's
             os.close(os.open(module.__file__ or "", os.O_RDONLY))
         for stream in (0, 1, 2):
             os.dup2(nowhere, stream)
-        serve(open(pipes[0], "rb"), open(pipes[1], "wb"))  # noqa: SIM115
-    except BaseException:
-        traceback.print_exc()
+        serve(requests, replies)
+    except Exception as error:  # answer the first request with the reason, in place of "ready"
+        wire.receive_request(requests)
+        wire.send_reply(replies, str(error))
     finally:
         os._exit(1)
