@@ -35,7 +35,7 @@ def freeze(
 ) -> None:
     """Draw a set's cases again, or every set's.
 
-    This also happens by itself when a set's files change.
+    After an edit, the questions whose inputs changed are drawn again without this.
     """
     from ridgeline.freeze.load import freeze_sets
 

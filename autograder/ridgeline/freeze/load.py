@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ridgeline.batch.grader import available_cores
+from ridgeline.batch.pool import available_cores
 from ridgeline.checker import RULES
 from ridgeline.checker.exam import file
 from ridgeline.checker.exam.model import Exam
