@@ -14,6 +14,25 @@ QUESTIONS = [
         within=0.006,
     ),
     written(
+        "derive_best_shrinkage",
+        prompt=(
+            "Take one axis, with θ ≠ 0 and σ² > 0, and drop the index l. Find the factor f that "
+            "minimizes the expected squared error above, and the λ that gives this factor. What "
+            "does your result say about least squares? Show your steps, in plain text or LaTeX."
+        ),
+        rubric={
+            "Sets the derivative in f to zero, and reaches f = θ²/(θ² + σ²/d).": 1,
+            "Finds λ = σ²/θ² > 0, and concludes that some shrinkage beats least squares.": 1,
+        },
+        model_answer=(
+            "The derivative in f is −2(1 − f)θ² + 2fσ²/d. It is zero at f = θ²/(θ² + σ²/d), which "
+            "is the minimum because the error is a parabola that opens upwards. Multiplying above "
+            "and below by d/θ² gives f = d/(d + σ²/θ²), so the best penalty is λ = σ²/θ². That is "
+            "positive whenever there is noise, so least squares, with f = 1, never has the least "
+            "expected squared error along this axis."
+        ),
+    ),
+    written(
         "why_errors_differ",
         prompt=(
             "Explain the shape of both curves. Why does the error on the fitted cars only rise "
@@ -34,6 +53,19 @@ QUESTIONS = [
             "the real effects too, until the model predicts little but the mean, and the bias "
             "drives the error up again."
         ),
+    ),
+    number(
+        "answer_ridge_test_error",
+        points=1,
+        prompt=(
+            "Split `Z_credit` and `balance` in their given order: the first 20 rows for training, "
+            "the next 20 for validation, and the other 360 for the test. Choose λ from 0.001, "
+            "0.01, 0.1, 1, 10 and 100 by validation error, and refit on the first 40 rows. Use "
+            "the columns as they are. What is the mean squared error on the test rows, to the "
+            "nearest whole number?"
+        ),
+        answer=13400.3,
+        within=1,
     ),
     number(
         "answer_largest_stable_step",

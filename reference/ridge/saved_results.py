@@ -1,4 +1,4 @@
-"""The standardized data that the ridge lesson reads instead of computing."""
+"""The data that the ridge lesson reads instead of computing."""
 
 from pathlib import Path
 
@@ -14,7 +14,21 @@ def tables() -> dict[str, pd.DataFrame]:
     saved = standardized_tables()
     Z = saved["mtcars_standardized.csv"].to_numpy()
     eigenvalues = pd.DataFrame({"eigenvalue": np.linalg.eigvalsh(Z.T @ Z)[::-1]})
-    return saved | {"mtcars_eigenvalues.csv": eigenvalues}
+    return saved | {"mtcars_eigenvalues.csv": eigenvalues} | curve_tables()
+
+
+def curve_tables() -> dict[str, pd.DataFrame]:
+    """Ten noisy points on sin(πx), and the curve itself, each with nine powers of x."""
+    x, grid = np.linspace(-1, 1, 10), np.linspace(-1, 1, 101)
+    noise = np.random.default_rng(2).normal(scale=0.3, size=len(x))
+    return {
+        "curve_sample.csv": powers(x).assign(y=np.sin(np.pi * x) + noise),
+        "curve_grid.csv": powers(grid).assign(truth=np.sin(np.pi * grid)),
+    }
+
+
+def powers(x: np.ndarray) -> pd.DataFrame:
+    return pd.DataFrame({f"x{power}": x**power for power in range(1, 10)})
 
 
 def standardized_tables() -> dict[str, pd.DataFrame]:
