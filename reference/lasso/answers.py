@@ -3,10 +3,33 @@
 from ridgeline.authoring import choice, number, written
 
 QUESTIONS = [
+    written(
+        "derive_coordinate_update",
+        prompt=(
+            "Derive that formula. Drop the index j, and show that a·w² − 2ρ·w + λ·|w|, with a > 0, "
+            "is least at w = S(ρ, λ/2)/a. Cover a positive, a negative and a zero answer. Show "
+            "your steps, in plain text or LaTeX."
+        ),
+        rubric={
+            "Derives w = (ρ − λ/2)/a for ρ > λ/2, and w = (ρ + λ/2)/a for ρ < −λ/2.": 1,
+            "Shows that w = 0 is the minimum when |ρ| ≤ λ/2, by slopes or a like argument.": 1,
+        },
+        model_answer=(
+            "For w > 0 the slope is 2aw − 2ρ + λ, which vanishes at w = (ρ − λ/2)/a, and that is "
+            "positive only if ρ > λ/2. For w < 0 the slope is 2aw − 2ρ − λ, which vanishes at "
+            "w = (ρ + λ/2)/a, and that is negative only if ρ < −λ/2. At w = 0 the subgradients "
+            "run from −2ρ − λ to −2ρ + λ, and include zero exactly when |ρ| ≤ λ/2. The function "
+            "is convex, so in each case this point is the minimum, and together the cases are "
+            "S(ρ, λ/2)/a."
+        ),
+    ),
     choice(
         "answer_third_to_enter",
         points=1,
-        prompt="As λ falls from λ_max on the cars, which predictor is the third to enter?",
+        prompt=(
+            "As λ falls from λ_max on the cars, which predictor is the third to enter? The "
+            "picture does not name it, so find out with your own functions."
+        ),
         options=["am", "carb", "cyl", "hp"],
         answer="hp",
     ),
@@ -19,6 +42,19 @@ QUESTIONS = [
         ),
         answer=4,
         within=0,
+    ),
+    number(
+        "answer_lasso_test_error",
+        points=1,
+        prompt=(
+            "Split `Z_credit` and `balance` in their given order: the first 30 rows for training, "
+            "the next 30 for validation, and the other 340 for the test. Choose λ from 30, 300, "
+            "3000 and 30,000 by validation error, and refit the lasso on the first 60 rows. Use "
+            "the columns as they are. What is the mean squared error on the test rows, to the "
+            "nearest whole number?"
+        ),
+        answer=10734.6,
+        within=1,
     ),
     written(
         "why_corners_give_zeros",
@@ -42,7 +78,7 @@ QUESTIONS = [
     written(
         "why_limit_is_dropped",
         prompt=(
-            'A manager reads the lasso column and says, "So the credit limit tells us nothing '
+            "A manager sees the lasso's weights and says, \"So the credit limit tells us nothing "
             "about a customer's balance.\" Is that right? Explain what the lasso did, and why "
             "the elastic net treats the pair differently. Four or five sentences are enough."
         ),
@@ -57,7 +93,7 @@ QUESTIONS = [
             "total is split between the two, so Rating's slight edge in this sample wins it "
             "everything, and another sample might favour Limit. The elastic net also charges "
             "for squares, and two halves have a smaller sum of squares than one whole. So it "
-            "gives the pair nearly equal weights, while its absolute penalty still drops others."
+            "gives the pair similar weights, while its absolute penalty still drops others."
         ),
     ),
 ]
