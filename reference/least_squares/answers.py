@@ -64,4 +64,28 @@ QUESTIONS = [
             "to mpg, or even that its weight is exactly zero."
         ),
     ),
+    written(
+        "derive_the_line",
+        prompt=(
+            r"Differentiate $\mathrm{RSS} = \sum_i (y_i - b - w x_i)^2$ with respect to $b$, and "
+            r"set the result to zero, to show that the best line passes through the point of "
+            r"means $(\bar x, \bar y)$. Then do the same for $w$, substitute your $b$, and solve "
+            r"for the best slope. A few lines are enough, and plain text such as "
+            r"`sum(x_i * y_i)` is as good as typeset mathematics."
+        ),
+        rubric={
+            "Sets the derivative in b to zero, and reaches b = ȳ − w·x̄.": 1,
+            "Sets the derivative in w to zero, and reaches w = Σ(x − x̄)(y − ȳ)/Σ(x − x̄)² or an "
+            "equal form.": 1,
+        },
+        model_answer=(
+            r"The derivative in $b$ is $-2\sum_i (y_i - b - w x_i)$. Setting it to zero and "
+            r"dividing by $-2n$ gives $\bar y = b + w \bar x$, so the line goes through the means. "
+            r"The derivative in $w$ is $-2\sum_i x_i (y_i - b - w x_i)$. With "
+            r"$b = \bar y - w \bar x$, it vanishes when "
+            r"$\sum_i x_i (y_i - \bar y) = w \sum_i x_i (x_i - \bar x)$. Deviations from a mean "
+            r"add up to zero, so the leading $x_i$ may be replaced by $x_i - \bar x$ on each side, "
+            r"which gives $w = \sum_i (x_i - \bar x)(y_i - \bar y) / \sum_i (x_i - \bar x)^2$."
+        ),
+    ),
 ]
