@@ -48,21 +48,50 @@ QUESTIONS = [
     written(
         "why_pairs_are_not_enough",
         prompt=(
-            'A colleague proposes a rule: "If no two predictors have a correlation above 0.7, '
-            'there is no multicollinearity." Use a result from this lesson to show that the '
-            "rule is unsafe. What would you compute instead, and why does it see more? Three or "
-            "four sentences are enough."
+            'A colleague sees the average of three columns and proposes a stricter rule: "If '
+            'every correlation between predictors is within ±0.3, there is no multicollinearity." '
+            "In a new cell, build a table that passes this rule and is still badly collinear. "
+            "Say how you built it, and report its largest correlation and a measure that exposes "
+            "it. Why does your measure see what the rule cannot? Three or four sentences are "
+            "enough."
         ),
         rubric={
-            "Gives a case with modest correlations but strong dependence, such as the average.": 1,
-            "Proposes VIFs or the condition number, since they weigh all the columns at once.": 1,
+            "Builds a table with strong dependence, and reports correlations within ±0.3.": 1,
+            "Reports a large VIF or condition number, and says that it uses all the columns at "
+            "once.": 1,
         },
         model_answer=(
-            "The column that averages three independent ones has a correlation of only about "
-            "0.58 with each, so it passes the rule, yet the Gram matrix is singular. A "
-            "correlation sees two columns at a time, and a dependence may involve many. I would "
-            "compute the VIFs, since each regresses one column on all the others together. The "
-            "condition number of the standardized columns would show the flat direction too."
+            "I drew 16 independent columns of 5000 rows, and added their average, blurred by "
+            "noise with standard deviation 0.01. The largest correlation is about 0.27, so the "
+            "table passes the rule, yet the average has a VIF of about 600. A correlation sees "
+            "two columns at a time, and each part explains only a sixteenth of the average's "
+            "variance. The VIF regresses a column on all the others together, so it finds a "
+            "dependence however thinly that is spread."
+        ),
+    ),
+    written(
+        "derive_sum_and_difference",
+        prompt=(
+            r"Two standardized predictors have correlation $r$. Multiply their $2 \times 2$ "
+            r"matrix $R$ by $(1, 1)/\sqrt2$ and by $(1, -1)/\sqrt2$, to show that these are "
+            r"eigenvectors for every $r$, and find their eigenvalues. Then derive "
+            r"$\mathrm{Var}(w_1 + w_2)$ and $\mathrm{Var}(w_1 - w_2)$ in terms of $\sigma^2$, $n$ "
+            r"and $r$, and say what happens to each as $r$ approaches 1. You may use the rule "
+            r"$\mathrm{Var}(a^\top w) = a^\top \mathrm{Cov}(w)\, a$, for any fixed vector $a$."
+        ),
+        rubric={
+            "Multiplies out both products, and finds the eigenvalues 1 + r and 1 − r.": 1,
+            "Derives 2σ²/((n − 1)(1 ± r)), and sees that only the difference's grows without "
+            "limit.": 1,
+        },
+        model_answer=(
+            r"$R$ has rows $(1, r)$ and $(r, 1)$, so it sends $(1, 1)$ to $(1 + r)(1, 1)$ and "
+            r"$(1, -1)$ to $(1 - r)(1, -1)$. Hence $d_1 = 1 + r$ and $d_2 = 1 - r$. For the sum, "
+            r"$a = \sqrt2\, v_1$, and $R^{-1} v_1 = v_1/d_1$, so "
+            r"$\mathrm{Var}(w_1 + w_2) = 2\sigma^2/((n - 1)(1 + r))$. For the difference, "
+            r"$a = \sqrt2\, v_2$, so $\mathrm{Var}(w_1 - w_2) = 2\sigma^2/((n - 1)(1 - r))$. As "
+            r"$r$ approaches 1, the variance of the sum falls to $\sigma^2/(n - 1)$, while that "
+            r"of the difference grows without limit."
         ),
     ),
 ]

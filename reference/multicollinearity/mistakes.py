@@ -442,7 +442,7 @@ def raw_gram_inverted(X: Array, sigma2: float) -> Array:
 
 _PER_EIGENVALUE = (
     "You get one value for each eigenvalue, and the eigenvectors cancel out. "
-    "Which index does the sum run over, and which index does λ carry?"
+    "Which index does the sum run over, and which index does d carry?"
 )
 
 
@@ -489,7 +489,7 @@ def entries_not_squared(X: Array, sigma2: float) -> Array:
     return _summed(X, sigma2, vectors / values)
 
 
-@mistake(coefficient_variances, "You divide by λ². Which part of each term is squared?")
+@mistake(coefficient_variances, "You divide by d_l². Which part of each term is squared?")
 def eigenvalues_squared(X: Array, sigma2: float) -> Array:
     values, vectors = _eigenpairs(X)
     return _summed(X, sigma2, (vectors / values) ** 2)

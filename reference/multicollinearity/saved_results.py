@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from reference.least_squares import solution as ols
+from reference.multicollinearity.solution import vif
 
 ROOT = Path(__file__).parents[2]
 
@@ -13,16 +14,18 @@ ROOT = Path(__file__).parents[2]
 def tables() -> dict[str, pd.DataFrame]:
     patients = pd.read_csv(ROOT / "datasets/blood_pressure.csv", index_col="Pt")
     pressure = patients.pop("BP").to_numpy(dtype=float)
+    mtcars = pd.read_csv(ROOT / "datasets/mtcars.csv", index_col="model")
+    cars = mtcars.join(pd.read_csv(ROOT / "datasets/mtcars_collinear.csv", index_col="model"))
     return {
-        "near_copy_fits.csv": _near_copy_fits(),
+        "near_copy_fits.csv": _near_copy_fits(cars),
+        "singular_values.csv": _singular_values(cars),
+        "held_out_predictions.csv": _held_out_predictions(mtcars),
         "pressure_fits.csv": _pressure_fits(patients, pressure),
         "simulated_weights.csv": _simulated_weights(patients, pressure),
     }
 
 
-def _near_copy_fits() -> pd.DataFrame:
-    copies = pd.read_csv(ROOT / "datasets/mtcars_collinear.csv")
-    cars = pd.read_csv(ROOT / "datasets/mtcars.csv").merge(copies, on="model")
+def _near_copy_fits(cars: pd.DataFrame) -> pd.DataFrame:
     y = cars["mpg"].to_numpy()
     rows = []
     for added in ([], ["disp2"], ["disp3"], ["disp31"]):
@@ -40,6 +43,29 @@ def _near_copy_fits() -> pd.DataFrame:
         )
     # Near copies cost the fit its later digits, which would differ between computers.
     return pd.DataFrame(rows).round(4)
+
+
+def _singular_values(cars: pd.DataFrame) -> pd.DataFrame:
+    """Those of the standardized disp, hp and wt, with one more column."""
+    spectra = {}
+    for added in ("qsec", "disp2", "disp3"):
+        Z = ols.standardize(cars[["disp", "hp", "wt", added]].to_numpy())[0]
+        spectra[added] = np.linalg.svdvals(Z)
+    return pd.DataFrame(spectra).round(6)
+
+
+def _held_out_predictions(mtcars: pd.DataFrame) -> pd.DataFrame:
+    """Predict each car from the others, as the column with the largest VIF is dropped in turn."""
+    X, y = mtcars.drop(columns="mpg").to_numpy(dtype=float), mtcars["mpg"].to_numpy()
+    predictions = {}
+    while True:
+        predictions[f"keep_{X.shape[1]}"] = [
+            ols.predict(X[[i]], *ols.normal_equations(np.delete(X, i, 0), np.delete(y, i)))[0]
+            for i in range(len(y))
+        ]
+        if X.shape[1] == 2:
+            return pd.DataFrame(predictions, index=mtcars.index).round(4).reset_index()
+        X = np.delete(X, vif(X).argmax(), axis=1)
 
 
 def _pressure_fits(patients: pd.DataFrame, y: np.ndarray) -> pd.DataFrame:

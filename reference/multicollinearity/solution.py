@@ -56,7 +56,7 @@ def coefficient_variances(X: np.ndarray, sigma2: float) -> np.ndarray:
     """Give the variance of each least-squares weight on the standardized X.
 
     X is (n, p), in its own units, with p ≥ 2, and [1 X] has full column rank. sigma2 is the
-    noise variance σ². Weight j has variance σ²/(n - 1) · Σ_l v_jl²/λ_l, where λ_l is an
+    noise variance σ². Weight j has variance σ²/(n - 1) · Σ_l v_jl²/d_l, where d_l is an
     eigenvalue of X's correlation matrix, and v_jl is entry j of its unit eigenvector.
 
     Return a (p,) array, in the order of the columns.
