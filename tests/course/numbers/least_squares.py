@@ -69,6 +69,8 @@ def the_fit(ran):
     w, b = normal_equations(X, y)
     yield r"37.1 - 0.0009\,\mathrm{disp} - 0.031\,\mathrm{hp} - 3.8", b, -w
     yield "3.8 fewer miles", -w[2]
+    yield "means $10^{-12}$", 1e-12
+    assert np.allclose(ran.car_residuals @ np.column_stack([np.ones(len(X)), X]), 0, atol=1e-6)
     yield "over 100 times", GIVEN
     assert w[2] / w[1] > 100
     yield "`wt` has $-3.72$ and `hp` has $-2.14$", ran.scaled_weights[[2, 1]]
