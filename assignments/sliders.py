@@ -12,6 +12,9 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.transforms import Bbox
+
+Layouts = dict[tuple[object, ...], list[Bbox]]  # where the panels lie, by their axis limits
 
 
 class Slider:
@@ -45,10 +48,12 @@ def explore(draw: Callable[..., object], **sliders: Slider) -> None:
     import ipywidgets
     from IPython.display import display
 
+    layouts: Layouts = {}
+
     @lru_cache(maxsize=256)
     def frame(*positions: int) -> bytes:
         draw_at(positions)
-        return _take_png()
+        return _take_png(layouts)
 
     controls = [
         ipywidgets.SelectionSlider(
@@ -79,11 +84,18 @@ def explore(draw: Callable[..., object], **sliders: Slider) -> None:
     display(forms, raw=True)
 
 
-def _take_png() -> bytes:
+def _take_png(layouts: Layouts) -> bytes:
     """Close the current figure, so that the notebook does not show it too, and give its PNG."""
     figure, png = plt.gcf(), io.BytesIO()
     plt.close(figure)
+    # Laying out is slow, and panels with the same limits need the same room for their labels.
+    limits = tuple((axes.get_xlim(), axes.get_ylim()) for axes in figure.axes)
+    if limits in layouts:
+        figure.set_layout_engine("none")
+        for axes, position in zip(figure.axes, layouts[limits]):
+            axes.set_position(position)
     FigureCanvasAgg(figure).print_png(png)  # savefig would draw the figure twice
+    layouts[limits] = [axes.get_position(original=True) for axes in figure.axes]
     return png.getvalue()
 
 
