@@ -107,7 +107,7 @@ def explore_paths(path: Mapping[float, ArrayLike], truth: np.ndarray, start: flo
         fitted.vlines(kept, 0, weights[kept], color=RED)
         fitted.plot(kept, weights[kept], ".", color=RED, label="your lasso")
         fitted.set(title=f"λ = {penalty:.3g} keeps {len(kept)}", xlabel="predictor j")
-        fitted.set(xlim=(-1, len(truth)), ylim=limits, xticks=range(0, len(truth), 20))
+        fitted.set(xlim=(-1, len(truth)), ylim=limits, xticks=real)
         fitted.legend(loc="upper right", ncols=2)
 
     sliders.explore(draw, penalty=sliders.Slider("penalty λ", path, start))
@@ -131,7 +131,7 @@ def explore_budgets(
     `path` has the lasso's two weights for each penalty, 0 included. The slider sets the penalty.
     """
     centre = np.ravel(path[0])
-    angles = np.linspace(0, 2 * np.pi, 1441)
+    angles = np.linspace(0, 2 * np.pi, 721)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
 
     def distance(points: np.ndarray) -> np.ndarray:

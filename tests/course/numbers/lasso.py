@@ -72,8 +72,8 @@ def wide_data(ran):
     yield "all four true predictors, and 13 false", len(kept & real), len(kept - real)
     assert ran.weight_gap < 1e-6
     sparse, dense = ran.contest[["lasso", "ridge"]].to_numpy()
-    yield "the lasso has a test error of 1.4 and ridge has 10.1", sparse
-    yield "the lasso has 14.8 and ridge has 9.0", dense
+    yield "the lasso has a test error of 1.3 and ridge has 10.7", sparse
+    yield "the lasso has 15.0 and ridge has 9.5", dense
     assert sparse.argmin() == 0 and dense.argmin() == 1
 
 
