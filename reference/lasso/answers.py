@@ -1,4 +1,4 @@
-"""The lasso set's reading and written questions, with their answers."""
+"""The lasso set's short and written questions, with their answers."""
 
 from ridgeline.authoring import choice, number, written
 

@@ -1,4 +1,4 @@
-"""The least-squares set's reading and written questions, with their answers."""
+"""The least-squares set's short and written questions, with their answers."""
 
 from ridgeline.authoring import number, written
 

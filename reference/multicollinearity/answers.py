@@ -1,4 +1,4 @@
-"""The multicollinearity set's reading and written questions, with their answers."""
+"""The multicollinearity set's short and written questions, with their answers."""
 
 from ridgeline.authoring import number, written
 

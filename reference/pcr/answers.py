@@ -1,4 +1,4 @@
-"""The PCR lesson's reading and written questions, with their answers."""
+"""The PCR lesson's short and written questions, with their answers."""
 
 from ridgeline.authoring import choice, number, written
 

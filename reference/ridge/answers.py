@@ -1,4 +1,4 @@
-"""The ridge set's reading and written questions, with their answers."""
+"""The ridge set's short and written questions, with their answers."""
 
 from ridgeline.authoring import number, written
 

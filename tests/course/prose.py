@@ -44,7 +44,7 @@ import jupytext
 import numpy as np
 import pandas as pd
 
-from ridgeline.course import Course
+from ridgeline.course.paths import Course
 from support import CHECKOUT
 
 GIVEN = object()

@@ -13,7 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 from marking.conftest import browser  # noqa: F401  (a fixture)
-from ridgeline.course import Course
+from ridgeline.course.paths import Course
 from support import CHECKOUT, solution_cells
 
 CURE = """

@@ -31,7 +31,8 @@ def test_outputs_of_a_messy_class(desk):
         "Right": desk.full - desk.predict,
     } | dict.fromkeys(["torn", "printed", "zipped", hostile, long, f"{long}z"])
     assert rows["right"]["questions"] == {
-        name: {"points": points, "max_points": points, "outcome": "passed", "mistake": None}
+        name: {"points": points, "max_points": points, "outcome": "passed"}
+        | {"mistake": None, "mistakes": [], "line": None}
         for name, points in exam_of("least_squares").automatic_points.items()
     }
     assert rows["Right"]["questions"]["predict"]["mistake"]

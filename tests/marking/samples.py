@@ -33,7 +33,12 @@ CLASS = {
 
 @cache
 def _solved():
-    return build_notebook(Course(CHECKOUT).problem_set(SET), exam_of(SET), solved=True)
+    """With any other written question left blank."""
+    notebook = build_notebook(Course(CHECKOUT).problem_set(SET), exam_of(SET), solved=True)
+    for name in exam_of(SET).written.keys() - {FIRST, SECOND}:
+        for cell in notebook.cells:
+            cell.source = cell.source.replace(exam_of(SET).written[name].model_answer, "")
+    return notebook
 
 
 def handed_in(student, answer=None):

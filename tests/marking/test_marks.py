@@ -4,7 +4,7 @@ from marking.samples import FIRST, SECOND, SET, edit, give, group_of, handed_in,
 from ridgeline.common.errors import UserError
 from ridgeline.gradebook.marking.log import RubricChoice
 from ridgeline.gradebook.marking.rubric import follow_set
-from support import read_results
+from support import exam_of, read_results
 
 
 def test_a_mark_reaches_everyone_with_that_answer_and_every_output(office):
@@ -12,7 +12,7 @@ def test_a_mark_reaches_everyone_with_that_answer_and_every_output(office):
         give(api, "sample_02", 2, comment="<b>Look again.</b>")
         give(api, "sample_02", 1, 2, 3, question=SECOND)
     grade = office.grade_of("sample_03")
-    assert grade.final and grade.total == grade.max_points - 1
+    assert grade.final and grade.total == sum(exam_of(SET).automatic_points.values()) + 4
     assert read_results(office.root / "out")["sample_03"]["total"] == grade.total
     assert "&lt;b&gt;Look again." in office.feedback("sample_03")
     assert "Look again.</b> (first)" in office.run("show", "sample_03")

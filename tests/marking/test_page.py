@@ -11,9 +11,9 @@ from marking.samples import FIRST, SET, group_of, points
 from ridgeline.common.errors import UserError
 from ridgeline.gradebook.people.students import Student
 from ridgeline.marking.answer_view import hiding
-from ridgeline.marking.model import Picture
+from ridgeline.reports.markdown import markdown_html
+from ridgeline.reports.picture import Picture
 from ridgeline.web.app import make_app
-from ridgeline.web.markdown import markdown_html
 
 HERE = "http://127.0.0.1:8123"  # Flask's test client opens no socket
 

@@ -11,8 +11,7 @@ from ridgeline.checker.exam.results import Status
 from ridgeline.gradebook import submissions
 from ridgeline.gradebook.decisions import Decision, DecisionKind, add_decision
 from ridgeline.gradebook.groups import set_group
-from ridgeline.gradebook.people.matching import identify, moodle_groups
-from ridgeline.gradebook.people.students import name_key
+from ridgeline.gradebook.people.matching import moodle_groups, student_of
 from ridgeline.gradebook.runs import SavedRun, Summary, load_summary
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import Origin, Submission
@@ -39,7 +38,7 @@ def record(
     groups = moodle_groups(book, exam.name)
     by_student: defaultdict[int, list[tuple[Attempt, SavedRun]]] = defaultdict(list)
     for pair in zip(attempts, saved):
-        by_student[_student(book, exam.name, pair[0], groups)].append(pair)
+        by_student[student_of(book, exam.name, pair[0], groups)].append(pair)
     for student, own in by_student.items():
         attempt, result = _choose(own, current.get(student), recorded)
         submission = _record_one(
@@ -48,16 +47,6 @@ def record(
         recorded.rows += [(each.label, student, submission) for each, _ in own]
     recorded.rows.sort()
     return recorded
-
-
-def _student(book: Gradebook, set_name: str, attempt: Attempt, groups: dict[str, str]) -> int:
-    group = groups.get(name_key(attempt.name)) if attempt.platform.facts.has_worksheet else None
-    ids = {"team": name_key(attempt.name)} if group or "team" in attempt.ids else attempt.ids
-    key = f"{attempt.label} ({set_name})" if "team" in ids else attempt.label
-    student = identify(book, set_name, key, attempt.name, ids or {"student": attempt.label})
-    if group:
-        set_group(book, set_name, [student], group)
-    return student
 
 
 def _origin(attempt: Attempt) -> Origin:

@@ -5,7 +5,6 @@ from enum import StrEnum
 
 import msgspec
 
-from ridgeline.checker.exam.results import Outcome
 from ridgeline.course.policy import read_policy
 from ridgeline.gradebook.decisions import Decision, DecisionKind, InForce, decisions_in_force
 from ridgeline.gradebook.groups import counted_submissions, groups_of
@@ -13,7 +12,7 @@ from ridgeline.gradebook.lateness import Lateness, lateness
 from ridgeline.gradebook.marking.marks import Mark, Marks, Work
 from ridgeline.gradebook.pending import Pending, Reason
 from ridgeline.gradebook.people.students import Student, students
-from ridgeline.gradebook.runs import Answer, Summary, load_summary
+from ridgeline.gradebook.runs import Answer, QuestionScore, Summary, load_summary
 from ridgeline.gradebook.sets import QuestionRecord, graded_set
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import Submission
@@ -33,9 +32,7 @@ class QuestionGrade(msgspec.Struct, gc=False):
     points: float | None  # None until it is graded or marked
     max_points: float
     written: bool = False
-    outcome: Outcome | None = None  # of an automatic question, whatever override it has
-    mistake: str | None = None
-    fingerprint: str = ""
+    score: QuestionScore | None = None  # of an automatic question, whatever override it has
     answer: Answer | None = None  # of a written question
     answer_group: str = ""
     mark: Mark | None = None  # the mark that counts
@@ -135,7 +132,7 @@ def _questions(
 ) -> dict[str, QuestionGrade]:
     # A run kept from before the suite changed keeps the questions that it had.
     found = {
-        name: QuestionGrade(s.points, s.max_points, False, s.outcome, s.mistake, s.fingerprint)
+        name: QuestionGrade(s.points, s.max_points, score=s)
         for name, s in (summary.scores if summary else {}).items()
     } or {q.name: QuestionGrade(None, q.points) for q in questions if not q.written}
     found |= {each.name: _written(each, work, marks) for each in questions if each.written}

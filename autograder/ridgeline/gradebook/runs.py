@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from ridgeline.checker.exam.results import Outcome, Result, Status
+from ridgeline.checker.exam.results import Outcome, Place, Result, Status
 from ridgeline.gradebook.database import now
 from ridgeline.gradebook.store import Gradebook
 
@@ -18,6 +18,8 @@ class QuestionScore(msgspec.Struct, frozen=True, array_like=True, gc=False):
     outcome: Outcome
     mistake: str | None
     fingerprint: str
+    mistakes: tuple[str, ...] = ()
+    line: Place | None = None
 
 
 class Answer(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -91,7 +93,9 @@ class NewRun(NamedTuple):
 
 def new_run(files_digest: str, exam: str, result: Result, answers: Mapping[str, Answer]) -> NewRun:
     scores = {
-        name: QuestionScore(q.points, q.max_points, q.outcome, q.mistake, q.fingerprint)
+        name: QuestionScore(
+            q.points, q.max_points, q.outcome, q.mistake, q.fingerprint, tuple(q.mistakes), q.line
+        )
         for name, q in result.questions.items()
     }
     summary = Summary(result.status, result.reason, scores, dict(answers))

@@ -18,7 +18,8 @@ from ridgeline.checker.notebook.written import find_written
 from ridgeline.common.errors import Unreadable, UserError
 from ridgeline.course.paths import ProblemSet
 from ridgeline.gradebook.people.students import Student, name_key
-from ridgeline.marking.model import Block, Picture
+from ridgeline.marking.model import Block
+from ridgeline.reports.picture import Picture
 
 MOST_CHARACTERS = 300_000  # of one notebook
 MOST_PICTURES = 100

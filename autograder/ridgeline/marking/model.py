@@ -10,6 +10,7 @@ import msgspec
 from ridgeline.gradebook.database import Database
 from ridgeline.gradebook.marking.log import MarkingLog, RubricChoice
 from ridgeline.gradebook.marking.rubric import Rubric
+from ridgeline.reports.picture import Picture
 
 
 class Earlier(msgspec.Struct, frozen=True):
@@ -36,12 +37,6 @@ class WrittenQuestion(msgspec.Struct):
     prompt: str
     model_answer: str
     groups: dict[str, AnswerGroup] = msgspec.field(name="piles")  # as shares store it
-
-
-class Picture(msgspec.Struct, frozen=True):
-    media_type: Literal["image/png", "image/jpeg", "image/gif"]
-    data: bytes
-    name: str = ""  # where the text shows it, as `attachment:NAME`
 
 
 class Block(msgspec.Struct, frozen=True):

@@ -93,6 +93,7 @@ numpy>=2.0
 pandas>=2.2
 matplotlib>=3.9
 jupyterlab>=4
+ipywidgets>=8  # for the sliders
 pytest  # only if you check with it
 """
 

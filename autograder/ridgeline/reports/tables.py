@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from dataclasses import asdict
 from typing import Any
 
 from ridgeline.checker.exam.results import Outcome
@@ -33,7 +34,7 @@ def result_line(label: str, grade: Grade) -> str:
     questions = {
         name: _question(each)
         for name, each in grade.questions.items()
-        if each.outcome or each.mark or each.override
+        if each.score or each.mark or each.override
     }
     line = {"student": label, "status": grade.status, "total": grade.total}
     reason = None if grade.status is GradeStatus.GRADED else grade.reason
@@ -41,10 +42,13 @@ def result_line(label: str, grade: Grade) -> str:
 
 
 def _question(each: QuestionGrade) -> dict[str, Any]:
+    score = each.score
     by_person = Outcome.PASSED if each.points == each.max_points else Outcome.WRONG
     return {
         "points": each.points,
         "max_points": each.max_points,
-        "outcome": each.outcome or by_person,
-        "mistake": each.mistake,
+        "outcome": score.outcome if score else by_person,
+        "mistake": score and score.mistake,
+        "mistakes": list(score.mistakes or filter(None, [score.mistake])) if score else [],
+        "line": asdict(score.line) if score and score.line else None,
     }

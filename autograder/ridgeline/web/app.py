@@ -9,7 +9,7 @@ from flask import Flask, Response, abort, render_template, request
 
 from ridgeline.common.errors import UserError
 from ridgeline.gradebook.marking.log import RubricChoice, RubricItem
-from ridgeline.web.markdown import blocks_html
+from ridgeline.web.blocks import blocks_html
 from ridgeline.web.marking_api import MarkingApi
 
 MOST_REQUEST_BYTES = 2**20

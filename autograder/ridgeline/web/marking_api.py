@@ -10,7 +10,7 @@ from ridgeline.common.errors import UserError
 from ridgeline.gradebook.marking.log import Edit, RubricChoice, RubricItem, new_edit
 from ridgeline.gradebook.marking.rubric import OWN, Rubric
 from ridgeline.marking.model import AnswerGroup, Block, MarkingStore, WrittenQuestion
-from ridgeline.web.markdown import markdown_html
+from ridgeline.reports.markdown import markdown_html
 
 Json = dict[str, Any]
 

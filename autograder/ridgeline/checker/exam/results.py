@@ -47,6 +47,15 @@ class Diagnosis:
 
 
 @dataclass(frozen=True)
+class Doubt:
+    """Something that a person might read differently. It keeps the grade from being final."""
+
+    kind: str
+    evidence: str  # whole sentences, for staff and for the student
+    question: str = ""  # empty if it bears on the whole submission
+
+
+@dataclass(frozen=True)
 class PropertyResult:
     claim: str
     held: bool
@@ -68,6 +77,8 @@ class QuestionResult:
     code: str = ""  # the definition that was graded, when it lost marks
     fingerprint: str = ""  # equal for wrong answers with equal outputs
     staff_detail: Example | None = None  # the smallest failing hidden case
+    mistakes: list[str] = field(default_factory=list)  # all that are named; `mistake` is the first
+    line: Place | None = None  # the student's line that is at fault, where that is known
 
 
 @dataclass
@@ -76,6 +87,7 @@ class Result:
     reason: str = ""  # why there is no score
     questions: dict[str, QuestionResult] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
 
     @property
     def total(self) -> float | None:

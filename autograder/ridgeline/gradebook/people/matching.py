@@ -18,6 +18,7 @@ from ridgeline.gradebook.submissions import save_sheet_time, sets_of
 from ridgeline.platforms import Platform
 
 if TYPE_CHECKING:
+    from ridgeline.intake.attempts import Attempt
     from ridgeline.sheets.roster import RosterEntry
 
 _TYPED_IDS = ("student", "login", "sis", "email", "github")  # what a file may be named after
@@ -194,3 +195,13 @@ def _download_signs(person: _Person) -> Iterator[tuple[str, str]]:
 
 def _letters(name: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", name) if c.isalnum())
+
+
+def student_of(book: Gradebook, set_name: str, attempt: "Attempt", groups: dict[str, str]) -> int:
+    group = groups.get(name_key(attempt.name)) if attempt.platform.facts.has_worksheet else None
+    ids = {"team": name_key(attempt.name)} if group or "team" in attempt.ids else attempt.ids
+    key = f"{attempt.label} ({set_name})" if "team" in ids else attempt.label
+    student = identify(book, set_name, key, attempt.name, ids or {"student": attempt.label})
+    if group:
+        set_group(book, set_name, [student], group)
+    return student

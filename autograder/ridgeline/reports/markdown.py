@@ -16,7 +16,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from ridgeline.marking.model import Block, Picture
+from ridgeline.reports.picture import Picture
 
 MOST_FORMULA_CHARACTERS = 2000
 # A longer text is shown as typed, since each `$$` that is never closed scans all the rest.
@@ -97,23 +97,3 @@ def markdown_html(text: str, pictures: Iterable[Picture] = ()) -> str:
     too_long = len(text) > MOST_CHARACTERS or text.count("$$") > MOST_DOUBLE_DOLLARS
     shown = f"<pre>{html.escape(text)}</pre>" if too_long else _MARKDOWN.render(text, env)
     return shown + "".join(map(_picture, env["pictures"]))
-
-
-def blocks_html(blocks: Sequence[Block]) -> str:
-    """A whole notebook starts with the student's own prose, where a lost answer is likeliest."""
-    shown = [_block(each) for each in blocks]
-    own = [text for block, text in zip(blocks, shown) if block.kind == "prose"]
-    if own:
-        caption = '<p class="caption">{}</p>'.format
-        shown[:0] = caption("Text that is not the lesson's"), *own, caption("The whole notebook")
-    return "".join(shown)
-
-
-def _block(block: Block) -> str:
-    if block.kind == "code":
-        return f'<pre class="code">{html.escape(block.text)}</pre>'
-    inside = markdown_html(block.text, block.pictures)
-    if block.kind == "lesson":
-        start = html.escape(block.text.lstrip("# ").partition("\n")[0][:70])
-        return f'<details class="lesson"><summary>Lesson: {start}</summary>{inside}</details>'
-    return f'<div class="{block.kind}">{inside}</div>'
