@@ -12,15 +12,17 @@ from support import exam_of, notebook, solved
 SET = "least_squares"
 DUE = datetime(2031, 3, 4, 23, 59)
 ON_TIME = datetime(2031, 3, 4, 9, 26)
-WRITTEN = {name: each.points for name, each in exam_of(SET).written.items()}
+_WRITTEN = {name: each.points for name, each in exam_of(SET).written.items()}
+WRITTEN = dict(list(_WRITTEN.items())[:2])  # those that the samples answer
 POINTS = exam_of(SET).automatic_points
 AUTOMATIC = sum(POINTS.values())
-FULL = AUTOMATIC + sum(WRITTEN.values())
+FULL = AUTOMATIC + sum(_WRITTEN.values())
 
 
 def work(remark="", **replacements):
-    """A notebook that is right but for `replacements`, with its written answers filled in."""
-    texts = [f"{answer_label(name)}\n\nBecause. {remark}\n\n{end_mark(name)}" for name in WRITTEN]
+    """A notebook that is right but for `replacements`, with two written answers filled in."""
+    words = dict.fromkeys(_WRITTEN, "") | dict.fromkeys(WRITTEN, f"Because. {remark}")
+    texts = [f"{answer_label(name)}\n\n{each}\n\n{end_mark(name)}" for name, each in words.items()]
     prose = [{"cell_type": "markdown", "metadata": {}, "source": text} for text in texts]
     return notebook(*solved(SET, **replacements), *prose)
 

@@ -167,7 +167,9 @@ def jupyter_export(notebook):
 def test_answers_are_found_in_scripts(export, blank, files, exam):
     typed(blank.cells, at(blank))
     script = export(blank) if export else files["least_squares.py"].decode()
-    script = script if export else script.replace(f"{NAME}`:\n\n{PLACEHOLDER}", f"{NAME}`:\n\n{WORDS}")
+    script = (
+        script if export else script.replace(f"{NAME}`:\n\n{PLACEHOLDER}", f"{NAME}`:\n\n{WORDS}")
+    )
     answers = find_written(read_notebook("hw.py", script.encode()), exam)
     assert answers[NAME].text == WORDS and answers[OTHER].blank
 
