@@ -3,7 +3,9 @@ Landlock answers EACCES, and seccomp EPERM. Every attempt is harmless if it succ
 
 import errno
 import importlib.util
+import io
 import os
+import struct
 import subprocess
 import sys
 from contextlib import closing
@@ -18,6 +20,7 @@ from ridgeline.batch.grader import Grader
 from ridgeline.checker.notebook.read import read_notebook
 from ridgeline.checker.selection.plan import RunPlan
 from ridgeline.checker.session import process, session
+from ridgeline.checker.worker import wire
 from ridgeline.checker.worker.calls import Stop
 from ridgeline.common.errors import GraderFault
 from ridgeline.common.shipping import ENGINE
@@ -161,6 +164,17 @@ def test_a_worker_that_gets_too_little_cpu_is_our_fault(launcher, monkeypatch):
     monkeypatch.setattr(process, "_WALL_FACTOR", 0.01)
     with pytest.raises(GraderFault, match="too busy"):
         reply_of(launcher, "time.sleep(3)")
+
+
+def test_a_sleeping_worker_is_stopped(launcher, monkeypatch):
+    monkeypatch.setattr(process, "IDLE_SECONDS", 0.2)
+    assert reply_of(launcher, "time.sleep(5)").stop is Stop.TIME
+
+
+@pytest.mark.parametrize("sizes", [(2**22 + 1, 0), (0, 2**26 + 1)])
+def test_a_huge_reply_is_refused_unread(sizes):
+    with pytest.raises(ValueError, match="too large"):
+        wire.receive_reply(io.BytesIO(struct.pack("<II", *sizes)))
 
 
 def test_endless_replies_are_cut_off(launcher, monkeypatch):

@@ -10,6 +10,7 @@ from ridgeline.authoring import Mistake
 from ridgeline.checker.diagnosis.explain import explain
 from ridgeline.checker.exam.model import Exam, FunctionQuestion
 from ridgeline.checker.scoring.compare import compare
+from ridgeline.checker.session.session import call_options
 from ridgeline.checker.worker.calls import Reply, call_all
 from ridgeline.checker.worker.clock import Clock
 from ridgeline.checker.worker.values import Outputs
@@ -19,14 +20,7 @@ def check_mistake(mistake: Mistake, exam: Exam, clock: Clock, findings: Findings
     findings.mistakes += 1
     function = exam.functions[mistake.of]
     for audience, cases in ("public", function.public), ("hidden", function.graded_cases):
-        reply = call_all(
-            mistake.function,
-            [case.arguments for case in cases.cases],
-            largest=cases.largest_result,
-            limits=cases.call_limits(function.seconds),
-            seconds=function.seconds,
-            clock=clock,
-        )
+        reply = call_all(mistake.function, clock=clock, **call_options(function, cases))
         result = explain(exam, compare(function, cases, reply))
         if result.points == result.max_points:
             fault = f"{mistake.name} loses no marks."

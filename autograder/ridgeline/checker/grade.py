@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from functools import partial
 from typing import Any, Protocol
 
 from ..common.errors import GraderFault
@@ -37,7 +36,7 @@ class Work(Protocol):
 
     def call(self, function: FunctionQuestion, cases: Cases, *, enough: Enough) -> Reply: ...
     def value(self, short_answer: str) -> dict[str, Any]: ...
-    def uses(self, function: str) -> Collection[str]: ...
+    def uses(self, function: str, /) -> Collection[str]: ...
     def stray_global(self, function: FunctionQuestion) -> Diagnosis | None: ...
     def trace(self, crash: Crash) -> list[Place]: ...
     def cause(self, name: str) -> Cause | None: ...
@@ -49,8 +48,7 @@ def grade(
     """`run_everything` runs the notebook from top to bottom, not only what the answers need."""
     plan = RunPlan(notebook, exam, run_everything=run_everything)
     try:
-        with Session(launcher, plan.program()) as session:
-            work = _SessionWork(plan, session)
+        with _NotebookSession(launcher, plan) as work:
             hidden = any(function.hidden for function in exam.functions.values())
             grading = _HiddenGrading(exam, work, launcher) if hidden else Grading(exam, work)
             questions = grading.results()
@@ -96,7 +94,10 @@ class Grading:
         return self._results[name]
 
     def _grade_function(self, function: FunctionQuestion) -> QuestionResult:
-        comparison = _run(self._work, function)
+        reply = _call(self._work, function)
+        if reply.crash and (cause := self._work.cause(reply.crash.missing)):
+            reply = replace(reply, crash=replace(reply.crash, barred=cause[0].barred))
+        comparison = compare(function, function.graded_cases, reply)
         suspicion = None if comparison.passed else self._work.stray_global(function)
         result = self._work.annotate(explain(self._exam, comparison, suspicion), comparison)
         if result.outcome not in (Outcome.PASSED, Outcome.GRADER_FAULT):
@@ -109,8 +110,8 @@ class Grading:
             # Any other diagnosis may be of the helper's mistake, and send the student astray.
             result.failed_helpers, result.properties = failed, []
             result.mistake = "mend_the_helper_first"
-            fail = "fails" if len(failed) == 1 else "fail"
-            result.hint = f"It calls {in_words(failed)}, which {fail} too: mend the helper first."
+            calls = f"It calls {in_words(failed)}, which {'fail' if failed[1:] else 'fails'} too."
+            result.hint = f"{calls} This one may be right, so mend the helper first."
 
     def _failed_helpers(self, function: FunctionQuestion) -> list[str]:
         """The declared helpers that this answer calls, and that do not pass."""
@@ -142,9 +143,9 @@ class Grading:
 class _HiddenGrading(Grading):
     """Scores on the hidden cases, and then finds public ones to show, in a fresh worker."""
 
-    def __init__(self, exam: Exam, work: "_SessionWork", launcher: Launcher) -> None:
+    def __init__(self, exam: Exam, work: "_NotebookSession", launcher: Launcher) -> None:
         super().__init__(exam, work)
-        self._session, self._launcher = work.session, launcher
+        self._session, self._launcher = work, launcher
         self._failures: list[tuple[QuestionResult, Comparison]] = []
 
     def results(self) -> dict[str, QuestionResult]:
@@ -191,7 +192,7 @@ class _HiddenGrading(Grading):
         names = " and ".join(failed)
         helpers = {name: self._exam.functions[name].source for name in failed}
         with Session(self._launcher, replace(self._session.program, helpers=helpers)) as session:
-            helped = _run(session, function)
+            helped = compare(function, function.graded_cases, _call(session, function))
         if helped.passed:
             result = self._work.annotate(explain(self._exam, helped), helped)
             note = f"It is right once {names} is right, so that mistake costs you nothing here."
@@ -206,17 +207,18 @@ class _HiddenGrading(Grading):
         return result
 
 
-class _SessionWork:
-    """A saved notebook, running in a session."""
+class _NotebookSession(Session):
+    """The `Work` in a saved notebook: a session, with the plan that says where its code is."""
 
-    def __init__(self, plan: RunPlan, session: Session) -> None:
-        self._plan, self.session, self._setup = plan, session, session.setup
+    def __init__(self, launcher: Launcher, plan: RunPlan) -> None:
+        super().__init__(launcher, plan.program())
+        self._plan, self.trace, self.uses = plan, plan.trace, plan.names.reachable
 
     def missing(self, name: str, points: float) -> QuestionResult | None:
-        if name in self._setup.defined or self.value(name):
+        if name in self.setup.defined or self.value(name):
             return None
         if not (cause := self.cause(name)):
-            if name in self.session.program.short_answers:
+            if name in self.program.short_answers:
                 return None
             message = f"{name} is still the stub, or there is no function of that name."
             return QuestionResult(0.0, points, Outcome.UNATTEMPTED, message)
@@ -235,33 +237,21 @@ class _SessionWork:
 
     def annotate(self, result: QuestionResult, comparison: Comparison) -> QuestionResult:
         name, crash = comparison.function.name, comparison.reply.crash
-        result.notes += self._plan.redefinitions(name, self._setup.defined[name])
+        result.notes += self._plan.redefinitions(name, self.setup.defined[name])
         if comparison.passed:
             return result
-        result.code = self._plan.source(self._setup.defined[name])
+        result.code = self._plan.source(self.setup.defined[name])
         cause = self.cause(crash.missing) if crash else None
         return self._version_fault(result.max_points, cause) or result
 
-    def call(self, function: FunctionQuestion, cases: Cases, *, enough: Enough) -> Reply:
-        reply = self.session.call(function, cases, enough=enough)
-        if reply.crash and (cause := self.cause(reply.crash.missing)):
-            return replace(reply, crash=replace(reply.crash, barred=cause[0].barred))
-        return reply
-
     def value(self, short_answer: str) -> dict[str, Any]:
-        return self._setup.short_answers.get(short_answer, {})
-
-    def uses(self, function: str) -> Collection[str]:
-        return self._plan.names.reachable(function)
-
-    def trace(self, crash: Crash) -> list[Place]:
-        return self._plan.trace(crash)
+        return self.setup.short_answers.get(short_answer, {})
 
     def stray_global(self, function: FunctionQuestion) -> Diagnosis | None:
-        return self._plan.stray_global(function, self._setup.defined[function.name])
+        return self._plan.stray_global(function, self.setup.defined[function.name])
 
     def cause(self, name: str) -> Cause | None:
-        return self._plan.cause(name, self._setup.failures)
+        return self._plan.cause(name, self.setup.failures)
 
     def _version_fault(self, points: float, cause: Cause | None) -> QuestionResult | None:
         if not cause or not (version := self._plan.needs_newer_python(*cause)):
@@ -270,13 +260,11 @@ class _SessionWork:
         return QuestionResult(None, points, Outcome.GRADER_FAULT, message, trace=cause[1])
 
 
-def _run(work: Work | Session, function: FunctionQuestion) -> Comparison:
-    compared = partial(compare, function, function.graded_cases)
-
+def _call(work: Work | Session, function: FunctionQuestion) -> Reply:
     def enough(so_far: Reply) -> int | None:
-        return compared(so_far).cases_until_nothing_is_earned()
+        return compare(function, function.graded_cases, so_far).cases_until_nothing_is_earned()
 
-    return compared(work.call(function, function.graded_cases, enough=enough))
+    return work.call(function, function.graded_cases, enough=enough)
 
 
 def _account(crash: Crash, trace: list[Place]) -> str:

@@ -2,15 +2,14 @@
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from ..checker.display import STYLE, question_html, question_text, verdict
 from ..checker.exam.model import Cases, Exam, FunctionQuestion
 from ..checker.exam.results import Diagnosis, Outcome, Place, QuestionResult
-from ..checker.grade import Grading
+from ..checker.grade import Cause, Grading
 from ..checker.scoring.compare import Comparison
-from ..checker.session.session import Enough
+from ..checker.session.session import Enough, call_options
 from ..checker.worker.calls import Reply, call_all
 from ..checker.worker.crashes import Crash
 from ..checker.worker.namespace import read_value
@@ -90,6 +89,7 @@ class _KernelWork:
         self._code = {each: LiveCode(code.names[each], code.names) for each in helpers}
         self._code[name] = code
         self._awkward: dict[str, str] = {}  # by function: why an experiment cannot use its result
+        self._barred: dict[str, str] = {}  # each name that a call went without: its library
 
     def missing(self, name: str, points: float) -> QuestionResult | None:
         if name in self._exam.short_answers:
@@ -122,8 +122,8 @@ class _KernelWork:
     def trace(self, crash: Crash) -> list[Place]:
         return self._checked.trace(crash)
 
-    def cause(self, name: str) -> None:
-        """A kernel keeps no record of the cells that failed."""
+    def cause(self, name: str) -> Cause | None:
+        return (Crash("", barred=self._barred[name]), []) if name in self._barred else None
 
     def call(self, function: FunctionQuestion, cases: Cases, *, enough: Enough) -> Reply:
         code = self._code[function.name]
@@ -138,7 +138,7 @@ class _KernelWork:
                 )
             return value
 
-        def stop_if_hopeless(so_far: Reply) -> None:
+        def stop_early(so_far: Reply) -> None:
             if needed := enough(so_far):
                 raise _SeenEnough(so_far.up_to(needed))
 
@@ -148,25 +148,15 @@ class _KernelWork:
                 without_libraries(self._exam.barred, names) as hidden,
                 KernelClock() as clock,
             ):
-                reply = call_all(
-                    watched,
-                    [case.arguments for case in cases.cases],
-                    largest=cases.largest_result,
-                    limits=cases.call_limits(function.seconds),
-                    seconds=function.seconds,
-                    clock=clock,
-                    files=files,
-                    report=stop_if_hopeless,
-                )
+                self._barred |= hidden
+                options = call_options(function, cases)
+                return call_all(watched, clock=clock, files=files, report=stop_early, **options)
         except _SeenEnough as seen:
-            (reply,) = seen.args
+            return seen.args[0]
         except KeyboardInterrupt as interrupt:
             places = code.trace(Crash.of(interrupt, files))[-1:]
             where = "".join(f", at {place.where}: {place.code}" for place in places)
             raise Interrupted(f"You stopped the check of {function.name}{where}") from None
-        if reply.crash and reply.crash.missing in hidden:
-            return replace(reply, crash=replace(reply.crash, barred=hidden[reply.crash.missing]))
-        return reply
 
 
 def _awkward_kind(value: Any) -> str:

@@ -20,11 +20,9 @@ from .kernel import running_shell
 
 class LiveCode:
     def __init__(self, answer: Any, names: dict[str, Any]) -> None:
-        own = getattr(answer, "__globals__", {})  # it may come from the student's own module
-        self.answer = answer
-        self.names = (
-            own if own.get("__name__", "") == getattr(answer, "__module__", None) else names
-        )
+        home = getattr(answer, "__globals__", {})  # it may come from the student's own module
+        at_home = home.get("__name__", "") == getattr(answer, "__module__", None)
+        self.answer, self.names = answer, home if at_home else names
         self.uses: set[str] = set()  # the globals that calling it may read
         self.files: dict[str, str] = {}  # the student's files, each with one of its functions
         self._seen: set[int] = set()
@@ -76,10 +74,8 @@ class LiveCode:
 
     def stray_global(self, question: FunctionQuestion, exam: Exam) -> Diagnosis | None:
         """Look for one as the grader does, in a notebook made of this function and its globals."""
-        values = {name: self.names[name] for name in sorted(self.uses)}
-        data = [
-            n for n, value in values.items() if not (callable(value) or inspect.ismodule(value))
-        ]
+        values = ((name, self.names[name]) for name in sorted(self.uses))
+        data = [name for name, value in values if not (callable(value) or inspect.ismodule(value))]
         sources = [*(f"{name} = 0" for name in data), self._source]
         plan = RunPlan(Notebook([Cell("code", source, 1) for source in sources]), exam)
         for step, each in enumerate(plan.program().steps):

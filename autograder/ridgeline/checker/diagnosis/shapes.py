@@ -38,17 +38,11 @@ def _arrangement(comparison: Comparison) -> Diagnosis | None:
     if len(valued) < LEAST_CASES:
         return None
 
-    def parts(case: int) -> list[np.ndarray]:
-        return (comparison if comparison.fits[case] else actual).parts(case)
-
     def all_match(rearrange: Callable[[list[np.ndarray]], list[np.ndarray]]) -> bool:
         for case in valued:
             targets = rearrange(expected.parts(case))
-            found = (
-                actual.parts(case)
-                if len(targets) == len(shapes(actual.forms[case]))
-                else parts(case)
-            )
+            regrouped = comparison.fits[case] and len(targets) != len(shapes(actual.forms[case]))
+            found = (comparison if regrouped else actual).parts(case)
             if len(found) != len(targets):
                 return False
             if function.either_sign:

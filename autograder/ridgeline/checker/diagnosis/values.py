@@ -127,8 +127,11 @@ def _is_rounded(got: np.ndarray, right: np.ndarray, decimals: int) -> bool:
     return bool(near.all() and (np.round(got, decimals) == got).all())
 
 
-def _scaled(factor: Callable[[int], float], powers: tuple[float, ...]) -> Callable[..., bool]:
-    return lambda got, right, n: n > 1 and any(same(got, right * factor(n) ** p) for p in powers)
+def _scaled(factors: Callable[[int], list[float]]) -> Callable[..., bool]:
+    """Off by one of the `factors` for n rows, by its root, or by the reciprocal of either."""
+    return lambda got, right, n: (
+        n > 1 and any(same(got, right * f**p) for f in factors(n) for p in (1, -1, 0.5, -0.5))
+    )
 
 
 _ROUNDED = Diagnosis(
@@ -165,7 +168,7 @@ _RELATIONS: list[tuple[Diagnosis, Callable[..., bool]]] = [
             "You are off by n/(n − 1), or its root. Where do you divide by a count, and which "
             "count does the docstring ask for?",
         ),
-        _scaled(lambda n: n / (n - 1), (1, -1, 0.5, -0.5)),
+        _scaled(lambda n: [n / (n - 1)]),
     ),
     (
         Diagnosis(
@@ -173,10 +176,7 @@ _RELATIONS: list[tuple[Diagnosis, Callable[..., bool]]] = [
             "You are off by a factor that grows with the number of rows. "
             "Should that be a sum or a mean?",
         ),
-        lambda *miss: (
-            _scaled(lambda n: n, (1, -1, 0.5, -0.5))(*miss)
-            or _scaled(lambda n: n - 1, (1, -1, 0.5, -0.5))(*miss)
-        ),
+        _scaled(lambda n: [n, n - 1]),
     ),
     (
         Diagnosis("squared", "You return the square of the right value. Is a root missing?"),

@@ -21,11 +21,8 @@ def score_short_answer(short_answer: ShortAnswer, value: dict[str, Any]) -> Ques
         return result(Outcome.UNATTEMPTED, f"{short_answer.name} has no value yet.")
     answer = _as_choice(short_answer, value) if short_answer.options else _as_number(value)
     if answer is None:
-        form = (
-            f"one of {', '.join(map(repr, short_answer.options))}"
-            if short_answer.options
-            else "one number"
-        )
+        options = ", ".join(map(repr, short_answer.options))
+        form = f"one of {options}" if options else "one number"
         found = value.get("other") or repr(value.get("text", value.get("number")))
         return result(Outcome.WRONG, f"{short_answer.name} should be {form}, but is {found}.")
     if short_answer.answer is None:

@@ -111,12 +111,8 @@ class WorkerProcess:
             seconds = self._seconds
             cpu, state = _progress(self._pid)
             if seconds is None or exchange != self._exchanges:
-                exchange, cpu_at_start, wall_at_start, idle = (
-                    self._exchanges,
-                    cpu,
-                    time.monotonic(),
-                    0,
-                )
+                exchange, idle = self._exchanges, 0
+                cpu_at_start, wall_at_start = cpu, time.monotonic()
                 continue
             idle += _TICK if state in ("S", "Z") and cpu - last_cpu < _TICK / 5 else 0
             last_cpu = cpu

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 from ...common.errors import GraderFault
 from ...common.text import clipped
@@ -68,7 +68,7 @@ class Session:
         self._worker: WorkerProcess | None = None
         self._setup: Setup | None = None
 
-    def __enter__(self) -> "Session":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -112,11 +112,8 @@ class Session:
         try:
             if self._worker is None:
                 raise Ended(Stop.DEATH, "again and again, before any function was called")
-            reply = self._worker.ask(
-                _request(function, cases, only or range(count)),
-                function.seconds + _MARGIN_SECONDS,
-                parse,
-            )
+            request = _request(function, cases, only or range(count))
+            reply = self._worker.ask(request, function.seconds + _MARGIN_SECONDS, parse)
         except Ended as ended:
             reply = Reply.without_outputs(count, _as_crash(ended), ended.stop)
         except GraderFault:
@@ -180,14 +177,15 @@ class Session:
             self.program = replace(self.program, steps=steps)
 
 
+def call_options(function: FunctionQuestion, cases: Cases, only: range | None = None) -> Any:
+    """The keywords for `call_all`. They are all that a worker is told of the cases."""
+    inputs = [c.arguments if only is None or i in only else None for i, c in enumerate(cases.cases)]
+    limits = {"limits": cases.call_limits(function.seconds), "seconds": function.seconds}
+    return {"inputs": inputs, "largest": cases.largest_result, **limits}
+
+
 def _request(function: FunctionQuestion, cases: Cases, only: range) -> bytes:
-    """A request is the same for every student, so it is packed once."""
-    if only not in cases.requests:
-        options = {
-            "inputs": [case.arguments if i in only else None for i, case in enumerate(cases.cases)],
-            "largest": cases.largest_result,
-            "limits": cases.call_limits(function.seconds),
-            "seconds": function.seconds,
-        }
+    if only not in cases.requests:  # it is the same for every student, so it is packed once
+        options = call_options(function, cases, only)
         cases.requests[only] = wire.pack_request((function.name, options))
     return cases.requests[only]

@@ -45,9 +45,7 @@ class Namespace:
         for index in unmet:
             self._forget(index)
         self._clock.allow(STEP_SECONDS)
-        short_answers = {
-            name: _short_answer(self.names.get(name)) for name in self._program.short_answers
-        }
+        values = {name: _short_answer(self.names.get(name)) for name in self._program.short_answers}
         self._clock.stop()
         for name in (
             self._program.functions & vars(builtins).keys()
@@ -58,7 +56,7 @@ class Namespace:
         return {
             "defined": {name: index for name, (_, index) in self._functions.items()},
             "failures": {index: asdict(crash) for index, crash in self._failures.items()},
-            "short_answers": short_answers,
+            "short_answers": values,
         }
 
     @property

@@ -18,19 +18,12 @@ _HARMLESS = """
     getrlimit
 """.split()
 # Landlock decides where these may act.
-_ON_FILES = """
-    unlink unlinkat rename renameat renameat2 mkdir mkdirat ftruncate
-""".split()
+_ON_FILES = "unlink unlinkat rename renameat renameat2 mkdir mkdirat ftruncate".split()
 _CLONE_THREAD = 0x10000
 _FIRST_PRIVILEGED_ADVICE = 100  # MADV_HWPOISON
 _FIOCLEX, _FIONCLEX = 0x5451, 0x5450
-_FILE_CONTROLS = (
-    fcntl.F_DUPFD,
-    fcntl.F_DUPFD_CLOEXEC,
-    fcntl.F_GETFD,
-    fcntl.F_SETFD,
-    fcntl.F_GETFL,
-)  # not F_SETOWN, which sends signals
+# Not F_SETOWN, which sends signals.
+_FILE_CONTROLS = (fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL)
 
 
 def worker_filter(*, may_write: bool) -> Filter:
