@@ -93,3 +93,12 @@ def outcomes(result):
 def read_results(folder):
     lines = (Path(folder) / "results.jsonl").read_text(encoding="utf-8").splitlines()
     return {row["student"]: row for row in map(json.loads, lines)}
+
+
+def prose(set_name="least_squares", **answers):
+    """Cells with these written answers, and the set's others blank."""
+    texts = dict.fromkeys(exam_of(set_name).written, "") | answers
+    return [
+        {"cell_type": "markdown", "metadata": {}, "source": f"Your answer to `{name}`:\n{text}"}
+        for name, text in texts.items()
+    ]

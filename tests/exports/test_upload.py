@@ -30,6 +30,9 @@ from exports.platforms import (
     Person,
     work,
 )
+from ridgeline.course.paths import Course
+from ridgeline.gradebook.grades import grades
+from ridgeline.gradebook.store import open_gradebook
 
 canvas, moodle, blackboard, brightspace = Canvas(), Moodle(), Blackboard(), Brightspace()
 GRADES = {ONE: f"{AUTOMATIC:g}", NAMESAKE: f"{ONE_WRONG:g}", TWO: f"{ONE_WRONG:g}"}
@@ -239,3 +242,11 @@ def test_the_graded_folder_takes_the_names_of_the_sheet(desk):
     ta.export(canvas, sheet(canvas, people=[TWO]))
     [page] = (ta.folder / "graded" / "feedback").glob("*_4003.html")
     assert "Twö, Sample" in page.read_text(encoding="utf-8")
+
+
+def test_an_export_that_cannot_be_written_locks_no_grade(desk):
+    ta = desk(canvas, CLASS)
+    (ta.folder / "taken").write_text("a file")
+    ta.export(canvas, sheet(canvas), "--out", "taken/below", status=1)
+    with open_gradebook(Course(ta.folder)) as book:
+        assert not any(each.submission.exported for each in grades(book, SET))

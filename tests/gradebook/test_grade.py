@@ -63,14 +63,14 @@ def test_hidden_cases_reach_staff_only(desk):
     assert result.example.difference in desk.page("ann")
 
 
-def test_each_folder_describes_the_files_that_were_pointed_at(desk):
+def test_each_folder_has_the_grades_of_the_students_that_were_pointed_at(desk):
     desk.grade({"ann.ipynb": desk.right, "bob.ipynb": desk.right, "cy.ipynb": b""})
     second = desk.folder / "second"
     assert "1 replaced" in desk.grade({"ann.ipynb": desk.wrong}, out=second)
     assert desk.totals(second) == {"ann": desk.full - desk.predict}
     assert desk.grades()["bob"].total == desk.full
     desk.run("override least_squares bob 1 --reason test")
-    assert desk.totals() == {"ann": desk.full, "bob": 1, "cy": None}
+    assert desk.totals() == {"ann": desk.full - desk.predict, "bob": 1, "cy": None}
 
     (desk.out / "feedback" / "mine.html").write_text(desk.page("ann"))
     (desk.out / "feedback" / "cy.html").write_text("my own words")
@@ -78,7 +78,7 @@ def test_each_folder_describes_the_files_that_were_pointed_at(desk):
     assert desk.totals() == {"ann": desk.full}
     assert {p.stem for p in (desk.out / "feedback").iterdir()} == {"ann", "cy", "mine"}
     desk.run("feedback least_squares --out", second)
-    assert desk.totals(second) == {"ann": desk.full, "bob": 1, "cy": None}
+    assert desk.totals(second) == {"ann": desk.full - desk.predict, "bob": 1, "cy": None}
 
 
 def test_an_older_download_does_not_displace_a_later_attempt(desk):

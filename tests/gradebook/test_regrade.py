@@ -1,10 +1,20 @@
+import json
+
 import pytest
 
+from new_sets import ANSWERS, SUITE, edit, new_set
 from ridgeline.batch import grader
 from ridgeline.common.errors import UserError
+from ridgeline.common.files import write_whole
+from ridgeline.freeze.load import load_exam
+from ridgeline.gradebook.grades import grades
+from ridgeline.gradebook.marking.log import RubricChoice
 from ridgeline.gradebook.store import open_gradebook
 from ridgeline.gradebook.submissions import mark_exported
-from support import exam_of, notebook, read_results, solved
+from ridgeline.release.notebook import build_notebook
+from ridgeline.web.marking_api import MarkingApi
+from ridgeline.workflows.marking import open_marking
+from support import exam_of, notebook, read_results, run_here, solved
 
 
 def with_credit(desk, share):
@@ -114,3 +124,47 @@ def test_overrides_are_checked_and_can_score_unreadable_work(desk):
             desk.run(f"override least_squares {arguments}")
     desk.run("override least_squares ann 9 --reason 'Marked on paper'")
     assert desk.totals() == {"ann": 9} and desk.grades()["ann"].final
+
+
+@pytest.fixture
+def demo(tmp_path):
+    """A small set, with a right and a half-right student whose written answers have full marks."""
+    problem_set = new_set(tmp_path / "course")
+    saved = json.dumps(build_notebook(problem_set, load_exam(problem_set), solved=True))
+    half = saved.replace("errors = y - y_hat", "y -= y_hat; errors = y")
+    for name, text in ("ann", saved), ("bob", half):
+        write_whole(tmp_path / "in" / f"{name}.ipynb", text.encode())
+    run_here(problem_set.course.root, "grade", "demo", tmp_path / "in", "--out", tmp_path / "out")
+    with open_marking(problem_set.course, "demo") as store:
+        api = MarkingApi(store, "sample_ta")
+        asked = api.question(None)
+        full = RubricChoice(tuple(item["id"] for item in asked["items"]))
+        api.mark(asked["name"], asked["groups"][0]["id"], full, [])
+    return problem_set
+
+
+def scores(problem_set):
+    with open_gradebook(problem_set.course) as book:
+        return [(g.total, g.max_points, g.final) for g in grades(book, "demo")]
+
+
+@pytest.mark.parametrize(("points", "verb"), [(4, "gain"), (1, "lose")])
+def test_a_rubrics_new_points_are_previewed_and_applied(demo, points, verb):
+    edit(demo, ANSWERS, 'ones.": 2}', f'ones.": {points}}}')
+    said = run_here(demo.course.root, "regrade", "demo", "--never-lower")
+    assert f"would {verb} (2):\n  ann: 5 → {3 + points}" in said
+    assert scores(demo) == [(5, 5, True), (4.5, 5, True)]
+    run_here(demo.course.root, "regrade", "demo", "--never-lower", "--apply")
+    assert scores(demo) == [(3 + points, 3 + points, True), (2.5 + points, 3 + points, True)]
+
+
+def test_a_class_has_one_maximum_whichever_runs_count(demo, tmp_path):
+    edit(demo, SUITE, "points=2", "points=4")
+    edit(demo, "assignments/demo/set.toml", "", "changed_argument_credit = 0.25\n")
+    added = 'choice("answer_new", points=1, prompt="?", options=["a", "b"], answer="a"),'
+    edit(demo, ANSWERS, "QUESTIONS = [", f"QUESTIONS = [{added}")
+    run_here(demo.course.root, "grade", "demo", tmp_path / "in/ann.ipynb", "--out", tmp_path / "a")
+    assert scores(demo) == [(7, 8, True), (6, 8, False)]
+    assert "ridgeline regrade" in run_here(demo.course.root, "show", "bob")
+    run_here(demo.course.root, "regrade", "demo", "--never-lower", "--apply")
+    assert scores(demo) == [(7, 8, True), (6, 8, True)]

@@ -18,6 +18,7 @@ from ridgeline.cli import (  # noqa: F401  (each adds its commands)
     release,
     report,
     students,
+    undo,
 )
 from ridgeline.cli.app import app as commands
 from ridgeline.common.console import say

@@ -112,10 +112,16 @@ def import_marks(
     It has a column named student and a column for each question, or the columns student,
     question, points and comment.
     """
+    from ridgeline.reports.sentences import listed
     from ridgeline.workflows.import_marks import import_marks
 
     done = import_marks(Course.find(course), name, file, author_or_login(author))
     say(f"Marks saved: {done.saved}. Unchanged: {done.unchanged}.")
+    title = (
+        "Not applied, as the answer or its mark may have changed since this file was made. To give "
+        "these, use `ridgeline mark`, or a new CSV with only the students and their marks"
+    )
+    say(*listed(title, [f"{student}: {question}" for student, question in done.old], None))
     if done.skipped:
         say(f"Skipped, with no submission: {'; '.join(done.skipped)}.")
     say(*(f"{question}: {count} still to mark." for question, count in done.unmarked.items()))

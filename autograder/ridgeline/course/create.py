@@ -7,19 +7,12 @@ from pathlib import Path
 
 from ridgeline.common.errors import UserError
 from ridgeline.common.shipping import ENGINE
+from ridgeline.course.git import IGNORED
 from ridgeline.course.paths import Course
 from ridgeline.course.settings import FORMAT
 
 _PER_SET = ("assignments", "reference", "autograder/suites")
 _SETTINGS = f"# Marks this folder as a course, and holds its settings.\nformat = {FORMAT}\n"
-_GITIGNORE = """\
-__pycache__/
-.hypothesis/
-/release/
-# Students' grades stay out of version control.
-gradebook.sqlite*
-*.marking
-"""
 
 
 def starter_course() -> Course:
@@ -41,5 +34,5 @@ def create_course(folder: Path, only: Collection[str] | None = None) -> Course:
     course = Course(folder.resolve())
     course.seed_file.write_text(secrets.token_hex(16) + "\n", encoding="utf-8")
     course.settings_file.write_text(_SETTINGS, encoding="utf-8")
-    (folder / ".gitignore").write_text(_GITIGNORE, encoding="utf-8")
+    (folder / ".gitignore").write_text(IGNORED, encoding="utf-8")
     return course

@@ -130,16 +130,23 @@ def _questions(
     marks: Marks,
     decisions: InForce,
 ) -> dict[str, QuestionGrade]:
-    # A run kept from before the suite changed keeps the questions that it had.
+    scores = summary.scores if summary else {}
     found = {
-        name: QuestionGrade(s.points, s.max_points, score=s)
-        for name, s in (summary.scores if summary else {}).items()
-    } or {q.name: QuestionGrade(None, q.points) for q in questions if not q.written}
-    found |= {each.name: _written(each, work, marks) for each in questions if each.written}
+        q.name: _written(q, work, marks) if q.written else _automatic(q, scores.get(q.name))
+        for q in questions
+    }
     for (kind, name), decision in decisions.items():
         if kind is DecisionKind.OVERRIDE and name in found:
             found[name].override, found[name].points = decision, float(decision.value or 0)
     return found
+
+
+def _automatic(question: QuestionRecord, score: QuestionScore | None) -> QuestionGrade:
+    """A run from before the points were changed keeps its share, so a class has one maximum."""
+    points = score.points if score else None
+    if score and points and score.max_points != question.points:
+        points = round(points * question.points / score.max_points, _DIGITS)
+    return QuestionGrade(points, question.points, score=score)
 
 
 def _written(question: QuestionRecord, work: Work | None, marks: Marks) -> QuestionGrade:
@@ -183,7 +190,8 @@ def _add_up(grade: Grade, decisions: InForce, percent_of: str) -> None:
     base = grade.max_points if percent_of == "maximum" else grade.earned
     grade.penalty = round(min(base * grade.late.percent / 100, grade.earned), _DIGITS)
     grade.total = round(grade.earned - grade.penalty, _DIGITS)
-    if grade.unmarked:
-        grade.pending.append(Pending(Reason.UNMARKED, tuple(grade.unmarked)))
+    for reason, written in (Reason.UNMARKED, True), (Reason.NEW_QUESTION, False):
+        if names := tuple(name for name in grade.unmarked if questions[name].written == written):
+            grade.pending.append(Pending(reason, names))
     if grade.late.unknown:
         grade.pending.append(grade.late.unknown)

@@ -75,8 +75,21 @@ CREATE INDEX marked_apart_by_student ON marked_apart (student);
 INSERT INTO marked_apart (set_name, student, question, answer, pile)
     SELECT set_name, student, question, answer, pile FROM marking_given WHERE pile != answer;
 DROP TABLE output_rules;
-CREATE TABLE output_rules (set_name TEXT PRIMARY KEY, policy BLOB NOT NULL);
-ALTER TABLE output_rows ADD COLUMN shown TEXT NOT NULL DEFAULT '';
+CREATE TABLE output_rules (folder BLOB PRIMARY KEY, set_name TEXT NOT NULL, policy BLOB NOT NULL);
+UPDATE output_rows SET folder = replace(CAST(folder AS TEXT), char(92), '/');
+UPDATE output_rows SET folder = CAST(folder AS BLOB);
+CREATE TABLE output_files (
+    folder BLOB NOT NULL, name TEXT NOT NULL, source TEXT NOT NULL, digest TEXT NOT NULL,
+    PRIMARY KEY (folder, name));
+INSERT OR IGNORE INTO output_files (folder, name, source, digest)
+    SELECT folder, 'feedback/' || page, '', '' FROM output_rows;
+CREATE TABLE commands (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, at TEXT NOT NULL,
+    undone INTEGER NOT NULL DEFAULT 0);
+CREATE TABLE changes (
+    id INTEGER PRIMARY KEY, command INTEGER, table_name TEXT NOT NULL, row_id INTEGER NOT NULL,
+    old TEXT, new TEXT);
+CREATE INDEX changes_by_command ON changes (command);
 """
 
 

@@ -136,3 +136,15 @@ def load_summary(book: Gradebook, run: int) -> Summary:
 def load_result(book: Gradebook, run: int) -> Result:
     """The whole result of a `Submission.run`, with messages, code and staff detail."""
     return _decode_result(book.value("SELECT result FROM runs WHERE id = ?", run))
+
+
+def with_new_questions(book: Gradebook, old: int, new: int) -> int:
+    """The old run, or a copy that takes from the new one the questions that it lacks."""
+    kept, fresh = load_result(book, old), load_result(book, new)
+    if not kept.questions or fresh.questions.keys() <= kept.questions.keys():
+        return old
+    kept.questions = fresh.questions | kept.questions
+    files = book.value("SELECT work FROM runs WHERE id = ?", new)
+    return save_run(
+        book, new_run(files, f"runs {old} and {new}", kept, load_summary(book, new).answers)
+    )

@@ -58,6 +58,7 @@ class Gradebook(Database):
                 )
             for migrate in MIGRATIONS[version:]:
                 migrate(self)
+            self.run_script("DELETE FROM commands; DELETE FROM changes")  # they had older columns
             self.db.execute(f"PRAGMA application_id = {_APPLICATION}")
             self.db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
@@ -79,10 +80,11 @@ class Gradebook(Database):
                     pass
 
     def tables_with(self, column: str) -> set[str]:
-        return {table for table, columns in self._columns.items() if column in columns}
+        return {table for table, columns in self.columns.items() if column in columns}
 
     @cached_property
-    def _columns(self) -> dict[str, list[str]]:
+    def columns(self) -> dict[str, list[str]]:
+        """By table."""
         query = """SELECT t.name, group_concat(c.name) FROM sqlite_master t,
                    pragma_table_info(t.name) c WHERE t.type = 'table' GROUP BY t.name"""
         return {table: columns.split(",") for table, columns in self.db.execute(query)}

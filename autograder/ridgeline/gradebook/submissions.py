@@ -71,11 +71,6 @@ def all_submissions(book: Gradebook, set_name: str) -> dict[int, Submission]:
     return {each.id: each for each in _select(book, "set_name = ?", set_name)}
 
 
-def replaced_submissions(book: Gradebook, set_name: str) -> dict[int, Submission]:
-    """The attempts that no longer count, by their own ids."""
-    return {each.id: each for each in _select(book, "set_name = ? AND NOT current", set_name)}
-
-
 def submissions_of(book: Gradebook, student: int, set_name: str) -> list[Submission]:
     """One student's attempts, oldest first."""
     return _select(book, "student = ? AND set_name = ?", student, set_name)

@@ -9,6 +9,7 @@ from ridgeline.checker.exam.model import Exam, Written
 from ridgeline.checker.notebook.read import Notebook
 from ridgeline.gradebook.folders import mark_stale
 from ridgeline.gradebook.grades import Grade, GradeStatus, grades
+from ridgeline.gradebook.journal import Command, recording
 from ridgeline.gradebook.marking.log import MarkingLog
 from ridgeline.gradebook.marking.rubric import follow_set
 from ridgeline.gradebook.marking.shares import handed_out
@@ -28,15 +29,18 @@ class GradebookStore(MarkingStore):
         self.database = self.book = book
         self.set_name, self._exam, self._refresh, self._names = exam.name, exam, refresh, names
         self._members: dict[str, dict[str, list[Grade]]] = {}  # by question and answer group
+        self.command = Command(f"mark {exam.name}")
         self._open = lru_cache(4)(self._read)
 
     @contextmanager
     def _transaction(self, write: bool) -> Iterator[None]:
-        with storage_errors(self.book.course), self.book.transaction(write=write):
-            changes = self.book.db.total_changes
+        book = self.book
+        transaction = recording(book, self.command) if write else book.transaction(write=False)
+        with storage_errors(book.course), transaction:
+            changes = book.db.total_changes
             yield
-            if self.book.db.total_changes > changes:
-                mark_stale(self.book, self.set_name)
+            if book.db.total_changes > changes:
+                mark_stale(book, self.set_name)
 
     def catch_up(self) -> None:
         with storage_errors(self.book.course):

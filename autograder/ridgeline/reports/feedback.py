@@ -23,15 +23,16 @@ def feedback_page(book: Gradebook, graded: GradedSet, grade: Grade) -> str:
         grade=grade,
         notes=result.notes if result else [],
         blocks={
-            name: _block(name, msgspec.json.encode(each), grade.questions[name].points)
+            name: _block(name, msgspec.json.encode(each), question.points, question.max_points)
             for name, each in (result.questions if result else {}).items()
+            if (question := grade.questions.get(name))
         },
         question_style=Markup(STYLE),
     )
 
 
 @lru_cache(256)
-def _block(name: str, result: bytes, points: float | None) -> Markup:
+def _block(name: str, result: bytes, points: float | None, most: float) -> Markup:
     """Most of a class has the same few results, and rendering is most of a page's cost."""
     decoded = msgspec.json.decode(result, type=QuestionResult)
-    return Markup(question_html(name, replace(decoded, points=points)))
+    return Markup(question_html(name, replace(decoded, points=points, max_points=most)))

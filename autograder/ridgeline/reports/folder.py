@@ -1,27 +1,27 @@
 """Writes grades.csv, results.jsonl and feedback/, and keeps them in step with the gradebook."""
 
 import hashlib
+import logging
 import os
 import re
 import unicodedata
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
 from ridgeline.common.errors import UserError
-from ridgeline.common.files import PARTIAL_FILES, write_whole
+from ridgeline.common.files import PARTIAL_FILES, file_digest, unused_path, write_whole
+from ridgeline.common.text import printable
+from ridgeline.course.git import keep_out_of_git
 from ridgeline.course.policy import read_policy
 from ridgeline.gradebook import folders
-from ridgeline.gradebook.folders import FolderRow
+from ridgeline.gradebook.folders import FolderRow, OurFile
 from ridgeline.gradebook.grades import Grade, grades
 from ridgeline.gradebook.sets import GradedSet, graded_set
 from ridgeline.gradebook.store import Gradebook
-from ridgeline.gradebook.submissions import (
-    replaced_submissions,
-)
 from ridgeline.reports.tables import grades_csv, result_line
 
 _UNSAFE = re.compile(
@@ -38,29 +38,6 @@ def prepare_folder(folder: Path) -> None:
         raise UserError(
             f"Cannot make {folder / 'feedback'}: {error.strerror}. Give --out another folder."
         ) from error
-
-
-def assign_folder(
-    book: Gradebook, set_name: str, folder: Path, rows: Sequence[tuple[str, int, int]]
-) -> int:
-    """Say whom `folder` describes from now on: label, student and submission for each.
-
-    Removes the pages that we wrote there for anyone else, and gives their number.
-    """
-    pages = _page_names(folder, [label for label, _, _ in rows])
-    earlier = {each.page for each in folders.folder_rows(book, folder)}
-    folders.save_rows(book, set_name, folder, (FolderRow(*r, p) for r, p in zip(rows, pages)))
-    return sum(_remove_page(folder / "feedback" / page) for page in earlier.difference(pages))
-
-
-def _remove_page(path: Path) -> bool:
-    with suppress(OSError):
-        with path.open("rb") as file:
-            ours = _OUR_MARK in file.read(200)
-        if ours:
-            path.unlink()
-            return True
-    return False
 
 
 def _page_names(folder: Path, labels: Sequence[str]) -> list[str]:
@@ -82,60 +59,101 @@ def _page_names(folder: Path, labels: Sequence[str]) -> list[str]:
     ]
 
 
+def assign_folder(
+    book: Gradebook, set_name: str, folder: Path, rows: Sequence[tuple[str, int, int]]
+) -> int:
+    """Say whom `folder` describes from now on: label, student and submission for each.
+
+    Gives the number of those whom it described before, and whose pages will go.
+    """
+    pages = _page_names(folder, [label for label, _, _ in rows])
+    earlier = {each.page for each in folders.folder_rows(book, folder)}
+    folders.save_rows(book, set_name, folder, [FolderRow(*r, p) for r, p in zip(rows, pages)])
+    keep_out_of_git(
+        book.course, *(folder / name for name in ("grades*.csv", "results*.jsonl", "feedback"))
+    )
+    return len(earlier.difference(pages))
+
+
 def refresh_folders(book: Gradebook) -> None:
     """Rewrite whatever the gradebook or ridgeline.toml has left behind, even before a crash."""
     policy, failure = msgspec.json.encode(read_policy(book.course)), None
-    for name in folders.stale_sets(book, policy):
-        # Under the write lock, so that an older grade is never written over a newer one.
-        with book.transaction():
-            failed = False
-            for folder in folders.folders_of(book, name):
-                try:
-                    _write_folder(book, graded_set(book, name), folder)
-                except OSError as error:
-                    failed = True
-                    failure = UserError(
-                        f"Cannot write in {folder}: {error.strerror}. The grades are safe in the "
-                        f"gradebook. Mend that, and run `ridgeline feedback {name}`."
-                    )
-            if not failed:
-                folders.mark_current(book, name, policy)
+    if not folders.stale_folders(book, policy):
+        return
+    # Under the write lock, so that an older grade is never written over a newer one.
+    with book.transaction():
+        for folder, name in folders.stale_folders(book, policy).items():
+            files = folders.our_files(book, folder)
+            try:
+                _write_folder(book, name, folder, files)
+                folders.mark_current(book, name, folder, policy)
+            except OSError as error:
+                failure = UserError(
+                    f"Cannot write in {folder}: {error.strerror}. The grades are safe in the "
+                    "gradebook. Close any file of that folder that is open, or mend the cause, and "
+                    "run `ridgeline status`."
+                )
+            folders.save_files(book, folder, files)
     if failure:
         raise failure
 
 
-def _write_folder(book: Gradebook, graded: GradedSet, folder: Path) -> None:
-    listed, replaced = folders.folder_rows(book, folder), replaced_submissions(book, graded.name)
-    # A folder goes on describing the files that it was graded from.
-    instead = {r.student: replaced[r.submission] for r in listed if r.submission in replaced}
-    found = grades(book, graded.name, only=[row.student for row in listed], instead=instead)
+def _write_folder(book: Gradebook, set_name: str, folder: Path, files: dict[str, OurFile]) -> None:
+    """Keeps `files` true to what is on disk, even if it fails half way."""
+    for litter in (*folder.glob(PARTIAL_FILES), *folder.glob(f"feedback/{PARTIAL_FILES}")):
+        litter.unlink(missing_ok=True)
+    wanted = dict(_contents(book, set_name, folder)) if set_name else {}
+    for name in files.keys() - wanted.keys():
+        path = folder / name
+        if path.is_file() and _is_ours(path.read_bytes(), files[name]):
+            path.unlink()
+        del files[name]
+    for name, (source, text) in wanted.items():
+        ours = files.get(name, OurFile())
+        if not source or source != ours.source:
+            data = text().encode(errors="replace")
+            _replace(folder / name, data, ours)
+            files[name] = OurFile(source, file_digest(data))
+
+
+def _contents(
+    book: Gradebook, set_name: str, folder: Path
+) -> Iterator[tuple[str, tuple[str, Callable[[], str]]]]:
+    """Each file's name, a digest of what it is made from where that saves time, and its maker."""
+    graded, listed = graded_set(book, set_name), folders.folder_rows(book, folder)
+    found = grades(book, set_name, only=[row.student for row in listed])
     by_student = {each.student.id: each for each in found}
-    for partial in (*folder.glob(PARTIAL_FILES), *folder.glob(f"feedback/{PARTIAL_FILES}")):
-        partial.unlink(missing_ok=True)
-    written = [_write_page(book, graded, by_student[row.student], folder, row) for row in listed]
+    for row in listed:
+        grade = by_student[row.student]
+        submission = grade.submission and replace(grade.submission, exported=False)
+        source = file_digest(msgspec.json.encode((graded, replace(grade, submission=submission))))
+        yield f"feedback/{row.page}", (source, partial(_page, book, graded, grade))
     rows = [(row.label, by_student[row.student]) for row in listed]
-    _write(folder / "grades.csv", grades_csv(rows))
-    _write(folder / "results.jsonl", "".join(result_line(*row) for row in rows))
-    if written != listed:
-        folders.save_rows(book, graded.name, folder, written)
+    yield "grades.csv", ("", lambda: grades_csv(rows))
+    yield "results.jsonl", ("", lambda: "".join(result_line(*row) for row in rows))
 
 
-def _write_page(
-    book: Gradebook, graded: GradedSet, grade: Grade, folder: Path, row: FolderRow
-) -> FolderRow:
-    submission = grade.submission and replace(grade.submission, exported=False)
-    facts = msgspec.json.encode((graded, replace(grade, submission=submission)))
-    shown = hashlib.sha256(facts).hexdigest()[:32]
-    if shown != row.shown:
-        from ridgeline.reports.feedback import feedback_page  # slow, and often needless
+def _page(book: Gradebook, graded: GradedSet, grade: Grade) -> str:
+    from ridgeline.reports.feedback import feedback_page  # slow to import, and often needless
 
-        _write(folder / "feedback" / row.page, feedback_page(book, graded, grade))
-    return row._replace(shown=shown)
+    return feedback_page(book, graded, grade)
 
 
-def _write(path: Path, text: str) -> None:
-    data = text.encode(errors="replace")
-    with suppress(OSError):
-        if path.stat().st_size == len(data) and path.read_bytes() == data:
-            return
+def _is_ours(data: bytes, ours: OurFile) -> bool:
+    """Version 1 recorded no digests, but its pages are marked."""
+    return file_digest(data) == ours.digest if ours.digest else _OUR_MARK in data[:200]
+
+
+def _replace(path: Path, data: bytes, ours: OurFile) -> None:
+    """A file that someone has edited, or that is their own, is moved aside first."""
+    old = path.read_bytes() if path.exists() else None
+    if old == data:
+        return
+    if old and not _is_ours(old, ours):
+        kept = path.rename(unused_path(path.with_stem(f"{path.stem[:50]}-edited")))
+        marks = " To take written marks from it, use `ridgeline import-marks`." * (
+            path.suffix == ".csv"
+        )
+        note = f"{path} was not as Ridgeline left it, so it is kept as {kept.name}.{marks}"
+        logging.getLogger(__name__).warning("%s", printable(note))
     write_whole(path, data)

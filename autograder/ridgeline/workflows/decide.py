@@ -13,7 +13,7 @@ def decide(
     course: Course, set_name: str, typed: str, decision: Decision, *, whole_group: bool = False
 ) -> tuple[Student, list[Grade]]:
     """Gives the student who was meant, and the grades that it reached, if the set has any yet."""
-    with changing(course, set_name) as book:
+    with changing(course, decision.kind, set_name) as book:
         student = Directory(book, set_name).find(typed)
         reached = save_decision(book, set_name, student.id, decision, whole_group=whole_group)
         return student, grades(book, set_name, only=reached) if set_name in graded_sets(

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ridgeline.common.errors import UserError
 from ridgeline.common.files import write_whole
+from ridgeline.course.git import keep_out_of_git
 from ridgeline.course.paths import Course
 from ridgeline.course.policy import read_policy
 from ridgeline.exports.columns import GradeColumn, choose_column
@@ -52,6 +53,7 @@ def export(course: Course, request: Request, ask: Callable[[float, GradeColumn],
     name, policy = request.set_name, read_policy(course)
     with viewing(course) as book:
         graded, sheet = graded_set(book, name), _platform_sheet(request)
+    keep_out_of_git(course, request.sheet, request.output("*"))
     column = choose_column(sheet, course.problem_set(name), request.column)
     written = request.written and policy.counts_written(name)
     maximum = sum(each.points for each in graded.questions if written or not each.written)
@@ -68,7 +70,7 @@ def export(course: Course, request: Request, ask: Callable[[float, GradeColumn],
     if path.exists() and path.samefile(request.sheet):
         raise UserError(f"{path} is an earlier export. Give the sheet that you downloaded.")
 
-    with changing(course) as book:  # so a wrong sheet, or a failed write, changes nothing
+    with changing(course, f"export {name}") as book:  # a failure here changes nothing
         owners = enrol(book, entries, name)
         everyone = grades_to_export(book, name, request.written)
         filling = fill(sheet, column, owners, everyone, scale=scale)
@@ -84,10 +86,11 @@ def export(course: Course, request: Request, ask: Callable[[float, GradeColumn],
 
 def export_term(course: Course, path: Path, *, written: bool) -> dict[str, list[Grade]]:
     """Write every set's grades in one CSV, and give them by set."""
-    with changing(course) as book:
+    with changing(course, "export term") as book:
         term = {name: grades_to_export(book, name, written) for name in graded_sets(book)}
         if not term:
             raise UserError("Nothing is graded yet. Run `ridgeline grade SET PATH` first.")
+        keep_out_of_git(course, path)
         write_whole(path, term_csv(book, term))
         mark_exported(
             book, (g.submission for each in term.values() for g in each.values() if g.final)

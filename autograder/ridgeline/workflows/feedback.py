@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ridgeline.course.paths import Course
-from ridgeline.gradebook.folders import folders_of, forget_pages
+from ridgeline.gradebook.folders import folders_of, forget_sources
 from ridgeline.gradebook.grades import grades
 from ridgeline.gradebook.submissions import ANY_SUBMISSION
 from ridgeline.reports.folder import assign_folder, prepare_folder
@@ -11,12 +11,13 @@ from ridgeline.workflows.transactions import changing
 
 
 def feedback(course: Course, set_name: str, out: Path | None) -> list[Path]:
-    with changing(course, set_name) as book:
+    with changing(course, "feedback", set_name) as book:
         everyone = grades(book, set_name)
         if out:
             prepare_folder(out)
             people = [each for each in everyone if not each.student.is_group]
             listed = [each.student for each in people if each.submission or each.final]
             assign_folder(book, set_name, out, [(s.key, s.id, ANY_SUBMISSION) for s in listed])
-        forget_pages(book, set_name)
-        return folders_of(book, set_name)
+        for folder in (folders := folders_of(book, set_name)):
+            forget_sources(book, folder)
+    return folders

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from ridgeline.course.git import keep_out_of_git
 from ridgeline.course.paths import ProblemSet
 from ridgeline.freeze.load import load_exam
 from ridgeline.gradebook.attempts import Recorded, record
@@ -37,11 +38,12 @@ def grade(problem_set: ProblemSet, path: Path, out: Path, options: Options) -> G
     with viewing(course) as book:
         context = Context(name, {"check.py", *problem_set.public_files()}, logins(book), out)
     download = read_download(path, context)
+    keep_out_of_git(course, path)
     exam = load_exam(problem_set)
     prepare_folder(out)
     task = CachedGrader(course, download.files).attempt
     saved = grade_all(course, task, download.attempts, exam, [path, out], options)
-    with changing(course) as book:
+    with changing(course, f"grade {name}") as book:
         save_set(book, exam)
         recorded = record(book, exam, download.attempts, saved)
         removed = assign_folder(book, name, out, recorded.rows)

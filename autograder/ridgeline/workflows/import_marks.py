@@ -3,14 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
 
 from ridgeline.common.errors import UserError
+from ridgeline.course.git import keep_out_of_git
 from ridgeline.course.paths import Course
 from ridgeline.gradebook.decide import give_marks
 from ridgeline.gradebook.grades import Grade, GradeStatus, grades
+from ridgeline.gradebook.groups import groups_of
 from ridgeline.gradebook.marking.log import RubricChoice
+from ridgeline.gradebook.marking.marks import Marks
 from ridgeline.gradebook.people.students import Directory
+from ridgeline.gradebook.sets import graded_set
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import all_submissions
 from ridgeline.sheets.cells import folded, read_number
@@ -24,15 +29,19 @@ class Imported:
     saved: int = 0
     unchanged: int = 0
     skipped: dict[str, None] = field(default_factory=dict)  # students who handed nothing in
+    old: list[tuple[str, str]] = field(default_factory=list)  # student and question: not applied
     unmarked: Counter[str] = field(default_factory=Counter)  # afterwards, by question
 
 
 def import_marks(course: Course, set_name: str, path: Path, marker: str) -> Imported:
     """Save every mark in the file, or none. An empty cell changes nothing."""
-    with changing(course, set_name) as book:
+    with changing(course, "import-marks", set_name) as book:
         everyone, done = grades(book, set_name), Imported()
         by_id, new = {each.student.id: each for each in everyone}, {}
-        for (student, name), given in _read_marks(path, _Finder(book, set_name), by_id).items():
+        table, cells = _read_marks(path, _Finder(book, set_name), by_id)
+        keep_out_of_git(course, path)
+        marks = Marks(book, graded_set(book, set_name), groups_of(book, set_name))
+        for (student, name), (row, given) in cells.items():
             grade = by_id[student]
             question = grade.questions[name]
             old_comment = question.mark.comment if question.mark else ""
@@ -40,6 +49,8 @@ def import_marks(course: Course, set_name: str, path: Path, marker: str) -> Impo
                 done.skipped[grade.student.key] = None
             elif question.points == given.extra and given.comment in ("", old_comment):
                 done.unchanged += 1
+            elif _may_be_old(table, row, given.extra, grade, name, marks):
+                done.old.append((grade.student.key, name))
             else:
                 new[student, name] = given
         give_marks(book, set_name, everyone, new, marker)
@@ -50,9 +61,33 @@ def import_marks(course: Course, set_name: str, path: Path, marker: str) -> Impo
     return done
 
 
+def _may_be_old(
+    table: Table, row: Row, points: float | None, grade: Grade, name: str, marks: Marks
+) -> bool:
+    """Whether the cell may be for an answer that was replaced, or be one that we wrote."""
+    assert grade.submission is not None
+    student, answer = grade.student.id, grade.questions[name].answer
+    earlier = [each.answers.get(name) for each in marks.works_of(student)]
+    earlier = [each for each in earlier if each != answer]
+    saved = datetime.fromtimestamp(table.path.stat().st_mtime, UTC)
+    if earlier and saved < datetime.fromisoformat(grade.submission.at):
+        return True
+    if table.column("total") is None or table.column("status") is None:
+        return False
+    # It is a copy of grades.csv, and any cell that was not typed in holds what the grade then was.
+    shown = {each.points for each in marks.history(student) if each.question == name}
+    shown |= {0.0 for each in earlier if each and each.blank}
+    other_work = any(
+        (cell := row[table.column(folded(other))]) and read_number(cell) != round(q.points or 0, 6)
+        for other, q in grade.questions.items()
+        if not q.written
+    )
+    return points in shown or (bool(earlier) and other_work)
+
+
 def _read_marks(
     path: Path, finder: "_Finder", everyone: dict[int, Grade]
-) -> dict[tuple[int, str], RubricChoice]:
+) -> tuple[Table, dict[tuple[int, str], tuple[Row, RubricChoice]]]:
     questions = {
         folded(name): name
         for each in list(everyone.values())[:1]
@@ -84,7 +119,7 @@ def _read_marks(
                 f"{table.where(row)} marks {name} for {grade.student.key} differently from "
                 f"line {first_row.line}. Keep one of the two. No mark was saved."
             )
-    return {key: mark for key, (_, mark) in marks.items()}
+    return table, marks
 
 
 def _cells(

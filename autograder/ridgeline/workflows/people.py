@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ridgeline.common.errors import UserError
+from ridgeline.course.git import keep_out_of_git
 from ridgeline.course.paths import Course
 from ridgeline.gradebook.grades import Grade, grades
 from ridgeline.gradebook.groups import set_group
@@ -25,7 +26,8 @@ def load_roster(course: Course, sheet: Path, set_name: str, *, groups: bool) -> 
     if set_name:
         course.problem_set(set_name)
     entries = read_roster(sheet)
-    with changing(course) as book:
+    keep_out_of_git(course, sheet)
+    with changing(course, "roster") as book:
         count = len(set(enrol(book, entries, set_name, groups=groups)))
     return Enrolled(count, not set_name and any(each.submitted for each in entries))
 
@@ -37,14 +39,14 @@ def everyone(course: Course) -> tuple[list[Student], dict[str, list[Grade]]]:
 
 
 def link(course: Course, first: str, second: str) -> Student:
-    with changing(course) as book:
+    with changing(course, "link") as book:
         one, other = map(Directory(book).find, (first, second))
         return one if one.id == other.id else links.link_by_hand(book, one, other)
 
 
 def unlink(course: Course, first: str, second: str) -> tuple[str, str, bool]:
     """Gives both keys, and whether they were one student until now."""
-    with changing(course) as book:
+    with changing(course, "link") as book:
         one, other = map(Directory(book).find, (first, second))
         if one.id != other.id:
             return one.key, other.key, False
@@ -54,7 +56,7 @@ def unlink(course: Course, first: str, second: str) -> tuple[str, str, bool]:
 def group(course: Course, set_name: str, members: Sequence[str], *, clear: bool) -> str:
     """Gives the group's name."""
     course.problem_set(set_name)
-    with changing(course, set_name) as book:
+    with changing(course, "group", set_name) as book:
         keys = {each.id: each.key for each in map(Directory(book, set_name).find, members)}
         if len(keys) < 2 and not clear:
             raise UserError("A group needs two or more students. Name them all.")

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from ridgeline.checker.exam.model import Exam
+from ridgeline.checker.exam.results import Status
 from ridgeline.course.paths import ProblemSet
 from ridgeline.freeze.load import load_exam
 from ridgeline.gradebook.attempts import note_regrade
-from ridgeline.gradebook.grades import Grade, GradeStatus, grades
+from ridgeline.gradebook.grades import Grade, grades
 from ridgeline.gradebook.groups import counted_submissions
-from ridgeline.gradebook.runs import load_summary
+from ridgeline.gradebook.runs import load_summary, with_new_questions
 from ridgeline.gradebook.sets import graded_set, save_set
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import Submission, count_run, current_submissions
@@ -50,7 +51,7 @@ def regrade(
     exam = load_exam(problem_set)
     saved = grade_all(course, CachedGrader(course).stored, digests, exam, [], options)
     runs = {files_digest: each.run for files_digest, each in zip(digests, saved)}
-    with changing(course, name) as book:
+    with changing(course, "regrade", name) as book:
         regraded = _count_new_runs(book, exam, runs, never_lower, author)
         if not apply:  # a preview is the real thing, undone
             book.db.rollback()
@@ -60,54 +61,53 @@ def regrade(
 def _count_new_runs(
     book: Gradebook, exam: Exam, runs: dict[str, int], never_lower: bool, author: str
 ) -> Regraded:
-    counted = {
-        s: each
-        for s, each in counted_submissions(book, exam.name).items()
-        if each.files_digest in runs
-    }
+    counted = counted_submissions(book, exam.name)
+    counted = {student: each for student, each in counted.items() if each.files_digest in runs}
 
     def on(chosen: dict[int, Submission]) -> dict[int, Grade]:
         found = grades(book, exam.name, only=chosen, instead=chosen)
         return {each.student.id: each for each in found}
 
     before = on(counted)
-    save_set(book, exam)
-    after = on({s: replace(each, run=runs[each.files_digest]) for s, each in counted.items()})
-    prior = on({s: replace(e, run=e.prior_run) for s, e in counted.items() if e.prior_run})
-    changes, faults, held = [], [], set[int]()
-    for student, old in before.items():
-        submission, new = counted[student], after[student]
-        summary = load_summary(book, runs[submission.files_digest])
-        if summary.status == GradeStatus.GRADER_FAULT:
-            faults.append(f"{old.student.key}: {summary.reason}")
+    save_set(book, exam)  # new points and rubrics hold for everyone, whichever run counts
+    newest, chosen, faults = {}, {}, []
+    for student, each in counted.items():
+        new = runs[each.files_digest]
+        if (summary := load_summary(book, new)).status is Status.GRADER_FAULT:
+            faults.append(f"{before[student].student.key}: {summary.reason}")
             continue
         # An earlier never-lower stands until the suite changes again.
-        if submission.exam_digest == exam.digest and _worth(book, old) > _worth(book, new):
-            new = old
-        if never_lower:
-            new = max([new, prior.get(student, new)], key=lambda each: _worth(book, each))
-        change = Change(old, new, never_lower and _worth(book, old) > _worth(book, new))
-        winner = (old if change.kept else new).submission
-        assert winner is not None
-        if submission.id not in held:  # for another member of the group
-            count_run(book, submission.id, winner.run, exam.digest)
-        held |= {submission.id} if change.kept else set()
-        if change.questions or (old.total, old.status) != (new.total, new.status):
+        stands = each.exam_digest == exam.digest
+        older = [each.run] * (never_lower or stands) + [each.prior_run] * never_lower
+        candidates = [new, *(with_new_questions(book, run, new) for run in older if run)]
+        best = max(candidates, key=lambda run: _worth(book, exam, run))
+        count_run(book, each.id, best, exam.digest)
+        chosen[student] = replace(each, run=best)
+        newest[student] = replace(each, run=best if stands else new)
+    changes, unprotected = [], on(newest)
+    for student, after in on(chosen).items():
+        old = before[student]
+        kept = chosen[student].run != newest[student].run and after.total == old.total
+        change = Change(old, unprotected[student] if kept else after, kept)
+        if change.questions or (old.total, old.status) != (change.after.total, change.after.status):
             changes.append(change)
-            reason = "the higher grade was kept" if change.kept else ""
-            text = f"{grade_text(old)} → {grade_text(new)}"
+            text = f"{grade_text(old)} → {grade_text(change.after)}"
+            reason = "the higher grade was kept" if kept else ""
             note_regrade(
-                book, exam.name, replace(submission, student=student), text, reason, author
+                book, exam.name, replace(counted[student], student=student), text, reason, author
             )
     return Regraded(len(before), changes, faults)
 
 
-def _worth(book: Gradebook, grade: Grade) -> tuple[float, float]:
-    """The grade; and the run's own points, for where an override or an excusal hides them."""
-    assert grade.submission is not None
-    scores = load_summary(book, grade.submission.run).scores.values()
-    own = round(sum(each.points or 0 for each in scores), 6) if scores else -1
-    return -1 if grade.total is None else grade.total, own
+def _worth(book: Gradebook, exam: Exam, run: int) -> float:
+    """The run's automatic points, as the questions are weighted now."""
+    scores, points = load_summary(book, run).scores, exam.automatic_points
+    earned = [
+        (each.points or 0) * points[name] / each.max_points
+        for name, each in scores.items()
+        if name in points and each.max_points
+    ]
+    return round(sum(earned), 6) if scores else -1
 
 
 def grade_text(grade: Grade) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from ridgeline.checker.exam.results import Status
 from ridgeline.common.errors import UserError
 from ridgeline.common.files import write_whole
+from ridgeline.course.git import keep_out_of_git
 from ridgeline.course.paths import Course
 from ridgeline.gradebook.groups import counted_submissions
 from ridgeline.gradebook.people.students import students
@@ -33,6 +34,7 @@ def report(course: Course, set_name: str, path: Path) -> None:
         )
     omitted = Counter(_OMITTED[each.status] for _, each in results if each.status in _OMITTED)
     omitted["with no submission"] = len(everyone.keys() - counted.keys())
+    keep_out_of_git(course, path)
     write_whole(
         path, class_report(title, sorted(papers, key=lambda each: each[0]), +omitted).encode()
     )

@@ -67,12 +67,12 @@ class Marks:
 
     def earlier_mark(self, student: int, question: str) -> tuple[Mark, str] | None:
         """The latest mark on any answer that the student has given, and that answer's files."""
-        for work in reversed(self._works_of(student)):
+        for work in reversed(self.works_of(student)):
             if mark := self.mark(question, self.answer_group(work, question)):
                 return mark, work.files_digest
         return None
 
-    def _works_of(self, student: int) -> list[Work]:
+    def works_of(self, student: int) -> list[Work]:
         works = self._works[self._group_of.get(student, student)]
         return [each._replace(student=student) for each in works]
 
@@ -118,7 +118,7 @@ class Marks:
         """One who is set apart shares the others' edits only until their own first."""
         own = {
             (question, subject): self.answer_group(work, question)
-            for work in self._works_of(student)
+            for work in self.works_of(student)
             for question in self.rubrics
             for subject in (work.digest(question), self.answer_group(work, question))
         }
