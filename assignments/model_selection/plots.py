@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
-from plot_style import BLACK, BLUE, GREEN, GREY, ORANGE, RED, panels
+from plot_style import BLACK, BLUE, GREY, ORANGE, RED, panels
+from sliders import Slider, explore
 
 STYLES = ("-", "--", ":")
-SETTINGS = {"best subset": "columns", "ridge": "lam", "lasso": "lam"}
+PENALIZED = ("ridge", "lasso")
+PENALTY_AXIS = "penalty, λ (log scale)"
 
 
 def samples(table: pd.DataFrame, grid: np.ndarray, truth: np.ndarray) -> None:
@@ -25,41 +27,42 @@ def samples(table: pd.DataFrame, grid: np.ndarray, truth: np.ndarray) -> None:
     plt.show()
 
 
-def fits(grid: np.ndarray, truth: np.ndarray, curves: Mapping[int, np.ndarray]) -> None:
-    """For each degree, draw the fitted curves, and below them their errors."""
-    _, (top, bottom) = plt.subplots(
-        2, len(curves), figsize=(9.6, 5.2), sharex=True, sharey="row", layout="constrained"
-    )
-    for fitted, missed, (degree, rows) in zip(top, bottom, curves.items()):
-        lines = fitted.plot(grid, rows.T, color=BLUE, linewidth=0.8)
-        lines[0].set_label("the fits")
+def drag_degree(
+    table: pd.DataFrame, grid: np.ndarray, truth: np.ndarray, curves: Mapping[int, np.ndarray]
+) -> None:
+    """Draw the fitted curves and their errors, for a degree that can be dragged."""
+    widest = 1.05 * max(np.abs(rows - truth).max() for rows in curves.values())
+
+    def draw(degree: int) -> None:
+        fitted, missed = panels(2, width=4.6, height=3.6)
+        fitted.plot(table.index, table.to_numpy(), ".", color=GREY, markersize=3)
+        fitted.plot(grid, curves[degree].T, "-", color=BLUE, linewidth=0.8)[0].set_label("the fits")
         fitted.plot(grid, truth, "--", color=BLACK, label="the truth")
-        fitted.set_title(f"Degree {degree}")
-        missed.plot(grid, (rows - truth).T, color=BLUE, linewidth=0.8)
+        fitted.set(xlabel="x", ylabel="y", ylim=(-0.3, 1.3), title=f"Seven fits of degree {degree}")
+        fitted.legend(loc="lower left")
+        missed.plot(grid, (curves[degree] - truth).T, "-", color=BLUE, linewidth=0.8)
         missed.axhline(0, linestyle="--", color=BLACK)
-        missed.set_xlabel("x")
-    for axes in (*top, *bottom):
-        axes.spines[["top", "right"]].set_visible(False)
-    top[0].set_ylabel("y")
-    top[0].legend(loc="lower left")
-    bottom[0].set_ylabel("fit minus truth")
-    plt.show()
+        missed.set(xlabel="x", ylabel="fit minus truth", ylim=(-widest, widest))
+        missed.set_title("Their errors")
+
+    explore(draw, degree=Slider("degree", curves, 9))
 
 
 def trade_off(parts: pd.DataFrame, noise: float) -> None:
-    """Plot squared bias and variance by degree, and beside them the test and training errors."""
-    causes, effects = panels(2, width=4.8)
-    causes.plot(parts["squared bias"], "o-", label="squared bias")
-    causes.plot(parts["variance"], "s--", label="variance")
-    causes.set_title("The two parts")
-    effects.plot(parts["test error"], "^-", color=RED, label="test error")
-    effects.plot(parts["training error"], "D--", color=GREEN, label="training error")
-    effects.axhline(noise, color=GREY, linestyle=":", label="noise, σ²")
-    effects.set_title("Test and training error")
-    for axes in (causes, effects):
-        axes.set(xlabel="degree", ylabel="mean squared error (log scale)", xticks=parts.index)
-        axes.set(yscale="log", ylim=(2e-5, 0.1))
-        axes.legend()
+    """Stack noise, variance and squared bias by degree, and draw the training error over them."""
+    (axes,) = panels(width=7.5, height=4.2)
+    below = noise + parts["variance"]
+    axes.bar(parts.index, parts["squared bias"], bottom=below, color=BLUE, label="squared bias")
+    axes.bar(parts.index, parts["variance"], bottom=noise, color=ORANGE, label="variance")
+    axes.bar(parts.index, noise, color="lightgrey", label="noise, σ²")
+    axes.plot(parts["training error"], "o--", color=BLACK, label="training error")
+    # The tallest bar would flatten the rest, so it is cut off and labelled.
+    totals = below + parts["squared bias"]
+    top = 1.3 * totals.nlargest(2).iloc[-1]
+    axes.text(totals.idxmax(), 0.97 * top, f"↑\n{totals.max():.3f}", c="w", ha="center", va="top")
+    axes.set(xlabel="degree", ylabel="mean squared error", xticks=parts.index, ylim=(0, top))
+    axes.set_title("The three parts of the test error")
+    axes.legend(loc="upper center")
     plt.show()
 
 
@@ -73,6 +76,29 @@ def noise_features(table: pd.DataFrame) -> None:
     test.set_title("The predictions get worse")
     for axes in (training, test):
         axes.set_xlabel("columns of noise added")
+    plt.show()
+
+
+def lasso_among_noise(errors: pd.DataFrame) -> None:
+    """Plot the lasso's test error by penalty for each number of columns, and mark the lowest."""
+    (axes,) = panels(width=7.5)
+    for (name, curve), style in zip(errors.items(), STYLES):
+        axes.plot(curve, linestyle=style, label=name)
+    axes.plot(errors.idxmin(), errors.min(), "v", color=RED, label="lowest")
+    axes.set(xscale="log", xlabel=PENALTY_AXIS, ylabel="test mean squared error")
+    axes.set(ylim=(0, None), title="The lasso, with the same real columns among more noise")
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    plt.show()
+
+
+def chosen_wavelengths(chosen: pd.DataFrame) -> None:
+    """Give each fit a row, with a mark at each wavelength that it uses."""
+    (axes,) = panels(width=9, height=3.2)
+    axes.plot(chosen["wavelength"], chosen["fit"], "|", color=BLUE, markersize=16)
+    errors = chosen.groupby("fit")["test RMSE"].first()
+    axes.set_yticks(errors.index, [f"fit {fit}: {rmse:.2f}" for fit, rmse in errors.items()])
+    axes.set(xlabel="wavelength (nm)", ylabel="root mean squared test error")
+    axes.set(ylim=(len(errors) + 0.6, 0.4), title="The wavelengths that the lasso chose")
     plt.show()
 
 
@@ -113,7 +139,7 @@ def folds(held_out: Iterable[Iterable[int]], means: Mapping[str, Sequence[float]
 def _draw_by_penalty(axes: Axes, lams: ArrayLike, curves: Mapping[str, ArrayLike]) -> None:
     for (name, errors), style in zip(curves.items(), cycle(STYLES)):
         axes.plot(lams, np.ravel(errors), linestyle=style, label=name)
-    axes.set(xscale="log", xlabel="penalty, lam (log scale)", ylabel="cross-validated error")
+    axes.set(xscale="log", xlabel=PENALTY_AXIS, ylabel="cross-validated error")
 
 
 def penalty_curves(lams: np.ndarray, curves: Mapping[str, ArrayLike]) -> None:
@@ -121,9 +147,20 @@ def penalty_curves(lams: np.ndarray, curves: Mapping[str, ArrayLike]) -> None:
     for axes, (name, curve) in zip(panels(len(curves), width=4.8), curves.items()):
         errors = np.ravel(curve)
         _draw_by_penalty(axes, lams, {"ridge": errors})
-        axes.plot(lams[errors.argmin()], errors.min(), "v", color=RED, label="lowest")
+        lowest = f"lowest, at λ = {lams[errors.argmin()]:.2g}"
+        axes.plot(lams[errors.argmin()], errors.min(), "v", color=RED, label=lowest)
         axes.set(title=name, ylim=(0.9 * errors.min(), 1.5 * errors.min()))
         axes.legend(loc="upper left")
+    plt.show()
+
+
+def test_errors(errors: Mapping[str, float]) -> None:
+    """Compare some models' errors on the test customers."""
+    (axes,) = panels(height=1.9)
+    axes.bar_label(axes.barh(list(errors), list(errors.values()), color=BLUE), fmt=" {:,.0f}")
+    axes.set(xlabel="mean squared error", title="Error on the test customers")
+    axes.margins(x=0.15)
+    axes.invert_yaxis()
     plt.show()
 
 
@@ -140,37 +177,43 @@ def leakage(lams: ArrayLike, honest: ArrayLike, leaky: ArrayLike) -> None:
 
 
 def contest(entrants: Mapping[str, pd.DataFrame], choices: Mapping[str, ArrayLike]) -> None:
-    """Plot each method's mean fold error and its standard error, and ring the chosen model."""
-    figure, grid = plt.subplots(
-        2, 3, figsize=(10, 6.2), sharey=True, layout="constrained", gridspec_kw={"hspace": 0.08}
-    )
-    for axes, (name, table) in zip(grid.flat, entrants.items()):
+    """For each method with a choice, plot the mean fold errors, and ring the chosen model."""
+    row = panels(len(choices), width=2.7, height=3.8)
+    for axes, (name, choice) in zip(row, choices.items()):
+        table = entrants[name]
         means = table.mean(axis=1)
-        axes.errorbar(
-            table.index,
-            means,
-            table.sem(axis=1),
-            fmt=".-",
-            label="mean ± standard error",
-            color=BLUE,
-        )
-        chosen = means.iloc[np.ravel(choices[name]).astype(int)]
-        axes.plot(
-            chosen, "o", color=RED, fillstyle="none", markersize=13, label="your rule's choice"
-        )
-        setting = SETTINGS.get(name, "components")
-        axes.set(title=f"{name}: lowest {means.min():,.0f}", xlabel=setting, yscale="log")
-        axes.spines[["top", "right"]].set_visible(False)
-        if setting == "lam":
-            axes.set(xscale="log", xlabel="lam, largest first")
+        axes.errorbar(table.index, means, table.sem(axis=1), fmt=".-", label="mean ± SE")
+        chosen = means.iloc[np.ravel(choice).astype(int)]
+        axes.plot(chosen, "o", color=RED, fillstyle="none", markersize=13, label="your choice")
+        axes.set(title=f"{name}: lowest {means.min():,.0f}", ylim=(0, 115_000))
+        if name in PENALIZED:
+            axes.set(xscale="log", xlabel="λ, largest first")
             axes.invert_xaxis()
         else:
-            axes.set_xticks(table.index)
-    ticks = [10_000, 20_000, 50_000, 100_000]
-    grid[0, 0].set_yticks(ticks, labels=[f"{tick:,}" for tick in ticks])
-    figure.supylabel("cross-validated error (log scale)", fontsize="medium")
-    grid[-1, -1].axis("off")
-    grid[-1, -1].legend(*grid[0, 0].get_legend_handles_labels(), loc="center")
+            axes.set(xticks=table.index, xlabel="components, k")
+        axes.minorticks_off()
+        axes.tick_params(labelleft=axes is row[0])
+    row[0].set_ylabel("cross-validated error")
+    row[0].legend()
+    plt.show()
+
+
+def paired(rivals: Mapping[str, pd.Series], differences: pd.Series) -> None:
+    """Plot two models' errors on the same folds, and the differences between them."""
+    both, gap = panels(2, width=4.8)
+    numbers = range(len(differences))
+    for (name, errors), style in zip(rivals.items(), ("o-", "s--")):
+        both.plot(numbers, errors, style, fillstyle="none", label=name)
+    both.set(xlabel="fold", ylabel="mean squared error", xticks=numbers)
+    both.set_title("Hard folds are hard for both")
+    both.legend()
+    mean, standard_error = differences.mean(), differences.sem()
+    gap.axhspan(mean - standard_error, mean + standard_error, color="lightgrey", label="mean ± SE")
+    gap.axhline(0, color=BLACK, linewidth=0.8)
+    gap.plot(numbers, differences, "o", color=BLUE)
+    gap.set(xlabel="fold", ylabel=" minus ".join(rivals), xticks=numbers)
+    gap.set_title("The differences, on a finer scale")
+    gap.legend()
     plt.show()
 
 

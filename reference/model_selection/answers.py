@@ -7,10 +7,11 @@ QUESTIONS = [
         "answer_degree_where_variance_leads",
         points=1,
         prompt=(
-            "For these seven samples, what is the lowest degree at which the variance is larger "
-            "than the squared bias? Give a whole number."
+            "For `precise_samples`, what is the lowest degree at which the variance is larger than "
+            "the squared bias, over the points of `grid`? Use `fitted_curves` and your "
+            "`bias_variance`, and give a whole number."
         ),
-        answer=3,
+        answer=6,
         within=0,
     ),
     number(
@@ -18,30 +19,59 @@ QUESTIONS = [
         points=1,
         prompt=(
             "For best subset selection on Credit, how many columns does the one-standard-error "
-            "rule choose? Give the number of columns, a whole number, and not its index."
+            "rule choose? Apply your function to the fold errors in `entrants`. Give the number "
+            "of columns, a whole number, and not its index."
         ),
         answer=4,
         within=0,
     ),
     written(
-        "why_test_error_turns_up",
+        "derive_decomposition",
         prompt=(
-            "Degrees 1 and 9 both predict worse than degree 5. In three or four sentences, say "
-            "what goes wrong in each. If every laboratory measured 1,000 points in place of ten, "
-            "which of the two would improve more, and why?"
+            r"Derive the decomposition at one point, in two steps. First prove the identity that "
+            r"opens this section. Then let $y = f + \varepsilon$ be a new measurement, whose noise "
+            r"has mean 0 and variance $\sigma^2$, and show that for any one fit the expected value "
+            r"of $(y - \hat f_r)^2$ is $(\hat f_r - f)^2 + \sigma^2$. Each step has a cross term: "
+            r"say why it vanishes. A few lines are enough, in plain text or LaTeX."
         ),
         rubric={
-            "You put degree 1's error down to bias: a line cannot follow the curve.": 1,
-            "You put degree 9's error down to variance: it follows each sample's noise.": 1,
-            "You explain that more data cuts variance but not bias, so degree 9 gains more.": 1,
+            "You add and subtract the mean fit, and drop the cross term because deviations from a "
+            "mean sum to zero.": 1,
+            "You expand the new error, and drop the cross term because the new noise has mean "
+            "zero whatever the fit.": 1,
         },
         model_answer=(
-            "Degree 1 is biased: no straight line follows the curve, so all seven fits miss it in "
-            "the same way. Degree 9 has little bias but high variance, because it passes through "
-            "every noisy point and so changes from sample to sample. With 1,000 points the noise "
-            "would average out and degree 9's variance would almost vanish, bringing its test "
-            "error close to the noise variance. Degree 1 would gain little, since the best line "
-            "is still a line."
+            r"Write $\hat f_r - f = (\hat f_r - \bar f) + (\bar f - f)$, square, and average over "
+            r"the fits. The squares give the variance and the squared bias, and the cross term is "
+            r"$2(\bar f - f)$ times the mean of $\hat f_r - \bar f$, which is zero. Next, "
+            r"$(y - \hat f_r)^2 = (f - \hat f_r)^2 + 2\varepsilon (f - \hat f_r) + \varepsilon^2$. "
+            r"The new noise played no part in the fit and has mean zero, so the middle term has "
+            r"expected value 0, and the last has $\sigma^2$. Averaging over the fits and using the "
+            r"first step gives all three parts."
+        ),
+    ),
+    written(
+        "why_test_error_turns_up",
+        prompt=(
+            "In the figure, the test error turns up again at high degrees. Suppose that every "
+            "laboratory measured 1,000 points in place of ten, over the same range and with the "
+            "original instruments. In three or four sentences, say what would happen to the parts "
+            "of the bars at degrees 1 and 9, and why. Which way would the best degree move?"
+        ),
+        rubric={
+            "You explain that degree 1 stays poor, because its error is bias, which more data "
+            "cannot remove.": 1,
+            "You explain that degree 9's variance shrinks as the noise averages out, so its error "
+            "nears σ².": 1,
+            "You conclude that the best degree rises, because flexibility now costs less "
+            "variance.": 1,
+        },
+        model_answer=(
+            "Degree 1 would gain little: its error is almost all bias, and the best line is still "
+            "a line. Degree 9's error is mostly variance, because with ten points it follows every "
+            "sample's noise. With 1,000 points that noise would average out, and its bar would "
+            "fall almost to the irreducible error, which stays the same. Each extra degree would "
+            "cost much less variance while removing the same bias, so the best degree would rise."
         ),
     ),
     written(

@@ -425,7 +425,7 @@ def no_intercept(X: Array, y: Array, lams: Array, k: int) -> Array:
     return _cv(X, y, lams, k, fit=lambda *data: (_weights(*data), 0))
 
 
-@mistake(solution.ridge_cv, "Your intercept is being shrunk. Which parameters does lam cover?")
+@mistake(solution.ridge_cv, "Your intercept is being shrunk. Which parameters does λ cover?")
 def intercept_penalized(X: Array, y: Array, lams: Array, k: int) -> Array:
     def fit(Z: Array, y: Array, lams: Array) -> Pair:
         return _weights(Z, y, lams), y.sum() / (len(y) + lams)
@@ -451,7 +451,7 @@ def penalty_times_rows(X: Array, y: Array, lams: Array, k: int) -> Array:
     return _cv(X, y, lams, k, fit=lambda Z, y, lams: _ridge(Z, y, lams * len(y)))
 
 
-@mistake(solution.ridge_cv, "lam is added to every entry of ZᵀZ. Which entries should get it?")
+@mistake(solution.ridge_cv, "λ is added to every entry of ZᵀZ. Which entries should get it?")
 def penalty_on_every_entry(X: Array, y: Array, lams: Array, k: int) -> Array:
     def fit(Z: Array, y: Array, lams: Array) -> Pair:
         return np.linalg.solve(Z.T @ Z + lams[:, None, None], Z.T @ y).T, y.mean()

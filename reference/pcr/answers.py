@@ -8,7 +8,8 @@ QUESTIONS = [
         points=1,
         prompt=(
             "What is the smallest number of components that together hold at least 90% of the "
-            "variance of Credit's eleven standardized predictors? Give a whole number."
+            "variance of Credit's eleven standardized predictors? Use your own function on "
+            "`X_credit`, and give a whole number."
         ),
         answer=8,
         within=0,
@@ -17,34 +18,58 @@ QUESTIONS = [
         "answer_leader_of_tenth_direction",
         points=1,
         prompt=(
-            "Which predictor has the entry of largest size, ignoring sign, in Credit's tenth "
-            "principal direction?"
+            "Which predictor has the largest loading, ignoring sign, in Credit's tenth principal "
+            "component?"
         ),
         options=["age", "income", "limit", "student"],
         answer="income",
     ),
     written(
+        "derive_slope_variance",
+        prompt=(
+            r"Derive the formula for $\operatorname{Var}(\theta_l)$ from "
+            r"$\theta_l = z_l^\top y / z_l^\top z_l$. Treat $X$ as fixed, and the $y_i$ as "
+            r"independent, each with variance $\sigma^2$. A few lines are enough, in plain text or "
+            "LaTeX."
+        ),
+        rubric={
+            "You write the slope as a weighted sum of the independent responses, and get the "
+            "variance σ²/(z_lᵀz_l).": 1,
+            "You show that z_lᵀz_l = (n − 1)·d_l, from the eigenvector or from the variance of "
+            "the centred scores.": 1,
+        },
+        model_answer=(
+            r"The slope is $\sum_i c_i y_i$, with the fixed numbers $c_i = z_{il}/z_l^\top z_l$. "
+            r"Independent terms have variances that add, so $\operatorname{Var}(\theta_l) = "
+            r"\sigma^2 \sum_i c_i^2 = \sigma^2 z_l^\top z_l/(z_l^\top z_l)^2 = "
+            r"\sigma^2/z_l^\top z_l$. Since $v_l$ is a unit eigenvector of $R$, the denominator is "
+            r"$v_l^\top Z^\top Z v_l = (n - 1)\, v_l^\top R v_l = (n - 1)\, d_l$."
+        ),
+    ),
+    written(
         "why_error_drops_late",
         prompt=(
             "Credit's tenth component holds only 2.4% of the predictors' variance, yet adding it "
-            "removes most of the held-out error. In three or four sentences, explain how that can "
-            "be. Say what the tenth direction measures (look at the signs of its three largest "
-            "entries), and what this means for how to choose `k`."
+            "removes most of the held-out error. Look at the signs of its three largest loadings, "
+            "and at the same three columns' weights from your `pcr` with `k = 10`. In three or "
+            "four sentences, say what the component measures, why its variance is small, and why "
+            "`Balance` cannot be predicted well without it."
         ),
         rubric={
-            "You explain that components are ranked by the predictors' variance without using "
-            "the response, so a small one can predict well.": 1,
             "You read the tenth direction as a contrast: Income against Limit and Rating.": 1,
-            "You conclude that k should be chosen by held-out error, not by explained variance.": 1,
+            "You explain that those columns are strongly and positively correlated, so the "
+            "contrast varies little.": 1,
+            "You point out that Balance falls with Income but rises with Limit and Rating, which "
+            "the earlier components cannot express.": 1,
         },
         model_answer=(
-            "PCA never sees Balance, so a component's rank says how much the predictors vary along "
-            "it, not how useful it is. The tenth direction sets Income (0.84) against Limit and "
-            "Rating (about -0.38 each): it measures how high a customer's income is for their "
-            "credit limit. The three columns move together, so this contrast varies little, but "
-            "Balance depends strongly on it, just as the sheep's feed depended on their gain. "
-            "A threshold on explained variance would drop it, so k should be chosen by "
-            "cross-validated error."
+            "The tenth direction sets Income (0.84) against Limit and Rating (about -0.38 each): "
+            "it measures how high a customer's income is for their credit limit. The three columns "
+            "rise and fall together, so this contrast varies little, and PCA, which never sees "
+            "Balance, ranks it late. But Income's weight is negative while the other two are "
+            "positive: at a given limit, richer customers owe less. The first nine components "
+            "move the three columns almost entirely together, so they cannot give them large "
+            "weights of opposite signs."
         ),
     ),
     written(

@@ -1,15 +1,19 @@
 """Results that the PCR lesson shows, but whose code would give away a graded function."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from reference.least_squares.solution import standardize
+from reference.least_squares.solution import predict, standardize
+from reference.model_selection.solution import bias_variance
+from reference.pcr.solution import pcr
 from reference.ridge.solution import shrinkage_factors
 
 ROOT = Path(__file__).resolve().parents[2]
 LITRES_PER_CUBIC_INCH = 0.016387064
+SIMULATED_SAMPLES, SIMULATED_NOISE_SD = 200, 2.5
 
 
 def credit() -> tuple[np.ndarray, np.ndarray]:
@@ -23,6 +27,24 @@ def _first_unscaled_direction(X: np.ndarray) -> np.ndarray:
     return np.linalg.eigh(np.cov(X, rowvar=False)).eigenvectors[:, -1]
 
 
+def simulated_truth(cars: pd.DataFrame) -> np.ndarray:
+    return (37 - 4 * cars["wt"] - 0.03 * cars["hp"]).to_numpy()
+
+
+def simulated_errors(
+    fit: Callable[[np.ndarray, np.ndarray, int], tuple[np.ndarray, float]], cars: pd.DataFrame
+) -> pd.DataFrame:
+    """Squared bias and variance on every fourth car, of fits to noisy samples of the others."""
+    X, truth = cars.to_numpy(float), simulated_truth(cars)
+    test = np.arange(len(X)) % 4 == 0
+    noise = np.random.default_rng(0).normal(0, SIMULATED_NOISE_SD, (SIMULATED_SAMPLES, sum(~test)))
+    rows = []
+    for k in range(1, X.shape[1] + 1):
+        predictions = [predict(X[test], *fit(X[~test], y, k)) for y in truth[~test] + noise]
+        rows.append([k, *bias_variance(np.array(predictions), truth[test])])
+    return pd.DataFrame(rows, columns=["k", "squared bias", "variance"])
+
+
 def tables() -> dict[str, pd.DataFrame]:
     cars = pd.read_csv(ROOT / "datasets/mtcars.csv").drop(columns=["model", "mpg"])
     Z_cars = standardize(cars.to_numpy(float))[0]
@@ -31,12 +53,11 @@ def tables() -> dict[str, pd.DataFrame]:
         f"unscaled, disp in {unit}": np.abs(_first_unscaled_direction(table.to_numpy(float)))
         for unit, table in units.items()
     }
-    Z_credit = standardize(credit()[0])[0]
-    factors = {f"ridge, lam = {lam}": shrinkage_factors(Z_credit, lam) for lam in (10, 300)}
     return {
         "cars_standardized.csv": pd.DataFrame(Z_cars, columns=cars.columns),
         "cars_unscaled_direction.csv": pd.DataFrame({"predictor": cars.columns, **unscaled}),
-        "credit_ridge_factors.csv": pd.DataFrame(factors),
+        "cars_ridge_factors.csv": pd.DataFrame({"ridge, λ = 15": shrinkage_factors(Z_cars, 15)}),
+        "cars_bias_variance.csv": simulated_errors(pcr, cars),
     }
 
 

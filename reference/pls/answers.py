@@ -7,8 +7,10 @@ QUESTIONS = [
         "answer_gap_at_two_components",
         points=1,
         prompt=(
-            "With two components each, how much larger is PCR's cross-validated root mean squared "
-            "error than PLS's? Give the difference, in octane numbers, to two decimal places."
+            "The plot uses only the training samples. On *all* the samples, `spectra` and "
+            "`octane`, `cv_rmse` gives 1.420 for PCR with two components. How much larger is that "
+            "than what it gives for your `pls` with two components? Give the difference, in octane "
+            "numbers, to two decimal places."
         ),
         answer=0.655,
         within=0.011,
@@ -17,11 +19,34 @@ QUESTIONS = [
         "answer_quietest_band",
         points=1,
         prompt=(
-            "In the five-component fit, find the tallest peak, up or down, in each of these bands "
-            "of wavelengths, in nanometres. In which band is it smallest?"
+            "Fit five components to all the samples, and multiply each weight by its column's "
+            "standard deviation. Plot or search the whole spectrum, to find the tallest peak, up "
+            "or down, in each of these bands of wavelengths, in nanometres. In which band is it "
+            "smallest?"
         ),
         options=["below 1100", "1100 to 1300", "1300 to 1500", "above 1500"],
         answer="below 1100",
+    ),
+    written(
+        "derive_orthogonal_scores",
+        prompt=(
+            r"Let $X_2$ be $X$ deflated by the first score $z_1$, and let $z_2 = X_2\varphi_2$. "
+            r"Show that $z_1^\top z_2 = 0$. Then settle a difference between textbooks: many "
+            r"deflate the response too, replacing $y$ by $y - c\,z_1$ for a number $c$. Show that "
+            r"this leaves $\varphi_2$ as it was. A few lines are enough, in plain text or LaTeX."
+        ),
+        rubric={
+            "You show from the formula for c_j that each deflated column is orthogonal to z_1, "
+            "and so is their combination z_2.": 1,
+            "You show that X_2ᵀ(y − c·z_1) = X_2ᵀy, so the direction is the same.": 1,
+        },
+        model_answer=(
+            r"For each column, $z_1^\top (x_j - c_j z_1) = z_1^\top x_j - z_1^\top x_j = 0$, "
+            r"because $c_j = z_1^\top x_j / z_1^\top z_1$. So $X_2^\top z_1 = 0$, and "
+            r"$z_1^\top z_2 = (X_2^\top z_1)^\top \varphi_2 = 0$. For the same reason "
+            r"$X_2^\top (y - c\,z_1) = X_2^\top y - c\,X_2^\top z_1 = X_2^\top y$, and scaling "
+            r"the same vector to length 1 gives the same $\varphi_2$."
+        ),
     ),
     written(
         "why_training_error_misleads",
@@ -41,9 +66,9 @@ QUESTIONS = [
             "Each PLS direction is chosen to match what is still unexplained in the training "
             "octane numbers, and with 401 columns there is always one that matches their noise; "
             "PCR's directions ignore octane, so they cannot chase it. That does not make PLS the "
-            "better model: at 15 components its cross-validated error is 0.23, against PCR's 0.22. "
-            "I would use five components, where the cross-validated error has levelled off at "
-            "0.21. Further ones lower only the training error."
+            "better model: at 15 components its cross-validated error is 0.27, the same as PCR's. "
+            "I would use four components, where the cross-validated error has levelled off at "
+            "0.24. Further ones lower only the training error."
         ),
     ),
     written(
