@@ -27,6 +27,18 @@ def samples(table: pd.DataFrame, grid: np.ndarray, truth: np.ndarray) -> None:
     plt.show()
 
 
+def every_degree(grid: np.ndarray, truth: np.ndarray, curves: Mapping[int, np.ndarray]) -> None:
+    """Give each degree a small panel, with its fitted curves over the dashed truth."""
+    figure, table = plt.subplots(3, 3, figsize=(9, 6), gridspec_kw={"wspace": 0.05, "hspace": 0.05})
+    for axes, (degree, rows) in zip(table.flat, curves.items()):
+        axes.plot(grid, rows.T, color=BLUE, linewidth=0.8)
+        axes.plot(grid, truth, "--", color=BLACK)
+        axes.text(0.05, 0.08, f"degree {degree}", transform=axes.transAxes)
+        axes.set(xticks=[], yticks=[], ylim=(-0.3, 1.3))
+    figure.suptitle("Seven fits of y against x, and the truth (dashed)", y=0.93)
+    plt.show()
+
+
 def drag_degree(
     table: pd.DataFrame, grid: np.ndarray, truth: np.ndarray, curves: Mapping[int, np.ndarray]
 ) -> None:
@@ -45,7 +57,7 @@ def drag_degree(
         missed.set(xlabel="x", ylabel="fit minus truth", ylim=(-widest, widest))
         missed.set_title("Their errors")
 
-    explore(draw, degree=Slider("degree", curves, 9))
+    explore(draw, degree=Slider("degree", curves, 5))
 
 
 def trade_off(parts: pd.DataFrame, noise: float) -> None:
@@ -93,11 +105,13 @@ def lasso_among_noise(errors: pd.DataFrame) -> None:
 
 def chosen_wavelengths(chosen: pd.DataFrame) -> None:
     """Give each fit a row, with a mark at each wavelength that it uses."""
-    (axes,) = panels(width=9, height=3.2)
-    axes.plot(chosen["wavelength"], chosen["fit"], "|", color=BLUE, markersize=16)
+    (axes,) = panels(width=9, height=3.6)
+    used, places = np.unique(chosen["wavelength"], return_inverse=True)
+    axes.plot(places, chosen["fit"], "s", color=BLUE, markersize=9)
+    axes.set_xticks(range(len(used)), used, rotation=90)
     errors = chosen.groupby("fit")["test RMSE"].first()
     axes.set_yticks(errors.index, [f"fit {fit}: {rmse:.2f}" for fit, rmse in errors.items()])
-    axes.set(xlabel="wavelength (nm)", ylabel="root mean squared test error")
+    axes.set(xlabel="the wavelengths that any fit uses (nm)", ylabel="root mean squared test error")
     axes.set(ylim=(len(errors) + 0.6, 0.4), title="The wavelengths that the lasso chose")
     plt.show()
 
@@ -178,7 +192,7 @@ def leakage(lams: ArrayLike, honest: ArrayLike, leaky: ArrayLike) -> None:
 
 def contest(entrants: Mapping[str, pd.DataFrame], choices: Mapping[str, ArrayLike]) -> None:
     """For each method with a choice, plot the mean fold errors, and ring the chosen model."""
-    row = panels(len(choices), width=2.7, height=3.8)
+    row = panels(len(choices), width=2.5, height=3.8)
     for axes, (name, choice) in zip(row, choices.items()):
         table = entrants[name]
         means = table.mean(axis=1)
@@ -190,7 +204,7 @@ def contest(entrants: Mapping[str, pd.DataFrame], choices: Mapping[str, ArrayLik
             axes.set(xscale="log", xlabel="λ, largest first")
             axes.invert_xaxis()
         else:
-            axes.set(xticks=table.index, xlabel="components, k")
+            axes.set(xticks=table.index[1::2], xlabel="components, k")
         axes.minorticks_off()
         axes.tick_params(labelleft=axes is row[0])
     row[0].set_ylabel("cross-validated error")
@@ -206,7 +220,8 @@ def paired(rivals: Mapping[str, pd.Series], differences: pd.Series) -> None:
         both.plot(numbers, errors, style, fillstyle="none", label=name)
     both.set(xlabel="fold", ylabel="mean squared error", xticks=numbers)
     both.set_title("Hard folds are hard for both")
-    both.legend()
+    both.set_ylim(bottom=0)
+    both.legend(loc="lower center")
     mean, standard_error = differences.mean(), differences.sem()
     gap.axhspan(mean - standard_error, mean + standard_error, color="lightgrey", label="mean ± SE")
     gap.axhline(0, color=BLACK, linewidth=0.8)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from plot_style import BLACK, BLUE, GREY, ORANGE, RED, panels
 from sliders import Slider, explore
 
-NAMED_CARS = ("Lincoln Continental", "Honda Civic", "Maserati Bora", "Toyota Corona")
+NAMED_CARS = ("Lincoln Continental", "Honda Civic", "Maserati Bora")
 
 
 def _draw_cloud(axes: Axes, pair: pd.DataFrame) -> None:
@@ -135,7 +135,7 @@ def _draw_errors(axes: Axes, errors: Mapping[int, float]) -> None:
     axes.set_title("Cross-validated error")
 
 
-def drag_components(errors: Mapping[int, float], weights: Mapping[int, pd.Series]) -> None:
+def drag_components(errors: Mapping[int, float], weights: dict[int, pd.Series]) -> None:
     """Show the error and the weights for a number of components that can be dragged."""
     widest = 1.05 * pd.DataFrame(weights).abs().to_numpy().max()
 
@@ -174,10 +174,10 @@ def bias_and_variance(parts: pd.DataFrame, noise: float) -> None:
     below = noise + parts["variance"]
     tops = axes.bar(parts.index, parts["squared bias"], bottom=below, color=BLUE)
     tops.set_label("squared bias")
-    axes.bar_label(tops, fmt="%.1f")
+    axes.bar_label(tops, [f"{total:.1f}" for total in below + parts["squared bias"]])
     axes.set(xlabel="components, k", ylabel="expected test error", xticks=parts.index)
     axes.set_title("The three parts of PCR's test error")
-    axes.margins(y=0.1)
+    axes.set_ylim(0, 1.1 * (below + parts["squared bias"]).max())
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), reverse=True)
     plt.show()
 
@@ -208,7 +208,7 @@ def sheep(weighings: np.ndarray, feed: np.ndarray, errors: Mapping[str, float]) 
 
 
 def credit(
-    errors: Mapping[int, float], weights: Mapping[int, pd.Series], named: Sequence[str]
+    errors: Mapping[int, float], weights: dict[int, pd.Series], named: Sequence[str]
 ) -> None:
     """Plot the weights by number of components, picking out the named ones, and the error."""
     paths, curve = panels(2, width=4.8)

@@ -83,14 +83,15 @@ def spectra(wavelengths: np.ndarray, absorbance: np.ndarray, octane: np.ndarray)
 
 def errors(methods: Mapping[str, pd.DataFrame]) -> None:
     """Plot each method's training and cross-validated error by number of components."""
-    ticks = [0.02, 0.05, 0.1, 0.2, 0.5, 1, 2]
-    for axes, kind in zip(panels(2, width=4.8), ("training", "cross-validated")):
+    scales = {"training": [0.03, 0.1, 0.2, 0.5, 1, 2], "cross-validated": [0.2, 0.3, 0.5, 1, 1.7]}
+    for axes, (kind, ticks) in zip(panels(2, width=4.8), scales.items()):
         for (name, table), marker, style in zip(methods.items(), MARKERS, ("-", "--")):
             axes.plot(table[kind], marker=marker, linestyle=style, fillstyle="none", label=name)
             axes.set_xticks(table.index)
         axes.set(xlabel="components, k", ylabel="RMSE (log scale)", yscale="log")
         axes.set_yticks(ticks, labels=map(str, ticks))
-        axes.set(ylim=(0.02, 2), title=f"{kind.capitalize()} error")
+        axes.minorticks_off()
+        axes.set(ylim=(ticks[0], ticks[-1]), title=f"{kind.capitalize()} error")
         axes.legend()
     plt.show()
 

@@ -44,6 +44,8 @@ def _cars(lesson, ran):
     yield "24 cars to learn from, and eight", len(ran.X_train), len(ran.X_test)
     yield "$K = 10$ groups", lesson.setting(r"len\(response\)\) % (\d+)")
 
+    assert ran.train_weights[10]["disp"] > 0 > ran.train_weights[10]["wt"]
+
     def test_error(k):
         model = pcr(ran.X_train, ran.mpg_train, k)
         return np.mean((ran.mpg_test - ran.predictions(model, ran.X_test)) ** 2)
