@@ -42,6 +42,16 @@ def test_each_score_is_in_the_bin_that_claims_it(quarters, shares):
     assert (bins[0].low, bins[-1].high) == (0, maximum) and len(bins) <= 21
 
 
+def test_wrong_answers_that_all_differ_are_still_to_be_retaught():
+    class_ = papers([[0, 2]] * 5)
+    for student, result in class_:
+        result.questions["q0"].fingerprint = student
+    (row,) = BeautifulSoup(class_report("Sample", class_, {}), "html.parser").select(
+        ".mistakes td"
+    )[1:2]
+    assert "Different mistakes with no name in q0" in " ".join(row.text.split())
+
+
 def test_a_class_of_one():
     assert "Nobody made a mistake" in class_report("Sample", papers([[2, 2]]), {})
 
@@ -69,7 +79,8 @@ def test_the_report_of_a_graded_class(tmp_path):
 
     assert not page.select("script, link, [src], [href], #injected")
     assert "Not counted: 1 unreadable." in texts("p")
-    [mistake] = texts("#mistakes tbody tr")
+    nameless, mistake = sorted(texts("#mistakes .mistakes tbody tr"))
+    assert nameless.startswith("2 (40%) One mistake with no name in r_squared")
     assert mistake.startswith("2 (40%) sd_divides_by_n in standardize")
     assert sum(int(each.split()[-1]) for each in texts("#scores title")) == 5
     rates = dict(zip(texts("#questions td:first-child"), texts("#questions td:nth-child(3)")))

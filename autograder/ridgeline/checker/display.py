@@ -84,7 +84,8 @@ def question_html(name: str, result: QuestionResult, *, points: bool = True) -> 
         return f"<{opening}>{escape(printable(text))}</{kind}>" if text else ""
 
     score = tag("span", _points(result), "rl-points") if points else ""
-    parts = [f"<p>{score}{tag('b', _heading(name, result))}: {verdict(result)}</p>"]
+    said = verdict(result).removesuffix(" yet" if points else "")  # a graded answer is over
+    parts = [f"<p>{score}{tag('b', _heading(name, result))}: {said}</p>"]
     parts += [tag("p", text) for text in (result.message, *result.notes)]
     if result.hint:
         hint = re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(printable(result.hint)))

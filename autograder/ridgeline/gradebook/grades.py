@@ -54,6 +54,7 @@ class Grade(msgspec.Struct):
     penalty: float  # in points
     total: float | None  # the grade; None unless the status is GRADED
     override: Decision | None  # of the total
+    regraded: Decision | None  # the last regrade that bore on these files
     pending: list[Pending]  # why the grade is not final
     stale: bool  # the suite has changed since, and `regrade` has not been applied
 
@@ -102,6 +103,7 @@ def grades(
             if submission:
                 summary = load_summary(book, submission.run)
                 work = Work(id, submission.files_digest, summary.answers)
+            regrade = decisions[id].get((DecisionKind.REGRADE, ""))
             grade = Grade(
                 student=student,
                 status=GradeStatus(summary.status) if summary else GradeStatus.MISSING,
@@ -115,6 +117,9 @@ def grades(
                 penalty=0.0,
                 total=None,
                 override=decisions[id].get((DecisionKind.OVERRIDE, "")),
+                regraded=regrade
+                if regrade and work and regrade.files_digest == work.files_digest
+                else None,
                 pending=[],
                 stale=submission is not None and submission.exam_digest != graded.exam,
             )

@@ -28,7 +28,11 @@ class GradedSet(msgspec.Struct, frozen=True):
 
 
 def save_set(book: Gradebook, exam: "Exam") -> None:
-    questions = [QuestionRecord(name, points) for name, points in exam.automatic_points.items()]
+    prompts = {name: each.prompt for name, each in exam.short_answers.items()}
+    questions = [
+        QuestionRecord(name, points, False, prompts.get(name, ""))
+        for name, points in exam.automatic_points.items()
+    ]
     questions += [QuestionRecord(q.name, q.points, True, q.prompt) for q in exam.written.values()]
     encoded = msgspec.json.encode(questions)
     book.insert(

@@ -7,7 +7,12 @@ from ridgeline.reports import class_statistics as figures
 from ridgeline.reports.templates import template
 
 
-def class_report(title: str, papers: Sequence[figures.Paper], omitted: Mapping[str, int]) -> str:
+def class_report(
+    title: str,
+    papers: Sequence[figures.Paper],
+    omitted: Mapping[str, int],
+    written: Sequence[figures.Written] = (),
+) -> str:
     """`omitted` counts, by reason, the students who are in none of the figures."""
     questions = figures.questions(papers)
     named, unnamed = figures.wrong_answers(papers)
@@ -22,7 +27,8 @@ def class_report(title: str, papers: Sequence[figures.Paper], omitted: Mapping[s
         quartiles=statistics.quantiles(scores, method="inclusive") if scores[1:] else scores * 3,
         bins=figures.histogram(scores, maximum),
         questions=questions,
-        named=named,
+        reteach=figures.to_reteach(named, unnamed),
+        written=written,
         unnamed=unnamed,
         least_for_discrimination=figures.LEAST_FOR_DISCRIMINATION,
     )

@@ -4,9 +4,12 @@ import math
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ridgeline.checker.exam.results import Outcome, QuestionResult, Result
+from ridgeline.gradebook.grades import QuestionGrade
+from ridgeline.gradebook.marking.log import RubricItem
+from ridgeline.gradebook.marking.rubric import Rubric
 
 LEAST_FOR_DISCRIMINATION = 10
 MOST_BINS = 21
@@ -39,6 +42,16 @@ class Group:
     students: list[str]  # the sample's author first
     sample: QuestionResult
     points_lost: float
+    alike: bool = True  # false for answers that are each wrong in their own way
+
+
+@dataclass(frozen=True)
+class Written:
+    name: str
+    marked: int
+    blank: int
+    unmarked: int
+    items: list[tuple[RubricItem, int]]  # each with how many of the marked answers have it
 
 
 @dataclass(frozen=True)
@@ -109,6 +122,27 @@ def wrong_answers(papers: Sequence[Paper]) -> tuple[list[Group], list[Group]]:
         [group for group in ranked if group.sample.mistake],
         [group for group in ranked if not group.sample.mistake],
     )
+
+
+def to_reteach(named: Sequence[Group], unnamed: Sequence[Group]) -> list[Group]:
+    """Whatever went wrong, commonest first. A question's one-off wrong answers count together."""
+    shared = [each for each in unnamed if len(each.students) > 1]
+    alone = defaultdict(list)
+    for each in unnamed:
+        if len(each.students) == 1:
+            alone[each.question].append((each.students[0], each.sample))
+    various = [replace(_group(name, own), alike=False) for name, own in alone.items() if own[1:]]
+    return sorted([*named, *shared, *various], key=lambda g: (-len(g.students), -g.points_lost))
+
+
+def written_statistics(name: str, rubric: Rubric, answers: Sequence[QuestionGrade]) -> Written:
+    marks = [each.mark for each in answers if each.mark]
+    ticks = Counter(id for mark in marks for id in mark.choice.items)
+    items = [
+        (item, ticks[id]) for id, item in rubric.items.items() if ticks[id] or not item.removed
+    ]
+    blank = sum(each.points == 0 and not each.mark for each in answers)
+    return Written(name, len(marks), blank, sum(each.points is None for each in answers), items)
 
 
 def _group(question: str, answers: list[Answer]) -> Group:

@@ -21,6 +21,7 @@ def feedback_page(book: Gradebook, graded: GradedSet, grade: Grade) -> str:
         title=graded.title,
         prompts={each.name: each.prompt for each in graded.questions},
         grade=grade,
+        written=result.written if result else {},
         notes=result.notes if result else [],
         blocks={
             name: _block(name, msgspec.json.encode(each), question.points, question.max_points)

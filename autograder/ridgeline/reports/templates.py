@@ -24,6 +24,7 @@ def template(name: str) -> Template:
     environment.globals["sentences"] = sentences
     environment.filters |= {
         "counted": counted,
+        "markdown": _markdown,
         "number": show_number,
         "points": "{:g}".format,
         "percent": _percent,
@@ -31,6 +32,12 @@ def template(name: str) -> Template:
         "without_docstring": _without_docstring,
     }
     return environment.get_template(name)
+
+
+def _markdown(text: str) -> Markup:
+    from ridgeline.reports.markdown import markdown_html  # slow to import, and not needed to grade
+
+    return Markup(markdown_html(printable(text)))
 
 
 def _with_code(text: str) -> Markup:

@@ -73,17 +73,20 @@ class CachedGrader:
             return SavedRun(files_digest, run, False)
         unread = Result(Status.UNREADABLE, problem), None
         result, notebook = unread if problem else grader.grade_files(files)
-        answers = _written_answers(notebook, exam, files_digest) if notebook else {}
+        answers = _written_answers(notebook, exam, files_digest, result) if notebook else {}
         with book.transaction():
             runs.save_files(book, files_digest, files, digests)
         return runs.new_run(files_digest, exam.digest, result, answers)
 
 
-def _written_answers(notebook: Notebook, exam: Exam, files_digest: str) -> dict[str, runs.Answer]:
+def _written_answers(
+    notebook: Notebook, exam: Exam, files_digest: str, result: Result
+) -> dict[str, runs.Answer]:
     try:
         found = find_written(notebook, exam)
     except Exception:  # our own failure sends the notebook to a marker, and stops nobody else's
         return dict.fromkeys(exam.written, runs.Answer(files_digest, found=False, blank=False))
+    result.written = {name: each.text for name, each in found.items() if each.text}
     return {name: runs.Answer(each.digest, each.found, each.blank) for name, each in found.items()}
 
 

@@ -8,11 +8,15 @@ from ridgeline.common.errors import UserError
 from ridgeline.common.files import write_whole
 from ridgeline.course.git import keep_out_of_git
 from ridgeline.course.paths import Course
+from ridgeline.gradebook.grades import grades
 from ridgeline.gradebook.groups import counted_submissions
+from ridgeline.gradebook.marking.marks import Marks
 from ridgeline.gradebook.people.students import students
 from ridgeline.gradebook.runs import load_result
-from ridgeline.gradebook.sets import graded_set
+from ridgeline.gradebook.sets import GradedSet, graded_set
+from ridgeline.gradebook.store import Gradebook
 from ridgeline.reports.class_report import class_report
+from ridgeline.reports.class_statistics import Written, written_statistics
 from ridgeline.workflows.transactions import viewing
 
 _OMITTED = {Status.UNREADABLE: "unreadable", Status.GRADER_FAULT: "with a grader fault"}
@@ -20,12 +24,13 @@ _OMITTED = {Status.UNREADABLE: "unreadable", Status.GRADER_FAULT: "with a grader
 
 def report(course: Course, set_name: str, path: Path) -> None:
     with viewing(course) as book:
-        title = graded_set(book, set_name).title
+        graded = graded_set(book, set_name)
         everyone, counted = students(book, set_name), counted_submissions(book, set_name)
         handed_in = {each.id: each for each in counted.values()}  # a group's counts once
         results = [
             (everyone[each.student].key, load_result(book, each.run)) for each in handed_in.values()
         ]
+        written = _written(book, graded, [each.student for each in handed_in.values()])
     papers = [(key, result) for key, result in results if result.status is Status.GRADED]
     if not papers:
         raise UserError(
@@ -36,5 +41,17 @@ def report(course: Course, set_name: str, path: Path) -> None:
     omitted["with no submission"] = len(everyone.keys() - counted.keys())
     keep_out_of_git(course, path)
     write_whole(
-        path, class_report(title, sorted(papers, key=lambda each: each[0]), +omitted).encode()
+        path,
+        class_report(
+            graded.title, sorted(papers, key=lambda each: each[0]), +omitted, written
+        ).encode(),
     )
+
+
+def _written(book: Gradebook, graded: GradedSet, authors: list[int]) -> list[Written]:
+    scored = [each for each in grades(book, graded.name, only=authors) if each.total is not None]
+    return [
+        written_statistics(name, rubric, answers)
+        for name, rubric in Marks(book, graded, {}).rubrics.items()
+        if (answers := [each.questions[name] for each in scored if name in each.questions])
+    ]

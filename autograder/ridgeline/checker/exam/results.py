@@ -88,6 +88,7 @@ class Result:
     questions: dict[str, QuestionResult] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
+    written: dict[str, str] = field(default_factory=dict)  # each answer's text, for feedback
 
     @property
     def total(self) -> float | None:
