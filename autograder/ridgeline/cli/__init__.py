@@ -19,6 +19,7 @@ from ridgeline.cli import (  # noqa: F401  (each adds its commands)
     report,
     students,
     undo,
+    upkeep,
 )
 from ridgeline.cli.app import app as commands
 from ridgeline.common.console import say

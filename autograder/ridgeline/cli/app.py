@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from ridgeline.checker import RULES
+from ridgeline.common.console import say
 from ridgeline.common.errors import UserError
 
 app = typer.Typer(
@@ -43,3 +45,21 @@ def author_or_login(author: str | None) -> str:
         return author or getpass.getuser()
     except (KeyError, OSError) as error:
         raise UserError("This account has no login name. Give yours with --author.") from error
+
+
+def _say_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        say(f"ridgeline {version('ridgeline')}, with version {RULES} of the rules of grading")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_say_version, is_eager=True, help="Say which this is."),
+    ] = False,
+) -> None:
+    pass

@@ -39,6 +39,11 @@ class Course:
         return self.root / "autograder" / "seed.txt"
 
     @property
+    def starter_copy(self) -> Path:
+        """The starter as this course last took it, to tell the instructor's edits from ours."""
+        return self.root / "autograder" / "starter.zip"
+
+    @property
     def datasets(self) -> Path:
         return self.root / "datasets"
 

@@ -53,16 +53,14 @@ class Gradebook(Database):
         with self.transaction():
             version = self._version()  # again, as another command may have been quicker
             if 0 < version < len(MIGRATIONS):
-                self._back_up(
-                    unused_path(self.path.with_name(f"{FILE_NAME}.version-{version}.bak"))
-                )
+                self.copy_to(unused_path(self.path.with_name(f"{FILE_NAME}.version-{version}.bak")))
             for migrate in MIGRATIONS[version:]:
                 migrate(self)
             self.run_script("DELETE FROM commands; DELETE FROM changes")  # they had older columns
             self.db.execute(f"PRAGMA application_id = {_APPLICATION}")
             self.db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
-    def _back_up(self, path: Path) -> None:
+    def copy_to(self, path: Path) -> None:
         # Through another connection, since one that is writing cannot be copied.
         with closing(sqlite3.connect(self.path)) as old, closing(sqlite3.connect(path)) as copy:
             shutil.copymode(self.path, path)
