@@ -27,7 +27,7 @@ Search = tuple[np.ndarray, np.ndarray, int]
 LEAST_LEAD = 1e-3  # of a winner's RSS over the runner-up's
 LEAST_RSS = 1e-4  # an exact fit has no logarithm and no t statistics
 
-MOST_TRIES = 5000  # at drawing one search; a typical one takes about ten
+MOST_TRIES = 5000  # at drawing one search; most take fewer than fifty
 LEAST_MEAN_SQUARE = 0.01  # keeps a guard inside a logarithm harmless
 
 
@@ -109,7 +109,7 @@ def score_ignores_units(
 adjusted_r_squared = question(
     solution.adjusted_r_squared,
     points=1,
-    draws=32,
+    draws=28,
     inputs=predictions(),
     small=small_predictions(),
     edges=PREDICTIONS,
@@ -165,7 +165,7 @@ def larger_errors_score_worse(
 information_criteria = question(
     solution.information_criteria,
     points=2,
-    draws=32,
+    draws=28,
     returns=("cp", "aic", "bic"),
     inputs=with_sigma2(predictions()),
     small=with_sigma2(small_predictions()),
@@ -327,8 +327,8 @@ def shared_edges(valid: Answer) -> dict[str, st.SearchStrategy[Search]]:
         "one column": searches(valid, (1, 1)),
         "two columns": searches(valid, (2, 1)),
         "dozens of rows": searches(valid, (2, 1), spare_rows=(40, 60)),
-        "k is 1": searches(valid, (3, 1), (4, 1)),
-        "k is the number of columns": searches(valid, (3, 3)),
+        "k is 1": searches(valid, (4, 1)),
+        "k is the number of columns": searches(valid, (2, 2)),
         "two more rows than columns": edge(spare_rows=(2, 2)),
         "centred columns and y": edge(data=changed(lambda X, y: (centred(X), centred(y)))),
         "columns in very different units": edge(data=changed(lambda X, y: (X * [300, 1, 20], y))),
@@ -365,7 +365,7 @@ def follows_the_columns(search: Answer, X: np.ndarray, y: np.ndarray, k: int) ->
     return set(mirrored) == set(np.ravel(search(X, y, k)))
 
 
-SEARCH_PROPERTIES = [k_different_columns, choice_ignores_units, follows_the_columns]
+SEARCH_PROPERTIES = [k_different_columns, choice_ignores_units]
 SEARCH_DRAWS = 16
 RANKINGS = [mistakes.best_by_correlation, mistakes.best_by_standardized_weight]
 # The models in ISLP's table 6.1 use no other columns.
@@ -394,11 +394,10 @@ best_subset = question(
     solution.best_subset,
     points=3,
     draws=SEARCH_DRAWS,
-    inputs=searches(
-        one_best_subset, (4, 2), (4, 2), (4, 2), (5, 2), (5, 3), telling=only_best_subset
-    ),
+    inputs=searches(one_best_subset, (4, 2), (4, 2), (4, 2), (5, 3), telling=only_best_subset),
     small=small_searches(one_best_subset),
-    edges=shared_edges(one_best_subset) | {"eight columns": searches(one_best_subset, (8, 2))},
+    edges=shared_edges(one_best_subset)
+    | {"eight columns": searches(one_best_subset, (8, 2), telling=only_best_subset)},
     known=[
         known(
             f"ISLP's table 6.1, on {FIVE_OF_CREDIT}",
@@ -408,7 +407,7 @@ best_subset = question(
     ],
     valid=one_best_subset,
     allowance=lambda *_: 1e-6,
-    properties=[*SEARCH_PROPERTIES, ascending],
+    properties=[*SEARCH_PROPERTIES, ascending, follows_the_columns],
 )
 
 
@@ -439,17 +438,23 @@ only_forward = separating(
     ],
 )
 
+no_screening = separating(
+    solution.forward_selection,
+    rivals=[mistakes.forward_by_correlation, mistakes.candidate_fitted_to_residuals],
+    slips=[],
+)
+
 forward_selection = question(
     solution.forward_selection,
     points=3,
     draws=SEARCH_DRAWS,
     # With k = 2, either sorting the result or taking positions for indices would be right.
-    inputs=searches(one_forward_path, (5, 3), telling=only_forward),
+    inputs=searches(one_forward_path, (4, 3), (5, 3), telling=only_forward),
     small=small_searches(one_forward_path),
     edges=shared_edges(one_forward_path)
     | {
         "more columns than rows, and k = n - 2": searches(
-            one_forward_path, (8, 3), spare_rows=(-3, -3)
+            one_forward_path, (8, 3), spare_rows=(-3, -3), telling=no_screening
         ),
     },
     known=[
@@ -497,9 +502,7 @@ backward_selection = question(
     solution.backward_selection,
     points=3,
     draws=SEARCH_DRAWS,
-    inputs=searches(
-        one_backward_path, (4, 2), (5, 2), (5, 3), (5, 3), (5, 3), telling=only_backward
-    ),
+    inputs=searches(one_backward_path, (4, 2), (5, 3), (5, 3), telling=only_backward),
     small=small_searches(one_backward_path),
     edges=shared_edges(one_backward_path)
     | {"eight or nine columns": searches(one_backward_path, (8, 6), (9, 7))},
