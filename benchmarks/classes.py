@@ -24,6 +24,12 @@ SLIPS: dict[str, list[Edits]] = {
         {"condition_number": ("_standardized(X)", "X")},
         {"coefficient_variances": ("axis=1", "axis=0")},
     ],
+    "subset_selection": [
+        {"adjusted_r_squared": ("n - p - 1", "n - p")},
+        {"information_criteria": ("2 * (p + 1)", "2 * p")},
+        {"best_subset": ("list(min(", "list(max(")},
+        {"backward_selection": ("len(kept) > k", "len(kept) > k + 1")},
+    ],
     "ridge": [
         {"ridge_closed_form": ("lam * np.eye(X.shape[1])", "lam")},
         {"ridge_cost": ("/ (2 * len(X))", "/ 2 * len(X)")},

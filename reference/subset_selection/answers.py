@@ -1,4 +1,4 @@
-"""The subset selection lesson's reading and written questions, with their answers."""
+"""The subset selection lesson's short and written questions, with their answers."""
 
 from ridgeline.authoring import number, written
 

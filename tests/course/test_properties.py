@@ -68,10 +68,10 @@ def test_there_are_enough_different_cases(set_name, name):
 
 
 def test_there_are_thirty_questions():
-    assert sum(len(suite_of(each).questions) for each in SETS) == 30
+    assert sum(len(suite_of(each).questions) for each in SETS) == 35
 
 
 def test_there_are_enough_named_mistakes():
     named = {(mistake.of, mistake.name) for each in SETS for mistake in suite_of(each).mistakes}
     assert len(named) >= 150
-    assert len({function for function, _ in named}) == 30
+    assert len({function for function, _ in named}) == 35

@@ -10,9 +10,9 @@ from sklearn.linear_model import LinearRegression
 
 from reference.subset_selection import mistakes
 from reference.subset_selection import solution as subsets
-from ridgeline.checker.calls import call_all
-from ridgeline.checker.exam import Kind
-from ridgeline.checker.judge import compare
+from ridgeline.checker.exam.model import CaseKind
+from ridgeline.checker.scoring.compare import compare
+from ridgeline.checker.worker.calls import call_all
 from suites import subset_selection as suite
 from suites._known import entries, from_r
 from support import exam_of
@@ -66,7 +66,7 @@ def test_credit_gives_table_6_1_of_islp(best, forward):
 
 
 def test_best_subset_agrees_with_brute_force():
-    for X, y, k in hidden("best_subset", Kind.DRAWN, Kind.EDGE):
+    for X, y, k in hidden("best_subset", CaseKind.DRAWN, Kind.EDGE):
         masks = [mask for mask in product([False, True], repeat=X.shape[1]) if sum(mask) == k]
         best = max(masks, key=lambda mask: least_squares(X[:, mask], y).rsquared)
         assert subsets.best_subset(X, y, k) == list(np.flatnonzero(best))
@@ -91,7 +91,7 @@ def test_forward_selection_agrees_with_scikit_learn(X, y):
 
 def test_backward_selection_agrees_with_scikit_learn():
     name = "backward_selection"
-    for X, y, k in [*hidden(name, Kind.KNOWN), *hidden(name, Kind.DRAWN)[-3:]]:
+    for X, y, k in [*hidden(name, CaseKind.KNOWN), *hidden(name, Kind.DRAWN)[-3:]]:
         assert subsets.backward_selection(X, y, k) == chosen_by_scikit_learn(X, y, k, "backward")
 
 
