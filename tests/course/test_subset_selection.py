@@ -66,7 +66,7 @@ def test_credit_gives_table_6_1_of_islp(best, forward):
 
 
 def test_best_subset_agrees_with_brute_force():
-    for X, y, k in hidden("best_subset", CaseKind.DRAWN, Kind.EDGE):
+    for X, y, k in hidden("best_subset", CaseKind.DRAWN, CaseKind.EDGE):
         masks = [mask for mask in product([False, True], repeat=X.shape[1]) if sum(mask) == k]
         best = max(masks, key=lambda mask: least_squares(X[:, mask], y).rsquared)
         assert subsets.best_subset(X, y, k) == list(np.flatnonzero(best))
@@ -91,7 +91,7 @@ def test_forward_selection_agrees_with_scikit_learn(X, y):
 
 def test_backward_selection_agrees_with_scikit_learn():
     name = "backward_selection"
-    for X, y, k in [*hidden(name, CaseKind.KNOWN), *hidden(name, Kind.DRAWN)[-3:]]:
+    for X, y, k in [*hidden(name, CaseKind.KNOWN), *hidden(name, CaseKind.DRAWN)[-3:]]:
         assert subsets.backward_selection(X, y, k) == chosen_by_scikit_learn(X, y, k, "backward")
 
 
