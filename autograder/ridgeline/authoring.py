@@ -13,6 +13,7 @@ from hypothesis.strategies import SearchStrategy
 
 from ridgeline.checker.exam.close import close
 from ridgeline.checker.exam.model import ShortAnswer, Written
+from ridgeline.checker.scoring.short_answers import is_within
 from ridgeline.common.errors import UserError
 from ridgeline.common.text import clipped
 
@@ -183,8 +184,21 @@ def mistake(of: Function, hint: str) -> Callable[[AnyFunction], AnyFunction]:
     return mark
 
 
-def number(name: str, *, points: float, prompt: str, answer: float, within: float) -> ShortAnswer:
-    """Ask for a number in the variable `name`. List these in `QUESTIONS` in `answers.py`."""
+def number(
+    name: str,
+    *,
+    points: float,
+    prompt: str,
+    answer: float,
+    within: float,
+    decimals: int | None = None,
+    wrong: Mapping[float, str] | None = None,
+) -> ShortAnswer:
+    """Ask for a number in the variable `name`. List these in `QUESTIONS` in `answers.py`.
+
+    decimals: how many the prompt asks for. The student's check looks for that many.
+    wrong: likely wrong values, each with the reason that a student who gave it will read.
+    """
     _require_name(name)
     _require_points(points)
     _require_text("a prompt", prompt)
@@ -193,13 +207,39 @@ def number(name: str, *, points: float, prompt: str, answer: float, within: floa
         _is_number(within) and within >= 0,
         f"make within the error allowed, which is 0 or more, not {_shown(within)}.",
     )
-    return ShortAnswer(name, float(points), prompt, (), float(answer), float(within))
+    _require(
+        decimals is None or (type(decimals) is int and decimals >= 0),
+        f"make decimals a whole number, 0 or more, not {_shown(decimals)}.",
+    )
+    _require(
+        decimals is None or is_within(round(answer, decimals), answer, within),
+        f"raise within or decimals: the answer to {decimals} decimals would be marked wrong.",
+    )
+    reasons = _reasons(wrong)
+    for value in reasons:
+        _require(
+            _is_number(value) and not is_within(value, answer, within),
+            f"make each key of wrong a number that is marked wrong, not {_shown(value)}.",
+        )
+    reasons = {float(value): reason for value, reason in reasons.items()}
+    return ShortAnswer(
+        name, float(points), prompt, (), float(answer), float(within), decimals, reasons
+    )
 
 
 def choice(
-    name: str, *, points: float, prompt: str, options: Sequence[str], answer: str
+    name: str,
+    *,
+    points: float,
+    prompt: str,
+    options: Sequence[str],
+    answer: str,
+    wrong: Mapping[str, str] | None = None,
 ) -> ShortAnswer:
-    """Ask for one of `options`, as a string in the variable `name`."""
+    """Ask for one of `options`, as a string in the variable `name`.
+
+    wrong: other options, each with the reason that a student who chose it will read.
+    """
     _require_name(name)
     _require_points(points)
     _require_text("a prompt", prompt)
@@ -209,7 +249,23 @@ def choice(
         f"give two or more options that differ in more than letter case, not {options!r}.",
     )
     _require(answer in options, f"make the answer {answer!r} one of the options {options!r}.")
-    return ShortAnswer(name, float(points), prompt, tuple(options), answer, 0.0)
+    reasons = _reasons(wrong)
+    for option in reasons:
+        _require(
+            option in options and option != answer,
+            f"make each key of wrong an option other than the answer, not {_shown(option)}.",
+        )
+    return ShortAnswer(name, float(points), prompt, tuple(options), answer, wrong=reasons)
+
+
+def _reasons(wrong: Mapping[Any, str] | None) -> dict[Any, str]:
+    _require(
+        wrong is None or isinstance(wrong, Mapping),
+        f"make wrong a dict from each wrong answer to its reason, not {_shown(wrong)}.",
+    )
+    for reason in (wrong or {}).values():
+        _require_text("a reason for students to read", reason)
+    return dict(wrong or {})
 
 
 def written(name: str, *, prompt: str, rubric: Mapping[str, float], model_answer: str) -> Written:

@@ -67,6 +67,7 @@ BODIES = {
     "a syntax error": ["return (y -"],
 }
 NUMBERS = "1", "1.01", "1.02", "'1.0'", "[1.0]", "[1, 2]", "np.nan", "None", "1 / 0", "'one'"
+NUMBERS += "'1,0'", "1,0", "-1", "100"
 CHOICES = "'steady'", "' Steady.'", "'bold'", "'neither'", "1"
 
 NOTEBOOKS = {
@@ -96,6 +97,11 @@ NOTEBOOKS = {
     "messy: a barred name": ["from scipy.linalg import norm", rmse("return norm(y - y_hat)")],
     "messy: an unused barred import": ["import scipy", RIGHT],
     "messy: writefile": [f"%%writefile own.py\nimport numpy as np\n{RIGHT}", "from own import *"],
+    "messy: a constant reused": ["half = 0.5", rmse(f"return {ROOT} * 2 * half"), "half = 16"],
+    "messy: a progress bar": ["from tqdm import tqdm", rmse(f"for _ in tqdm([1]): return {ROOT}")],
+    "messy: another library": ["import yaml", rmse(f"return {ROOT} * yaml.safe_load('1')")],
+    "number: half done": ["e = 0", "for n in 1, 0: e += 1 / n", "answer_steady_error = e"],
+    "number: by a wrong function": [WRONG, f"answer_steady_error = {RMSE}(np.full(2, 2), 0) / 2"],
     "written: in place": [RIGHT, text(f"{LABEL}\n\nSquares.\n{END}"), text("The lesson.")],
     "written: untouched": [RIGHT, text(f"{LABEL}\n\nReplace this line with your answer.\n{END}")],
     "written: in new cells": [RIGHT, text(LABEL), text("One."), "# Two.", text(END)],

@@ -164,7 +164,7 @@ def test_the_worker_gets_no_expected_value(grade, monkeypatch):
         if ("input", "memory") not in found:  # later workers see only the public cases
             for data in memory_of(worker._pid):
                 search("memory", data)
-            for path in filter(Path.is_file, worker._scratch.rglob("*")):
+            for path in filter(Path.is_file, worker._scratch.path.rglob("*")):
                 search("folder", path.read_bytes())
         return close(worker)
 

@@ -31,9 +31,9 @@ class Laptop:
                 (libraries / each.name).symlink_to(each)
         self.python = str(home / "python" / "bin" / "python")
 
-    def run(self, folder, *arguments, **variables):
+    def run(self, folder, *arguments, python=None, **variables):
         return subprocess.run(
-            [self.python, *map(str, arguments)],
+            [python or self.python, *map(str, arguments)],
             cwd=folder,
             env=self.environment | variables,
             capture_output=True,

@@ -32,6 +32,24 @@ def test_what_works_only_in_the_live_kernel_is_caught(check, folder):
     assert "mend the helper first" in done.stdout and "✓ r_squared" in done.stdout
 
 
+def test_what_only_the_students_machine_has_fails_the_check(check, folder, tmp_path):
+    (tmp_path / "one.txt").write_text("1")
+    cells = solved(
+        predict="import yaml\ndef predict(X, w, b):\n    return X @ w + b * yaml.safe_load('1')",
+        r_squared=f"one = np.loadtxt({str(tmp_path / 'one.txt')!r})\n"
+        "def r_squared(y, y_hat):\n    return one - np.mean((y - y_hat) ** 2) / np.var(y)",
+        answer_disp_alone_t="import os\nanswer_disp_alone_t = os.mkdir('out') or 1",
+        answer_heavy_r_squared="import pandas as pd, tempfile\ntempfile.TemporaryFile()\n"
+        "answer_heavy_r_squared = pd.read_csv('data/mtcars.csv').plot().get_xlim()[0]",
+    )
+    (folder / NOTEBOOK).write_bytes(notebook(*cells))
+    done = check()
+    assert done.returncode == 1
+    assert "✗ predict" in done.stdout and "The grader does not have yaml" in done.stdout
+    assert "✗ r_squared" in done.stdout and "no files but the set's own" in done.stdout
+    assert "cannot make folders" in done.stdout and "✓ answer_heavy_r_squared" in done.stdout
+
+
 def test_the_one_file_with_answers_is_checked_whatever_its_name(check, folder, complete):
     nbformat.write(complete, folder / "least_squares (1).ipynb")
     done = check()

@@ -105,6 +105,36 @@ def test_an_endless_loop_is_stopped(run):
     assert "ran out of time" in shown and "while True" in shown
 
 
+SWALLOWS = "while True:\n        try: {}\n        except: pass"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "while True: time.sleep(0.01)",
+        "time.sleep(1000)",
+        SWALLOWS.format("sum(range(10**5))"),
+        SWALLOWS.format("time.sleep(1000)"),
+        SWALLOWS.format("inner()"),
+        "while True:\n        try: inner()\n        except BaseException as e: kept.append(e)",
+    ],
+)
+def test_a_loop_that_sleeps_or_swallows_exceptions_is_stopped(run, body):
+    hurry = "from selfcheck.checker.session import process\nprocess.IDLE_SECONDS = 0.2"
+    inner = f"import sys, time\nkept = []\ndef inner():\n    {SWALLOWS.format('time.sleep(9)')}"
+    try:
+        shown = text(run(hurry, inner, f"def predict(X, w, b):\n    {body}", "check(predict)"))
+    finally:
+        run("process.IDLE_SECONDS = 10.0")
+    assert "predict: ran out of time" in shown
+    assert text(run(RIGHT["predict"], "ready(predict), sys.gettrace()")) == "(True, None)"
+
+
+def test_a_breakpoint_does_not_hold_up_the_check(run):
+    code = "def predict(X, w, b):\n    breakpoint()\n    return X @ w + b"
+    assert text(run(code, "ready(predict)")) == "True"
+
+
 def test_a_slow_wrong_answer_is_not_run_on_every_case(run, exam):
     slow = """
 import time

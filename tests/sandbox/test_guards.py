@@ -61,7 +61,7 @@ FILES = {
     "os.mkdir('folder')": "EACCES",
     f"open({str(ENGINE / '__init__.py')!r})": "EACCES",
     f"open({installed('scipy')!r})": "EACCES",
-    "open(os.__file__); import sqlite3, yaml": "allowed",
+    "open(os.__file__); import sqlite3, pandas": "allowed",
     "os.listdir(os.path.dirname(os.__file__))": "allowed",
     "open(os.devnull, 'w')": "allowed",
     "open('own', 'w'); open('own', 'w'); open('own'); os.unlink('own')": "allowed",
@@ -149,6 +149,12 @@ def reply_of(launcher, *body, seconds=20.0):
 def test_a_worker_that_fills_its_folder_is_stopped(launcher, files, megabytes):
     fill = f"for n in range({files}): open(str(n), 'w').truncate({megabytes} * 2**20)"
     assert "wrote too much" in str(reply_of(launcher, fill, "time.sleep(3)").crash)
+
+
+@pytest.mark.parametrize("folder", [".", "data"])
+def test_a_folder_that_is_filled_at_once_counts_too(launcher, folder):
+    fill = f"for n in range(8): open(f'{folder}/{{n}}', 'w').truncate(15 * 2**20)"
+    assert "wrote too much" in str(reply_of(launcher, fill, "return X @ w + b").crash)
 
 
 def test_code_that_holds_off_its_own_clock_is_stopped_from_outside(launcher, monkeypatch):

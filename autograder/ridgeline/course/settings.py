@@ -21,6 +21,7 @@ class SetSettings(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
     order: int = 1000
     datasets: tuple[str, ...] = ()  # files of datasets/ that students get, under data/
     barred: tuple[str, ...] = ()  # top-level modules refused inside graded code
+    libraries: tuple[str, ...] = ()  # further ones that graded code may import
     changed_argument_credit: Credit = 0.75
     edge_credit: Credit = 0.5
 

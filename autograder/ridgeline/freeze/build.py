@@ -211,7 +211,9 @@ def _check_known(
 
 def _helper_source(suite: Suite, question: QuestionSpec) -> str:
     users = [other for other in suite.questions if question.name in suite.helpers(other)]
-    if not users:
+    if not users:  # a short answer may still be computed with it
+        with contextlib.suppress(UserError):
+            return standalone([question.solution])[0] if suite.short_answers else ""
         return ""
     source, included = standalone([question.solution])
     for function in included:

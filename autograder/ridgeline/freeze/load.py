@@ -14,7 +14,9 @@ from pathlib import Path
 from ridgeline.batch.pool import available_cores
 from ridgeline.checker import RULES
 from ridgeline.checker.exam import file
-from ridgeline.checker.exam.model import Exam
+from ridgeline.checker.exam.model import LIBRARIES, Exam
+from ridgeline.checker.exam.versions import installed_versions
+from ridgeline.checker.notebook.usage import Usage
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import ProblemSet
 from ridgeline.freeze.fingerprint import statement_digests
@@ -35,8 +37,11 @@ def load_exam(problem_set: ProblemSet) -> Exam:
 def with_surroundings(exam: Exam, problem_set: ProblemSet) -> Exam:
     """Add what can change without the cases being drawn again."""
     settings, files = problem_set.settings, problem_set.public_files()
-    policy = (settings.barred, settings.changed_argument_credit, settings.edge_credit)
-    digest = hashlib.sha256(ascii((exam.digest, RULES, policy, list(files))).encode())
+    imported = {name.partition(".")[0] for name in Usage(_body(problem_set.solution)).imports}
+    libraries = sorted({*LIBRARIES, *settings.libraries, *imported} - sys.stdlib_module_names)
+    policy = (settings.barred, libraries, settings.changed_argument_credit, settings.edge_credit)
+    rules = (RULES, installed_versions(), policy)
+    digest = hashlib.sha256(ascii((exam.digest, rules, list(files))).encode())
     for name, data in files.items():
         meaning = " ".join(statement_digests(data)).encode() if name.endswith(".py") else data
         digest.update(hashlib.sha256(meaning).digest())
@@ -53,6 +58,7 @@ def with_surroundings(exam: Exam, problem_set: ProblemSet) -> Exam:
             if other.name != problem_set.name
         },
         files=files,
+        libraries=tuple(libraries),
     )
 
 
@@ -77,8 +83,11 @@ def _freeze(problem_set: ProblemSet, redraw: bool = False) -> None:
 
 
 def _public_functions(solution: Path) -> tuple[str, ...]:
+    names = (node.name for node in _body(solution) if isinstance(node, ast.FunctionDef))
+    return tuple(name for name in names if not name.startswith("_"))
+
+
+def _body(solution: Path) -> list[ast.stmt]:
     with contextlib.suppress(OSError, SyntaxError):  # a set still being written stops no other
-        body = ast.parse(solution.read_bytes()).body
-        names = (node.name for node in body if isinstance(node, ast.FunctionDef))
-        return tuple(name for name in names if not name.startswith("_"))
-    return ()
+        return ast.parse(solution.read_bytes()).body
+    return []

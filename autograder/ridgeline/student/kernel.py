@@ -3,18 +3,23 @@
 import builtins
 import contextlib
 import ctypes
+import math
 import os
+import signal
 import sys
 import threading
+import traceback
 import warnings
 from collections.abc import Iterator
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
 import numpy as np
 
+from ..checker.session import process
 from ..checker.worker.clock import Clock, TimeUp
 from ..checker.worker.crashes import BarredImport
+from ..checker.worker.libraries import ignore
 
 _ABSENT = object()
 _TICK = 0.05
@@ -44,7 +49,7 @@ def _swapped(names: dict[str, Any], values: dict[str, Any]) -> Iterator[None]:
 
 @contextlib.contextmanager
 def silenced(names: dict[str, Any]) -> Iterator[None]:
-    """No prints, warnings or plots, from code whose globals are `names`."""
+    """No prints, warnings, plots or breakpoints, from code whose globals are `names`."""
     with contextlib.ExitStack() as stack:
         if running_shell():
             from IPython.utils.capture import capture_output
@@ -57,6 +62,7 @@ def silenced(names: dict[str, Any]) -> Iterator[None]:
         stack.enter_context(np.errstate(all="ignore"))
         if "print" not in names:  # formatting an array can cost more than the fit
             stack.enter_context(_swapped(names, {"print": _skipping_print}))
+        stack.enter_context(_swapped(vars(sys), {"breakpointhook": ignore}))
         stack.enter_context(_no_plots())
         yield
 
@@ -112,28 +118,73 @@ def _library(value: object) -> str:
 class KernelClock(Clock):
     """Stops code that is out of time, and leaves the kernel's own interrupt key alone."""
 
-    def __init__(self) -> None:
+    def __init__(self, files: tuple[str, ...]) -> None:
+        """`files` are the student's."""
         super().__init__()
-        self._thread = ctypes.c_ulong(threading.get_ident())
+        self._files, self._thread = files, threading.get_ident()
+        self._idle = 0.0
         self._lock = threading.Lock()
         self._finished = threading.Event()
+        self._tracer = sys.gettrace()
+        self._handler: Any = None
+        # Only a signal ends a sleep. This one does nothing if it comes after the check.
+        self._signal = (
+            getattr(signal, "SIGURG", None)
+            if threading.current_thread() is threading.main_thread()
+            else None
+        )
+
+        def raise_again(_: object) -> None:
+            self._raise_at_next_line()
+
+        # When an `except` swallows one and drops it, the next line lies outside that `try`.
+        self._time_up = type(TimeUp.__name__, (TimeUp,), {"__del__": raise_again})
 
     def __enter__(self) -> "KernelClock":
+        if self._signal:
+            self._handler = signal.signal(self._signal, self._raise)
         threading.Thread(target=self._watch, daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._finished.set()
         self.stop()
+        sys.settrace(self._tracer)
+        if self._signal:
+            signal.signal(self._signal, self._handler or signal.SIG_DFL)
 
     def stop(self) -> None:
         with self._lock:
             super().stop()
 
     def _watch(self) -> None:
+        cpu = self.now()
         while not self._finished.wait(_TICK):
+            before, cpu = cpu, self.now()
+            self._idle += _TICK if cpu - before < _TICK / 5 else 0
             with self._lock:
-                if self.overrun > 0:
+                if self._idle > process.IDLE_SECONDS and self.overrun > -math.inf:
+                    self.allow(-_TICK)
+                if self.overrun > 0 and self._signal:
+                    signal.pthread_kill(self._thread, self._signal)
+                elif self.overrun > 0:
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                        self._thread, ctypes.py_object(TimeUp)
+                        ctypes.c_ulong(self._thread), ctypes.py_object(self._time_up)
                     )
+
+    def _raise(self, *_: object) -> None:
+        if self.overrun > 0:
+            self._raise_at_next_line()
+            raise self._time_up
+
+    def _raise_at_next_line(self) -> None:
+        if self.overrun > 0:
+            for frame, _ in traceback.walk_stack(sys._getframe()):
+                if frame.f_code.co_filename in self._files:
+                    frame.f_trace = self._trace
+            sys.settrace(lambda *_: None)
+
+    def _trace(self, frame: FrameType, event: str, _: object) -> Any:
+        if event == "line" and self.overrun > 0:
+            raise self._time_up
+        return self._trace

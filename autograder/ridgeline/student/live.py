@@ -8,7 +8,7 @@ from typing import Any
 from ..checker.display import STYLE, question_html, question_text, verdict
 from ..checker.exam.model import Cases, Exam, FunctionQuestion
 from ..checker.exam.results import Diagnosis, Outcome, Place, QuestionResult
-from ..checker.grade import Grading
+from ..checker.grading.public import Grading
 from ..checker.scoring.compare import Comparison
 from ..checker.session.session import Enough
 from ..checker.worker.calls import Reply, call_all
@@ -146,7 +146,7 @@ class _KernelWork:
             with (
                 silenced(names),
                 without_libraries(self._exam.barred, names) as hidden,
-                KernelClock() as clock,
+                KernelClock(files) as clock,
             ):
                 reply = call_all(
                     watched,

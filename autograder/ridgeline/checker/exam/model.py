@@ -11,6 +11,8 @@ from ..worker.values import Outputs
 from .close import load_properties
 
 LEAST_CALL_SECONDS = 2.0
+# Ridgeline depends on these, so every grader has them.
+LIBRARIES = ("numpy", "pandas", "matplotlib", "mpl_toolkits", "pylab", "IPython")
 
 
 class CaseKind(StrEnum):
@@ -83,7 +85,7 @@ class FunctionQuestion:
     hints: dict[str, str]  # by the mistake's name
     public: Cases
     hidden: Cases | None = None
-    source: str = ""  # a correct version that stands alone, kept only for helpers
+    source: str = ""  # a correct version that stands alone, kept where another answer may use it
 
     @property
     def graded_cases(self) -> Cases:
@@ -101,6 +103,8 @@ class ShortAnswer:
     options: tuple[str, ...]  # empty for a number
     answer: float | str | None = None
     within: float = 0.0
+    decimals: int | None = None  # how many the prompt asks for
+    wrong: dict[Any, str] = field(default_factory=dict)  # a likely wrong answer: its reason
 
 
 @dataclass(frozen=True)
@@ -128,6 +132,12 @@ class Exam:
     edge_credit: float
     other_sets: dict[str, tuple[str, ...]] = field(default_factory=dict)  # their functions
     files: dict[str, bytes] = field(default_factory=dict)  # what lies beside the notebook
+    libraries: tuple[str, ...] = LIBRARIES  # what graded code may import
+
+    @property
+    def modules(self) -> list[str]:
+        """The lesson's own, which lie beside the notebook."""
+        return [name.partition("/")[0].removesuffix(".py") for name in self.files if ".py" in name]
 
     @cached_property
     def property_functions(self) -> dict[str, Any]:
@@ -151,7 +161,9 @@ class Exam:
                 name: replace(each, hidden=None, source="") for name, each in self.functions.items()
             },
             short_answers={
-                name: ShortAnswer(name, each.points, each.prompt, each.options)
+                name: ShortAnswer(
+                    name, each.points, each.prompt, each.options, decimals=each.decimals
+                )
                 for name, each in self.short_answers.items()
             },
             written={

@@ -88,6 +88,7 @@ class Result:
     questions: dict[str, QuestionResult] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
+    versions: dict[str, str] = field(default_factory=dict)  # of Python and the libraries that ran
 
     @property
     def total(self) -> float | None:

@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import contextlib
 import hashlib
 import marshal
 import re
@@ -14,6 +15,7 @@ from functools import cached_property, lru_cache
 
 from ...common.text import clipped
 from ..worker.crashes import CELL_PREFIX, Crash
+from .portable import WANTING_NUMBERS, with_arrays_as_numbers, with_triple_quoted_f_strings
 from .usage import Usage, root
 
 # Magics that run their Python as usual.
@@ -61,6 +63,9 @@ class Statement:
             node = ast.fix_missing_locations(
                 ast.copy_location(ast.If(self.guard, [node], []), node)
             )
+        if WANTING_NUMBERS & (self.usage.reads | self.usage.later_reads):
+            with contextlib.suppress(RecursionError):
+                node = with_arrays_as_numbers(node)
         try:
             with warnings.catch_warnings(action="ignore"):
                 flags = __future__.annotations.compiler_flag
@@ -102,6 +107,15 @@ _read_cached = lru_cache(maxsize=512)(_read)
 
 
 def _parse(source: str) -> ast.Module:
+    try:
+        return _parse_with_magics(source)
+    except SyntaxError:
+        if (requoted := with_triple_quoted_f_strings(source)) == source:
+            raise
+    return _parse_with_magics(requoted)
+
+
+def _parse_with_magics(source: str) -> ast.Module:
     try:
         return ast.parse(source)
     except SyntaxError:
@@ -163,7 +177,8 @@ def _statement(node: ast.stmt, file: str, guard: ast.expr | None) -> Statement:
 def _role(node: ast.stmt) -> Role:
     match node:
         case ast.FunctionDef() if all(map(_is_filler, node.body)):
-            return Role.STUB
+            dispatches = any("singledispatch" in ast.unparse(each) for each in node.decorator_list)
+            return Role.DEFINITION if dispatches else Role.STUB
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
             return Role.DEFINITION
         case ast.Import() | ast.ImportFrom():

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from itertools import product
 
 # Calls that only show their arguments, or that belong to the lesson.
-_SHOWING_ROOTS = frozenset(
+SHOWING_ROOTS = frozenset(
     """
     print display check ready plots plt ax axes axs fig sns
     """.split()
@@ -30,6 +30,8 @@ _VIEWS = frozenset(
 _CHANGING = frozenset("next setattr delattr shuffle heappop fill_diagonal copyto put at".split())
 # Methods that keep their argument inside the object.
 _KEEPING = frozenset("append extend insert add update setdefault".split())
+# Methods that change their object, whatever it is called.
+_IN_PLACE = _KEEPING | frozenset("pop remove sort reverse clear fill register".split())
 _MOST_PAIRS = 2500
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
@@ -69,7 +71,8 @@ class Usage:
         self.binds: set[str] = set()
         self.reads: set[str] = set()
         self.calls: set[str] = set()
-        self.stores: set[str] = set()  # an item or attribute is assigned
+        self.called_paths: set[str] = set()  # such as "random.seed", inside functions too
+        self.stores: set[str] = set()  # an item or attribute is assigned, added or removed
         self.touches: set[str] = set()  # a call may change the object
         self.passes: set[tuple[str, str]] = set()  # (function, argument)
         self.harmless_calls: set[tuple[str, str]] = set()  # (method, object), if a library's
@@ -82,6 +85,7 @@ class Usage:
         self.later_touches: set[str] = set()
         self.later_passes: set[tuple[str, str]] = set()
         self.changes_arguments = False
+        self.stores_in_arguments = False
         self.unused_parameters: set[str] = set()
         self._globals: set[str] = set()
         self._returned: set[str] = set()
@@ -122,7 +126,7 @@ class Usage:
         self._share(node.targets, node.value)
 
     def _annotated(self, node: ast.AnnAssign) -> bool:
-        if node.value:  # annotations are never evaluated
+        if node.value:  # only a class or a decorator looks at annotations
             self._visit(ast.Assign([node.target], node.value))
         return True
 
@@ -132,7 +136,7 @@ class Usage:
     def _expression(self, node: ast.Expr) -> None:
         """A call whose result is dropped is there to change something."""
         call = node.value
-        if isinstance(call, ast.Call) and root(call) not in _SHOWING_ROOTS:
+        if isinstance(call, ast.Call) and root(call) not in SHOWING_ROOTS:
             if called_name(call) not in _PURE:
                 self.touches |= _shared(call) - {root(call)}
 
@@ -140,10 +144,18 @@ class Usage:
         name, start = called_name(node), root(node)
         if isinstance(node.func, ast.Name):
             self.calls.add(name)
-        if start in _SHOWING_ROOTS:
+            self.called_paths.add(name)
+        elif isinstance(node.func, ast.Attribute):
+            owner = getattr(node.func.value, "attr", None) or getattr(node.func.value, "id", "")
+            self.called_paths.add(f"{owner}.{name}")
+            if name in _IN_PLACE and start not in ("np", "numpy"):
+                self.stores.add(start)
+        if start in SHOWING_ROOTS and start != name:
             return
         arguments = {each for value in (*node.args, *node.keywords) for each in _shared(value)}
         self.passes |= {(start, argument) for argument in arguments}
+        if start in SHOWING_ROOTS:  # a function of the student's own may have such a name
+            return
         if name in _CHANGING:
             self.stores |= arguments
         for keyword in node.keywords:
@@ -191,6 +203,8 @@ class Usage:
         before = set(self.binds)
         for child in ast.iter_child_nodes(node):
             self._visit(child)
+            if isinstance(child, ast.AnnAssign):
+                self._visit(child.annotation)
         self.methods |= self.binds - before
         self.binds = before | {node.name}
         return True
@@ -200,14 +214,14 @@ class Usage:
         defaults = [value for value in (*signature.defaults, *signature.kw_defaults) if value]
         for value in defaults:
             self._visit(value)
+        declared = [*signature.posonlyargs, *signature.args, *signature.kwonlyargs]
         if isinstance(node, ast.Lambda):
             body = Usage([ast.Expr(node.body)])
         else:
             body = Usage(node.body)
             self.binds.add(node.name)
             for decorator in node.decorator_list:
-                self._visit(decorator)
-        declared = [*signature.posonlyargs, *signature.args, *signature.kwonlyargs]
+                self._decorator(decorator, declared)
         parameters = {a.arg for a in (*declared, signature.vararg, signature.kwarg) if a}
         local = (parameters | body.binds) - body._globals
         changed = body._behind(body.stores | body.touches | body.later_stores | body.later_touches)
@@ -219,13 +233,21 @@ class Usage:
             self.later_passes |= {(function, name) for name in body._behind({argument}) - local}
 
         self.imports |= body.imports
+        self.called_paths |= body.called_paths
         self.later_reads |= (body.reads | body.later_reads) - local
         self.later_calls |= (body.calls | body.later_calls) - local
         self.later_stores |= (body.stores | body.later_stores) - local | body._globals & body.binds
         self.later_touches |= changed - local
         self.changes_arguments |= bool(changed & parameters) or body.changes_arguments
+        self.stores_in_arguments |= bool(body.stores & parameters - body.binds)
         self.unused_parameters |= parameters - body.reads - body.later_reads
         return True
+
+    def _decorator(self, decorator: ast.expr, parameters: list[ast.arg]) -> None:
+        self._visit(ast.Call(decorator, [], []) if type(decorator) is ast.Attribute else decorator)
+        for parameter in parameters:
+            if parameter.annotation:
+                self._visit(parameter.annotation)
 
     def _behind(self, names: set[str]) -> set[str]:
         """These names, and those whose objects they may share."""

@@ -8,6 +8,8 @@ from functools import cached_property
 from ..notebook.statements import Role, Statement
 from .names import Index, Names, closure
 
+_IN_STAGES = ast.For | ast.While | ast.With | ast.Try | ast.comprehension
+
 
 class Changes:
     def __init__(self, names: Names) -> None:
@@ -122,6 +124,25 @@ class Changes:
             for package in _packages(each)
             for name in each.usage.binds
         )
+
+
+def left_unfinished(names: Names, statement: Statement) -> frozenset[str]:
+    """The variables that cannot be trusted if this statement stops part of the way.
+
+    Unlike `Changes`, it names only what is plainly changed: a false alarm here holds up a grade.
+    """
+    usage = statement.usage
+    if statement.error or statement.role is not Role.OTHER:
+        return frozenset()
+    changed = set(usage.binds)
+    if usage.stores and any(isinstance(node, _IN_STAGES) for node in ast.walk(statement.node)):
+        changed |= usage.stores
+    for called in usage.calls | usage.touches:
+        reached = [each for name in names.reachable(called) for each in names.bound_by(name)]
+        changed.update(*(each.usage.later_stores for each in reached))
+        if any(each.usage.stores_in_arguments for each in reached):
+            changed |= {called, *(argument for to, argument in usage.passes if to == called)}
+    return frozenset(name for name in changed if names.is_data(name) or not names.binders[name])
 
 
 def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, set[str]]:

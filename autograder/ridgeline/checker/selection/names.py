@@ -3,11 +3,13 @@
 import ast
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import TypeVar
 
 from ..notebook.statements import Role, Statement
 from ..notebook.usage import Usage, root
 
 Index = defaultdict[str, list[int]]  # name: positions of statements, in order
+Node = TypeVar("Node")
 
 
 class Names:
@@ -70,7 +72,7 @@ class Names:
         return closure({name}, read_by)
 
 
-def closure(start: set[str], neighbours: Callable[[str], Iterable[str]]) -> set[str]:
+def closure(start: set[Node], neighbours: Callable[[Node], Iterable[Node]]) -> set[Node]:
     found, pending = set(start), list(start)
     while pending:
         fresh = set(neighbours(pending.pop())) - found

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from ...common.text import clipped
@@ -12,26 +12,47 @@ from ..notebook.read import Cell, Notebook
 from ..notebook.statements import Role
 from ..worker.crashes import Crash
 from ..worker.program import Program, Step
+from .mutations import left_unfinished
 from .names import Names
-from .select import everything, select
+from .select import everything, may_need, select
+
+Cause = tuple[Crash, list[Place]]  # a failure, and its place
 
 _LONGEST_CHAIN = 50
+_TYPED_NUMBER = r" *= *([-+−–]?\d[\d.,]{0,30}(?<!,)%?)\s*(?:#.*)?"
+# What shows in the error or its line, by the Python that brought the syntax in.
+_NEWER_SYNTAX = {
+    (3, 12): r"^f-string|^type \w+(\[.*\])? =|^(def|class) \w+\[",
+    (3, 14): r"^except [\w.]+(, [\w.]+)+:|[ (]t[\"'].*\{",
+    (3, 15): r"^lazy (import|from) |^(iterable|dict) unpacking cannot be used in",
+}
 # What a size or an argument is usually called, whatever the subject.
 _LOCAL_NAMES = frozenset(["m", "n", "p", "k", "d", "N", "M", "x", "X", "y", "Y"])
 
 
 class RunPlan:
-    def __init__(self, notebook: Notebook, exam: Exam, *, run_everything: bool = False) -> None:
+    def __init__(
+        self,
+        notebook: Notebook,
+        exam: Exam,
+        *,
+        run_everything: bool = False,
+        the_rest: bool = False,
+        without: Collection[int] = (),
+    ) -> None:
+        """`the_rest` is everything but plots and prints. `without` holds statements' positions."""
         self._notebook, self._exam = notebook, exam
         self._cells = [cell for cell in notebook.code_cells for _ in cell.code.statements]
         statements = notebook.statements
         self.names = Names(statements, {*exam.functions, *exam.short_answers})
-        self._chosen = (
+        chosen = (
             everything(self.names)
             if run_everything
-            else select(self.names, exam.functions, exam.short_answers)
+            else select(self.names, exam.functions, exam.short_answers, the_rest=the_rest)
         )
+        self._chosen = [position for position in chosen if position not in without]
         self._steps = [statements[position] for position in self._chosen]
+        self._needs: dict[str, set[int]] = {}
 
     def program(self) -> Program:
         modules = dict(self._notebook.modules)
@@ -49,11 +70,16 @@ class RunPlan:
             barred=self._exam.barred,
             modules=modules,
             libraries=frozenset(libraries),
+            importable=frozenset([*self._exam.libraries, *modules, *self._exam.modules]),
         )
+
+    @cached_property
+    def _changes(self) -> list[frozenset[str]]:
+        return [left_unfinished(self.names, each) for each in self._steps]
 
     def _program_steps(self) -> list[Step]:
         steps, used_below = [], set[str]()
-        for each in reversed(self._steps):
+        for each, changes in zip(reversed(self._steps), reversed(self._changes)):
             # An import below all the code that uses its name is there for something else, such as
             # a comparison with a barred library. If it fails, the name keeps its older meaning.
             used = (each.usage.binds & used_below).difference(self._exam.functions)
@@ -62,6 +88,7 @@ class RunPlan:
                 Step(
                     code=each.compiled,
                     binds=frozenset(each.usage.binds - {"*"}),
+                    changes=changes,
                     defines=each.role is Role.DEFINITION or needed_import,
                     cheap=each.role is not Role.OTHER,
                     certain=each.certain and (needed_import or each.role is not Role.IMPORT),
@@ -88,23 +115,83 @@ class RunPlan:
         lines = self._cells[self._chosen[step]].source.split("\n")
         return clipped("\n".join(lines[node.lineno - 1 : node.end_lineno]), 4000)
 
-    def cause(self, name: str, failures: dict[int, Crash]) -> tuple[Crash, list[Place]] | None:
-        """The first failure in the chain that left `name` with no value, and where it was."""
-        found, seen = None, set[str]()
-        while name and name not in seen and len(seen) < _LONGEST_CHAIN:
-            seen.add(name)
-            steps = [step for step in failures if name in self._steps[step].usage.binds]
+    def _may_need(self, answer: str) -> set[int]:
+        if answer not in self._needs:
+            is_value = answer in self._exam.short_answers
+            self._needs[answer] = may_need(self.names, answer, is_value=is_value)
+        return self._needs[answer]
+
+    def steps_behind(self, answer: str) -> list[int]:
+        needed = self._may_need(answer)
+        return [step for step, position in enumerate(self._chosen) if position in needed]
+
+    def names_behind(self, answer: str) -> set[str]:
+        usages = [self._steps[step].usage for step in self.steps_behind(answer)]
+        return {name for usage in usages for name in usage.reads | usage.later_reads}
+
+    def calls(self, step: int, function: str) -> bool:
+        return any(function in self.names.reachable(name) for name in self._steps[step].usage.calls)
+
+    def may_have_skipped(self, answer: str) -> bool:
+        return not self._may_need(answer).issubset(self._chosen)
+
+    def runs_more_than(self, other: "RunPlan") -> bool:
+        return not set(self._chosen).issubset(other._chosen)
+
+    def failed_steps(self, name: str, failures: dict[int, Crash]) -> list[tuple[str, int]]:
+        """The chain that left `name` with no value: each missing name, and the step that failed."""
+        chain: dict[str, int] = {}
+        reader = len(self._steps)
+        while name and name not in chain and len(chain) < _LONGEST_CHAIN:
+            steps = [i for i in failures if name in self._steps[i].usage.binds | self._changes[i]]
             if not steps and not self.names.binders[name]:
                 steps = [step for step in failures if "*" in self._steps[step].usage.binds]
                 steps = [] if name in self._exam.automatic_points else steps
             if not steps:
                 break
-            step = max(steps)
-            crash, statement = failures[step], self._steps[step]
-            own_line = Crash("", lines=((statement.file, statement.node.lineno),))
-            found = crash, self.trace(crash) or self.trace(own_line)
-            name = crash.missing
-        return found
+            chain[name] = reader = max([step for step in steps if step < reader] or steps)
+            name = failures[reader].missing
+        return list(chain.items())
+
+    def cause(self, name: str, failures: dict[int, Crash]) -> Cause | None:
+        """The first failure in the chain that left `name` with no value, and where it was."""
+        chain = self.failed_steps(name, failures)
+        return self.located(chain[-1][1], failures) if chain else None
+
+    def located(self, step: int, failures: dict[int, Crash]) -> Cause:
+        crash, statement = failures[step], self._steps[step]
+        own_line = Crash("", lines=((statement.file, statement.node.lineno),))
+        return crash, self.trace(crash) or self.trace(own_line)
+
+    def typed(self, short_answer: str) -> str:
+        """The number as it is typed, if it is: Python makes little of `4.40`, `4,4` or `−4.4`."""
+        for position in self.names.binders[short_answer][-1:]:
+            number = self.names.statements[position].node.lineno
+            for line in self._cells[position].source.split("\n")[number - 1 : number]:
+                if found := re.fullmatch(short_answer + _TYPED_NUMBER, line):
+                    return found[1]
+        return ""
+
+    def reuses(self, function: str) -> dict[int, str]:
+        """The statements that change a function's variables below it, each with a note."""
+        names, statements, reuses = self.names, self.names.statements, {}
+        reached = names.reachable(function)
+        definitions = [
+            i for name in reached for i in names.binders[name] if statements[i].usage.later_reads
+        ]
+        for name in sorted(reached):
+            readers = [i for i in definitions if name in statements[i].usage.later_reads]
+            if not readers or not names.binders[name] or names.is_function(name):
+                continue
+            settled = max(names.binders[name][0], *readers)
+            for position, each in zip(self._chosen, self._steps):
+                changes = name in each.usage.binds or name in each.usage.stores
+                if changes and position > settled and each.role in (Role.OTHER, Role.STUB):
+                    reuses[position] = (
+                        f"The name {name} is used for something else at {self._where(position)}. "
+                        f"{function} was graded with the value that {name} had before that."
+                    )
+        return reuses
 
     def redefinitions(self, name: str, step: int) -> list[str]:
         """Notes that say which definition was graded, where there was any doubt."""
@@ -141,7 +228,7 @@ class RunPlan:
                 return Diagnosis("notebook_global", hint)
         return None
 
-    def broken_cells(self) -> Iterable[tuple[Crash, list[Place]]]:
+    def broken_cells(self) -> Iterable[Cause]:
         for cell in self._notebook.code_cells:
             if cell.code.broken:
                 yield cell.code.broken, self.trace(cell.code.broken)
@@ -154,11 +241,16 @@ class RunPlan:
             if isinstance(language, dict)
             else None
         )
-        newer_syntax = r"^type \w+ =|^(?:def|class) \w+\[|^except \w+, \w+:"
         if version and int(version[1]) > sys.version_info.minor and crash.kind == "SyntaxError":
-            if "f-string" in crash.text or any(re.match(newer_syntax, at.code) for at in trace):
+            if "f-string" in crash.text or may_be_newer_syntax(crash, trace):
                 return version[0]
         return None
+
+
+def may_be_newer_syntax(crash: Crash, trace: list[Place]) -> bool:
+    text = "\n".join([crash.text, *(place.code for place in trace)])
+    unknown = [pattern for since, pattern in _NEWER_SYNTAX.items() if sys.version_info < since]
+    return crash.kind == "SyntaxError" and any(re.search(each, text, re.M) for each in unknown)
 
 
 def _place(cell: Cell, line: int) -> Place | None:

@@ -6,9 +6,13 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from ..notebook.statements import Role, Statement
-from ..notebook.usage import called_name
+from ..notebook.usage import SHOWING_ROOTS, called_name, root
 from .mutations import Changes
 from .names import Names
+from .unseen import UnseenLinks
+
+# A name is needed as it stands at some position, or (None) whenever a function runs.
+Need = tuple[str, int | None]
 
 _MOST_TRACED = 500  # statements; following more links would take longer than running them all
 # Code that uses these may read or bind any name.
@@ -31,25 +35,54 @@ def everything(names: Names) -> list[int]:
     ]
 
 
-def select(names: Names, functions: Iterable[str], values: Iterable[str] = ()) -> list[int]:
-    """The positions, in order, of the statements that these functions and values need."""
-    statements, history = names.statements, _History(names)
-    # A name is needed as it stands at some position, or (None) whenever a function runs.
-    needs: list[tuple[str, int | None]] = [(name, None) for name in functions]
-    needs += [(name, len(statements)) for name in values]
-    pending = [position for position, each in enumerate(statements) if _affects_all(each)]
-    chosen: set[int] = set()
-    while needs or pending:
-        if needs:
-            pending += history.providers(*needs.pop())
-        elif (position := pending.pop()) not in chosen:
-            chosen.add(position)
-            if len(chosen) > _MOST_TRACED or _is_dynamic(statements[position], names):
-                return everything(names)
-            usage = statements[position].usage
-            needs += [(name, position) for name in usage.reads]
-            needs += [(name, None) for name in usage.later_reads]
-    return sorted(chosen)
+def select(
+    names: Names, functions: Iterable[str], values: Iterable[str] = (), *, the_rest: bool = False
+) -> list[int]:
+    """The positions, in order, of the statements that these functions and values need.
+
+    A function that fails can be tried again with `the_rest`. A wrong value looks like a right one
+    to the student's check, so the unseen links to values are followed from the start.
+    """
+    statements, selection, values = names.statements, _Selection(names), list(values)
+    last = max((position for name in values for position in names.binders[name]), default=0)
+    selection.add([(name, len(statements)) for name in values], [], unseen_before=last)
+    also = [
+        position
+        for position, each in enumerate(statements)
+        if _affects_all(each) or (the_rest and _may_have_effects(each))
+    ]
+    selection.add([(name, None) for name in functions], also)
+    return sorted(selection.chosen)
+
+
+def may_need(names: Names, answer: str, *, is_value: bool) -> set[int]:
+    """The statements that one answer may depend on, by seen and unseen links."""
+    selection, end = _Selection(names), len(names.statements)
+    last = max(names.binders[answer], default=0) if is_value else end
+    selection.add([(answer, end if is_value else None)], [], unseen_before=last)
+    return selection.chosen
+
+
+class _Selection:
+    def __init__(self, names: Names) -> None:
+        self._names, self._history, self._unseen = names, _History(names), UnseenLinks(names)
+        self.chosen: set[int] = set()
+
+    def add(self, needs: list[Need], pending: list[int], unseen_before: int = 0) -> None:
+        names, chosen = self._names, self.chosen
+        while needs or pending:
+            if needs:
+                pending += self._history.providers(*needs.pop())
+            elif (position := pending.pop()) not in chosen:
+                chosen.add(position)
+                if len(chosen) > _MOST_TRACED or _is_dynamic(names.statements[position], names):
+                    self.chosen = set(everything(names))
+                    return
+                usage = names.statements[position].usage
+                needs += [(name, position) for name in usage.reads]
+                needs += [(name, None) for name in usage.later_reads]
+                if unseen_before:
+                    pending += [i for i in self._unseen.of(position) if i < unseen_before]
 
 
 class _History:
@@ -58,7 +91,7 @@ class _History:
     def __init__(self, names: Names) -> None:
         self._names, self._changes = names, Changes(names)
         self._events: dict[str, list[int]] = {}
-        self._walked: set[tuple[str, int | None]] = set()
+        self._walked: set[Need] = set()
 
     def providers(self, name: str, before: int | None) -> list[int]:
         """The statements that give `name` the value that it has at a position."""
@@ -89,6 +122,13 @@ class _History:
 
 def _holds(positions: list[int], position: int) -> bool:
     return positions[(at := bisect_left(positions, position)) : at + 1] == [position]
+
+
+def _may_have_effects(statement: Statement) -> bool:
+    """False of an import, and of a line that only shows something, which is most of the cost."""
+    node = statement.node
+    shows = isinstance(node, ast.Expr) and root(node.value) in SHOWING_ROOTS
+    return statement.role in (Role.DEFINITION, Role.OTHER) and not shows
 
 
 def _is_dynamic(statement: Statement, names: Names) -> bool:

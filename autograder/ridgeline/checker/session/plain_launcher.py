@@ -41,7 +41,7 @@ class PlainLauncher:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=self._scratch.path,
-            env=os.environ | WORKER_ENVIRONMENT,
+            env=os.environ | WORKER_ENVIRONMENT | {"TMPDIR": os.path.realpath(self._scratch.path)},
         )
 
         def reap() -> int:
@@ -49,7 +49,7 @@ class PlainLauncher:
             return process.wait()
 
         assert process.stdin and process.stdout
-        return WorkerProcess(process.pid, process.stdin, process.stdout, reap, self._scratch.path)
+        return WorkerProcess(process.pid, process.stdin, process.stdout, reap, self._scratch)
 
     def close(self) -> None:
         self._scratch.remove()

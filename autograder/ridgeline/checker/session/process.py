@@ -13,13 +13,13 @@ from ...common.errors import GraderFault
 from ..worker import wire
 from ..worker.calls import Stop
 from ..worker.clock import OUT_OF_TIME_EXIT
+from .scratch import Scratch
 
 IDLE_SECONDS = 10.0  # asleep or blocked; waiting for a busy machine's CPU does not count
-MOST_SCRATCH_BYTES = 64 * 2**20
-MOST_SCRATCH_FILES = 1000
 _MOST_REPLIES = 10_000  # to one request
 _WALL_FACTOR = 30
 _TICK = 0.1
+_OVERFULL = "it wrote too much to disk"
 
 # What parsing a reply raises when the reply is nonsense.
 GARBLED = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
@@ -42,7 +42,7 @@ class WorkerProcess:
         requests: IO[bytes],
         replies: IO[bytes],
         reap: Callable[[], int],
-        scratch: Path,
+        scratch: Scratch,
         *,
         confined: bool = False,
     ) -> None:
@@ -70,6 +70,9 @@ class WorkerProcess:
             wire.send_request(self._requests, request)
             for _ in range(_MOST_REPLIES):
                 if (parsed := parse(*wire.receive_reply(self._replies))) is not None:
+                    if self._scratch.is_overfull():  # it may fill up between two looks
+                        self.close()
+                        raise Ended(Stop.DEATH, _OVERFULL)
                     return parsed
             raise ValueError("too many replies")
         except (EOFError, OSError):
@@ -122,8 +125,8 @@ class WorkerProcess:
             last_cpu = cpu
             if cpu - cpu_at_start > seconds or idle > IDLE_SECONDS:
                 self._kill(Ended(Stop.TIME))
-            elif _is_overfull(self._scratch):
-                self._kill(Ended(Stop.DEATH, "it wrote too much to disk"))
+            elif self._scratch.is_overfull():
+                self._kill(Ended(Stop.DEATH, _OVERFULL))
             elif time.monotonic() - wall_at_start > _WALL_FACTOR * seconds:
                 self._kill(GraderFault("The machine was too busy to give this answer its time."))
 
@@ -158,11 +161,4 @@ def _dies_soon(pid: int) -> bool:
         if _progress(pid)[1] == "Z":
             return True
         time.sleep(0.005)
-    return False
-
-
-def _is_overfull(scratch: Path) -> bool:
-    with contextlib.suppress(OSError):
-        sizes = [entry.stat().st_size for entry in os.scandir(scratch)]
-        return len(sizes) > MOST_SCRATCH_FILES or sum(sizes) > MOST_SCRATCH_BYTES
     return False

@@ -1,10 +1,13 @@
 """The folder that a worker runs in: a copy of what lies beside the student's notebook."""
 
+import contextlib
 import os
 import shutil
 import tempfile
 from pathlib import Path
 
+MOST_BYTES = 64 * 2**20
+MOST_FILES = 1000
 _UNTOUCHED = 10**18  # a fixed time stamp, which any write replaces
 
 
@@ -12,7 +15,7 @@ class Scratch:
     def __init__(self, files: dict[str, bytes]) -> None:
         self.path = Path(tempfile.mkdtemp(prefix="ridgeline-"))
         self._files = files
-        self._as_laid: list[tuple[str, int]] | None = None
+        self._as_laid: list[tuple[str, int, int]] | None = None
 
     def reset(self) -> None:
         """Leave no trace of the last worker."""
@@ -35,10 +38,21 @@ class Scratch:
     def remove(self) -> None:
         shutil.rmtree(self.path, ignore_errors=True)
 
-    def _listing(self, folder: Path | str) -> list[tuple[str, int]]:
+    def is_overfull(self) -> bool:
+        """Whether more has been written, in any of its folders, than a worker may write."""
+        with contextlib.suppress(OSError):  # a file may go while it is being counted
+            written = [
+                size for _, changed, size in self._listing(self.path) if changed != _UNTOUCHED
+            ]
+            return len(written) > MOST_FILES or sum(written) > MOST_BYTES
+        return False
+
+    def _listing(self, folder: Path | str) -> list[tuple[str, int, int]]:
+        """Each entry's path, time stamp and size."""
         listing = []
         for entry in os.scandir(folder):
-            listing.append((entry.path, entry.stat(follow_symlinks=False).st_mtime_ns))
+            status = entry.stat(follow_symlinks=False)
+            listing.append((entry.path, status.st_mtime_ns, status.st_size))
             if entry.is_dir(follow_symlinks=False):
                 listing += self._listing(entry.path)
         return listing

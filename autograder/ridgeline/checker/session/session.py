@@ -28,6 +28,7 @@ class Setup:
     defined: dict[str, int]  # function: the step that defined it
     failures: dict[int, Crash]  # by step
     short_answers: dict[str, dict[str, Any]]
+    unfinished: dict[int, set[str]]  # by failed step: the variables that it left half done
 
     @classmethod
     def parse(cls, header: Any, program: Program) -> "Setup":
@@ -35,6 +36,7 @@ class Setup:
             {str(name): int(step) for name, step in header["defined"].items()},
             {int(step): Crash.parse(crash) for step, crash in header["failures"].items()},
             {name: _short_answer(header["short_answers"][name]) for name in program.short_answers},
+            {int(step): set(map(str, names)) for step, names in header["unfinished"].items()},
         )
         for step in (*setup.defined.values(), *setup.failures):
             _check_step(step, program)
@@ -79,6 +81,11 @@ class Session:
         if self._worker:
             self._worker.close()
         self._worker = None
+
+    def with_helpers(self, sources: dict[str, str]) -> "Session":
+        """A session of the same program, with these functions in place of the student's."""
+        self.restart()  # a launcher runs one worker at a time
+        return Session(self._launcher, replace(self.program, helpers=sources))
 
     @property
     def setup(self) -> Setup:
@@ -156,7 +163,7 @@ class Session:
                 self.program = replace(self.program, report_each_step=True)
         self.restart()
         crash = Crash("", "the Python process kept ending")
-        return Setup({}, dict.fromkeys(range(len(self.program.steps)), crash), {})
+        return Setup({}, dict.fromkeys(range(len(self.program.steps)), crash), {}, {})
 
     def _next_report(self, worker: WorkerProcess) -> Setup | int:
         program = self.program

@@ -32,6 +32,7 @@ class Reply:
     stop: Stop | None = None
     time_used: float = 0.0  # the largest share that was used of any time limit
     interim: bool = False  # a slow function's results so far
+    plain: bool = True  # its last result was numbers or arrays, and not the like of a dict
 
     @classmethod
     def without_outputs(cls, count: int, crash: Crash, stop: Stop) -> "Reply":
@@ -62,6 +63,7 @@ class Reply:
             stop=None if header["stop"] is None else Stop(header["stop"]),
             time_used=float(header["time_used"]),
             interim=bool(header["interim"]),
+            plain=bool(header["plain"]),
         )
 
     def up_to(self, count: int) -> "Reply":
@@ -95,7 +97,7 @@ def call_all(
     results = [(NOT_RUN, b"")] * len(inputs)
     changed: dict[int, int] = {}
     crash, crash_case, stop = None, None, None
-    time_used = 0.0
+    time_used, value = 0.0, None
     began = now = reported = clock.now()
 
     for case, arguments in enumerate(inputs):
@@ -106,7 +108,8 @@ def call_all(
         try:
             try:
                 clock.allow(min(limit, seconds - (now - began)))
-                results[case] = flatten(function(*copies), largest)
+                value = function(*copies)
+                results[case] = flatten(value, largest)
             finally:
                 late = clock.overrun > 0
                 clock.stop()
@@ -132,7 +135,16 @@ def call_all(
             reported = now
             report(Reply(Outputs.join(results), changed, crash, crash_case, interim=True))
 
-    return Reply(Outputs.join(results), changed, crash, crash_case, stop, time_used)
+    outputs = Outputs.join(results)
+    return Reply(outputs, changed, crash, crash_case, stop, time_used, plain=_is_plain(value))
+
+
+def _is_plain(value: Any) -> bool:
+    parts = value if type(value) in (tuple, list) else [value]
+    return all(
+        type(part) in (np.ndarray, float, int, tuple) or issubclass(type(part), np.generic)
+        for part in parts
+    )
 
 
 def _same(copy: np.ndarray, original: np.ndarray) -> bool:

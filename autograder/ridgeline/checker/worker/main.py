@@ -11,6 +11,7 @@ import numpy as np
 from . import standins, wire
 from .calls import Reply, call_all
 from .clock import Clock
+from .imitation import imitate_confinement
 from .namespace import Namespace
 from .program import Program
 
@@ -29,7 +30,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
         program: Program = wire.receive_request(requests)
         random.seed(0)
         sys.path.append(os.getcwd())
-        standins.install(program.barred, program.modules)
+        standins.install(program)
         clock = Clock()
         clock.watch()
         namespace = Namespace(program, clock, lambda step: wire.send_reply(replies, step))
@@ -55,4 +56,5 @@ def main() -> NoReturn:
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
     prepare()
+    imitate_confinement()
     serve(requests, replies)

@@ -31,6 +31,7 @@ class Namespace:
         self._functions: dict[str, tuple[Any, int]] = {}  # name: (its last function, its step)
         self._bound_at: dict[str, int] = {}
         self._failures: dict[int, Crash] = {}
+        self._set_aside: dict[int, dict[str, Any]] = {}  # by failed step: its unfinished values
         self._began = clock.now()
 
     def build(self) -> dict[str, Any]:
@@ -49,6 +50,9 @@ class Namespace:
             name: _short_answer(self.names.get(name)) for name in self._program.short_answers
         }
         self._clock.stop()
+        unfinished = {index: list(values) for index, values in self._set_aside.items() if values}
+        for index in unfinished:  # a function's own cases will show whether these matter to it
+            self._put_back(index)
         for name in (
             self._program.functions & vars(builtins).keys()
         ):  # so that `sum` is the built-in after `sum = 0`
@@ -59,6 +63,7 @@ class Namespace:
             "defined": {name: index for name, (_, index) in self._functions.items()},
             "failures": {index: asdict(crash) for index, crash in self._failures.items()},
             "short_answers": short_answers,
+            "unfinished": unfinished,
         }
 
     @property
@@ -74,11 +79,20 @@ class Namespace:
         """Run a step, and say whether it stopped for want of a name."""
         step = self._program.steps[index]
         if step.certain and step.binds and not self._still_to_bind(index):
+            self._set_aside.pop(index, None)
             return False
+        if index in self._failures and not self._has_arrived(self._failures[index].missing, index):
+            return True
+        self._put_back(index)
         crash = step.code if isinstance(step.code, Crash) else self._run(index, step.code)
         self._failures.pop(index, None)
         if crash:
             self._failures[index] = crash
+            self._set_aside[index] = {
+                name: self.names.pop(name)
+                for name in (step.changes & self.names.keys()) - self._functions.keys()
+                if self._bound_at.get(name, -1) < index
+            }
         elif step.certain:
             self._bound_at.update(dict.fromkeys(step.binds, index))
         for name in self._program.functions:
@@ -89,6 +103,17 @@ class Namespace:
             self._forget(index)
         self.names.update(self._helpers)
         return bool(crash and crash.missing)
+
+    def _has_arrived(self, name: str, index: int) -> bool:
+        """Whether a step can now have a name. What a failed step above owed it, it cannot."""
+        steps = self._program.steps
+        return name in self.names and not any(
+            failed < index and name in steps[failed].changes for failed in self._failures
+        )
+
+    def _put_back(self, index: int) -> None:
+        for name, value in self._set_aside.pop(index, {}).items():
+            self.names.setdefault(name, value)
 
     def _run(self, index: int, code: bytes) -> Crash | None:
         if self._program.report_each_step:
@@ -111,6 +136,7 @@ class Namespace:
             if step.defines or name not in self._functions:
                 self.names.pop(name, None)
                 self._functions.pop(name, None)
+                self._set_aside.get(index, {}).pop(name, None)
 
 
 def _load(name: str, source: str) -> Any:

@@ -12,6 +12,7 @@ SETUP_SECONDS = 20.0
 class Step:
     code: bytes | Crash  # marshalled, or the reason that it cannot run
     binds: frozenset[str]
+    changes: frozenset[str]  # the variables that it leaves unfinished if it fails
     defines: bool  # a def, a class, a named lambda, or an import that code below it uses
     cheap: bool  # a definition or an import
     certain: bool  # if it fails, its names must not keep their older values
@@ -25,5 +26,6 @@ class Program:
     barred: tuple[str, ...]
     modules: dict[str, str]  # the student's own, by name
     libraries: frozenset[str]  # every module that the steps import
+    importable: frozenset[str]  # all that they may import, but for the standard library
     helpers: dict[str, str] = field(default_factory=dict)  # correct source, by name
     report_each_step: bool = False

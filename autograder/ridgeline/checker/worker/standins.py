@@ -3,15 +3,26 @@
 import builtins
 import io
 import sys
+from functools import reduce
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 from .crashes import BarredImport
+from .libraries import STAND_INS, ignore
+from .program import Program
+
+ONE_NUMBER = "__one_number__"  # see notebook/portable.py
 
 
-def _ignore(*_: object, **__: object) -> None:
-    return None
+def _one_number(value: Any) -> Any:
+    if not isinstance(value, np.ndarray):
+        return value
+    if value.size != 1:  # a mistake on every version, in the words of NumPy 2.0
+        raise TypeError("only length-1 arrays can be converted to Python scalars")
+    return value.item()
 
 
 def _print(*values: object, file: Any = None, **options: Any) -> None:
@@ -29,15 +40,16 @@ class _Shell:
     """Magics and shell escapes do nothing."""
 
     def __getattr__(self, name: str) -> Any:
-        return _ignore
+        return ignore
 
 
 NOTEBOOK_BUILTINS = {
     "print": _print,
-    "display": _ignore,
+    "display": ignore,
     "get_ipython": _Shell,
     "exit": sys.exit,
     "quit": sys.exit,
+    ONE_NUMBER: _one_number,
 }
 
 
@@ -59,8 +71,30 @@ class _Finder:
         exec(compile(self._modules[module.__name__], module.__name__, "exec"), vars(module))
 
 
-def install(barred: tuple[str, ...], modules: dict[str, str]) -> None:
+def _limit_imports(program: Program) -> None:
+    """A student's code gets the same libraries on every machine, whatever else is installed."""
+    real_import, students = builtins.__import__, {"__main__", *program.modules}
+    # A barred library is refused further on, in its own words.
+    known = {*sys.stdlib_module_names, *program.importable, *program.barred, "check", "__main__"}
+
+    def limited(
+        name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> Any:
+        if globals and not level and globals.get("__name__") in students:
+            library, *parts = name.split(".")
+            if library in STAND_INS and library not in {*program.modules, *program.barred}:
+                return reduce(getattr, parts if fromlist else [], STAND_INS[library])
+            if library not in known:
+                raise ModuleNotFoundError(f"The grader does not have {library}", name=library)
+        return real_import(name, globals, locals, fromlist, level)
+
+    builtins.__import__ = limited
+
+
+def install(program: Program) -> None:
     sys.stdout = sys.stderr = _Sink(io.FileIO(1, "w", closefd=False), encoding="utf-8")
-    sys.meta_path.insert(0, _Finder(barred, modules))
+    sys.meta_path.insert(0, _Finder(program.barred, program.modules))
+    sys.breakpointhook = ignore
+    _limit_imports(program)
     check = sys.modules["check"] = ModuleType("check")
-    vars(check).update(check=_ignore, ready=lambda *_: True)
+    vars(check).update(check=ignore, ready=lambda *_: True)

@@ -64,7 +64,7 @@ class LinuxLauncher:
             os.close(their_requests)
             os.close(their_replies)
         reap = partial(self._ask, b"stop", [])
-        return WorkerProcess(pid, *pipes, reap, self._scratch.path, confined=True)
+        return WorkerProcess(pid, *pipes, reap, self._scratch, confined=True)
 
     def _ask(self, message: bytes, pipes: list[int]) -> int:
         try:

@@ -1,0 +1,1 @@
+"""Runs, scores and explains the answers of one submission."""

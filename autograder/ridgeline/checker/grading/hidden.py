@@ -1,0 +1,134 @@
+"""Grades answers on the hidden cases, and sees that one mistake costs once."""
+
+from collections.abc import Iterable
+
+from ...common.text import in_words
+from ..diagnosis.example import first_example
+from ..diagnosis.explain import explain
+from ..exam.model import Exam, FunctionQuestion, ShortAnswer
+from ..exam.results import Doubt, Outcome, QuestionResult
+from ..scoring.compare import Comparison, compare
+from ..scoring.short_answers import score_short_answer
+from ..session.session import Session
+from ..worker.calls import Reply, Stop
+from ..worker.crashes import Crash
+from .public import Grading, odd_shape_note, run_cases
+from .session_work import SessionWork
+
+_FIRST_PUBLIC_CASES = 8  # most mistakes show on these, which saves running the rest
+
+
+class HiddenGrading(Grading):
+    """Scores on the hidden cases, and then finds public ones to show, in a fresh worker."""
+
+    _work: SessionWork
+
+    def __init__(self, exam: Exam, work: SessionWork) -> None:
+        super().__init__(exam, work)
+        self._session = work.session
+        self._failures: list[tuple[QuestionResult, Comparison]] = []
+
+    def results(self, names: Iterable[str]) -> dict[str, QuestionResult]:
+        names = list(names)
+        functions = [each for each in self._exam.functions.values() if each.name in names]
+        for function in sorted(functions, key=lambda each: len(each.helpers)):
+            self.result(function.name)  # those with helpers go last: they may cost a restart
+        results = super().results(names)
+        for name, short_answer in self._exam.short_answers.items():
+            if name in results and results[name].outcome is not Outcome.PASSED:
+                results[name] = self._with_correct_functions(short_answer) or results[name]
+        self._session.restart()  # this worker has seen hidden inputs, and could repeat them
+        for result, failure in self._failures:
+            result.staff_detail = first_example(failure)
+            if failure.reply.stop is Stop.TIME:  # show only the line, and save a second wait
+                result.trace = self._work.trace(failure.reply.crash or Crash(""))
+            elif public := self._public_failure(failure):
+                self._illustrate(result, public)
+            else:
+                result.notes.append(
+                    "It passes every public case, so there is no input to show you."
+                )
+        return results
+
+    def _follow_up(self, result: QuestionResult, failure: Comparison) -> None:
+        self._failures.append((result, failure))
+
+    def _public_failure(self, hidden: Comparison) -> Comparison | None:
+        function, cases = hidden.function, hidden.function.public
+
+        def first_failure(reply: Reply) -> int | None:
+            return next((case + 1 for case in compare(function, cases, reply).wrong), None)
+
+        count = len(cases.cases)
+        for only in range(min(_FIRST_PUBLIC_CASES, count)), range(_FIRST_PUBLIC_CASES, count):
+            if only:
+                reply = self._session.call(function, cases, only, first_failure)
+                comparison = compare(function, cases, reply)
+                if not comparison.right[only].all() or (reply.changed and not hidden.wrong):
+                    return comparison
+        return None
+
+    def _grade_function(self, function: FunctionQuestion) -> QuestionResult:
+        """The mark is the better of that with the student's helpers and that with correct ones.
+
+        A wrong helper can be very slow, so then the correct ones are tried first.
+        """
+        failed, odd = self._failed_helpers(function), self._odd_helpers(function)
+        own = None if failed else super()._grade_function(function)
+        if own and (not odd or own.outcome in (Outcome.PASSED, Outcome.GRADER_FAULT)):
+            return own
+        with self._session_with(failed + odd) as session:
+            helped = run_cases(session, function)
+        if helped.passed:
+            result = self._work.annotate(explain(self._exam, helped), helped)
+            result.notes.insert(0, _no_cost_note(failed, odd))
+        else:
+            result = own or super()._grade_function(function)
+            if result.points is None or result.outcome is Outcome.PASSED:
+                return result
+            result.points = max(result.points, function.points * helped.credit(self._exam))
+            if failed:
+                note = f"It fails with a correct {in_words(failed)} too, so both need mending."
+                result.notes.insert(0, note)
+        result.failed_helpers = failed
+        return result
+
+    def _with_correct_functions(self, short_answer: ShortAnswer) -> QuestionResult | None:
+        """The mark for a short answer that is wrong only through the functions that it calls."""
+        name, work = short_answer.name, self._work
+        behind = work.plan.names_behind(name)
+        used = [each for each in self._exam.functions if each in behind]
+        failed = [each for each in used if self.result(each).outcome is not Outcome.PASSED]
+        odd = [each for each in used if each in self._oddly_shaped]
+        if not failed + odd:
+            return None
+        with self._session_with(failed + odd) as session:
+            result = score_short_answer(short_answer, session.setup.short_answers.get(name, {}))
+        if result.outcome is not Outcome.PASSED:
+            if not all(self._exam.functions[each].source for each in failed):
+                evidence = f"It is computed with {in_words(failed)}, which may be its only fault."
+                work.doubts[name] = Doubt("failed_function", evidence, name)
+            return None
+        result.failed_helpers, result.notes = failed, [_no_cost_note(failed, odd)]
+        work.doubts.pop(name, None)
+        # Code can tell the two runs apart, and a second guess must not be free.
+        if work.value(name) and (short_answer.options or not failed):
+            evidence = (
+                f"It is right only with a correct {in_words(failed + odd)} in place. "
+                "The mark stands if the answer is worked out from that result."
+            )
+            work.doubts[name] = Doubt("second_value", evidence, name)
+        return result
+
+    def _session_with(self, correct: list[str]) -> Session:
+        """Only the verdict of this session may reach the student."""
+        sources = {name: self._exam.functions[name].source for name in correct}
+        return self._session.with_helpers({name: text for name, text in sources.items() if text})
+
+
+def _no_cost_note(failed: list[str], odd: list[str]) -> str:
+    if not failed:
+        return f"{odd_shape_note(odd)} It is right with the docstring's, so that costs you nothing."
+    return (
+        f"It is right once {' and '.join(failed)} is right, so that mistake costs you nothing here."
+    )
