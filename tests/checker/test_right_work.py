@@ -45,7 +45,8 @@ UNSEEN = [
     "v = open('v').read()",
     "ax = []\nfor each in 0, -17.4:\n    ax.append(each)\nv = ax[-1]",
     "fig = {'v': 0}\nfig.update(v=-17.4)\nv = fig['v']",
-    "class Search:\n    v = 0\n    def run(self): self.v = -17.4\nax = Search()\nax.run()\nv = ax.v",
+    "class Search:\n    v = 0\n    def run(self): self.v = -17.4\n"
+    "ax = Search()\nax.run()\nv = ax.v",
     "found = [0]\ndef display(values): values.append(-17.4)\ndisplay(found)\nv = found[-1]",
     "pairs = zip([5], [5])\nprint(list(pairs))\nv = len(list(pairs)) - 17.4",
     "def f(x, seen=[]):\n    seen.append(x)\n    return seen[0]\nprint(f(-17.4))\nv = f(0)",
@@ -86,8 +87,17 @@ def test_a_half_finished_value_is_held_even_if_it_is_right(grade, cell):
     assert "did not finish: cell 2" in result.questions[ANSWER].message
 
 
-def test_a_search_that_runs_out_of_time_is_held(grade):
-    result = grade([PREDICT, f"{ANSWER} = -17.4\nwhile True:\n    {ANSWER} += 0"])
+def test_a_function_over_a_half_finished_value_passes_on_its_cases_or_is_held(grade):
+    cells = ["ones = [1]", "for n in 1, 0: ones.append(1 / n)"]
+    assert grade([*cells, predict("return X @ w + b * ones[0]")]).total > 0
+    result = grade([*cells, predict("return X @ w + b * ones[2]")])
+    assert held(result) == {"predict": "unfinished_statement"}
+
+
+def test_a_search_that_runs_out_of_time_is_held(grade, monkeypatch):
+    monkeypatch.setattr("ridgeline.checker.session.process.IDLE_SECONDS", 0.3)
+    search = f"import time\n{ANSWER} = -17.4\nwhile True:\n    {ANSWER} += time.sleep(9) or 0"
+    result = grade([PREDICT, search])
     assert held(result) == {ANSWER: "unfinished_statement"}
     assert result.questions[ANSWER].outcome == "timed_out"
 
@@ -130,9 +140,6 @@ RIGHT_PREDICTS = [
     "import functools\n@functools.singledispatch\ndef fit(X, w): return 0\n"
     "fit.register(np.ndarray, np.dot)\n" + predict("return fit(X, w) + b"),
     "np.save('one.npy', 1)\none = np.load('one.npy')\n" + predict("return X @ w + b * one"),
-    "history = []\n"
-    + predict("history.append(b)", "return X @ w + b")
-    + "\nfor n in 1, 0: history.append(1 / n)",
 ]
 
 

@@ -116,12 +116,16 @@ SWALLOWS = "while True:\n        try: {}\n        except: pass"
         SWALLOWS.format("sum(range(10**5))"),
         SWALLOWS.format("time.sleep(1000)"),
         SWALLOWS.format("inner()"),
-        "while True:\n        try: inner()\n        except BaseException as e: kept.append(e)",
+        SWALLOWS.format("time.sleep(9)").replace(
+            "except: pass", "except BaseException as e: keep(e)"
+        ),
     ],
 )
 def test_a_loop_that_sleeps_or_swallows_exceptions_is_stopped(run, body):
     hurry = "from selfcheck.checker.session import process\nprocess.IDLE_SECONDS = 0.2"
-    inner = f"import sys, time\nkept = []\ndef inner():\n    {SWALLOWS.format('time.sleep(9)')}"
+    inner = (
+        f"import sys, time\nkeep = [].append\ndef inner():\n    {SWALLOWS.format('time.sleep(9)')}"
+    )
     try:
         shown = text(run(hurry, inner, f"def predict(X, w, b):\n    {body}", "check(predict)"))
     finally:

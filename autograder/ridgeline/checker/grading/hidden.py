@@ -1,6 +1,6 @@
 """Grades answers on the hidden cases, and sees that one mistake costs once."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from ...common.text import in_words
 from ..diagnosis.example import first_example
@@ -102,7 +102,7 @@ class HiddenGrading(Grading):
         odd = [each for each in used if each in self._oddly_shaped]
         if not failed + odd:
             return None
-        with self._session_with(failed + odd) as session:
+        with self._session_with(failed + odd, work.plan.steps_behind(name)) as session:
             result = score_short_answer(short_answer, session.setup.short_answers.get(name, {}))
         if result.outcome is not Outcome.PASSED:
             if not all(self._exam.functions[each].source for each in failed):
@@ -120,10 +120,11 @@ class HiddenGrading(Grading):
             work.doubts[name] = Doubt("second_value", evidence, name)
         return result
 
-    def _session_with(self, correct: list[str]) -> Session:
+    def _session_with(self, correct: list[str], only: Collection[int] = ()) -> Session:
         """Only the verdict of this session may reach the student."""
         sources = {name: self._exam.functions[name].source for name in correct}
-        return self._session.with_helpers({name: text for name, text in sources.items() if text})
+        kept = {name: source for name, source in sources.items() if source}
+        return self._session.with_helpers(kept, only)
 
 
 def _no_cost_note(failed: list[str], odd: list[str]) -> str:

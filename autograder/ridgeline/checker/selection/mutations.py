@@ -12,7 +12,8 @@ _IN_STAGES = ast.For | ast.While | ast.With | ast.Try | ast.comprehension
 
 
 class Changes:
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: Names, *, through_aliases: bool = True) -> None:
+        self._through_aliases = through_aliases
         self._names, self._statements = names, names.statements
         self._stores = names.index(lambda usage: usage.stores)
         self._later_stores = names.index(lambda usage: usage.later_stores)
@@ -24,7 +25,7 @@ class Changes:
             same = {name, *self._names_for_same_module(name)}
             return self._changers(same, [self._stores], [self._later_stores])
         if name not in self._of_aliases:
-            aliases = closure({name}, self._aliases)
+            aliases = closure({name}, self._aliases) if self._through_aliases else {name}
             now, later = [self._stores, self._touches], [self._later_stores, self._later_touches]
             self._of_aliases |= dict.fromkeys(aliases, self._changers(aliases, now, later))
         return self._of_aliases[name]

@@ -56,16 +56,20 @@ def select(
 
 
 def may_need(names: Names, answer: str, *, is_value: bool) -> set[int]:
-    """The statements that one answer may depend on, by seen and unseen links."""
-    selection, end = _Selection(names), len(names.statements)
+    """The statements that one answer depends on, by seen and unseen links.
+
+    Aliases are left out, as they tie a lesson's data to most of its experiments.
+    """
+    selection, end = _Selection(names, through_aliases=False), len(names.statements)
     last = max(names.binders[answer], default=0) if is_value else end
     selection.add([(answer, end if is_value else None)], [], unseen_before=last)
     return selection.chosen
 
 
 class _Selection:
-    def __init__(self, names: Names) -> None:
-        self._names, self._history, self._unseen = names, _History(names), UnseenLinks(names)
+    def __init__(self, names: Names, *, through_aliases: bool = True) -> None:
+        self._names, self._unseen = names, UnseenLinks(names)
+        self._history = _History(names, Changes(names, through_aliases=through_aliases))
         self.chosen: set[int] = set()
 
     def add(self, needs: list[Need], pending: list[int], unseen_before: int = 0) -> None:
@@ -88,8 +92,8 @@ class _Selection:
 class _History:
     """Walks back through what happened to each name, and never over the same stretch twice."""
 
-    def __init__(self, names: Names) -> None:
-        self._names, self._changes = names, Changes(names)
+    def __init__(self, names: Names, changes: Changes) -> None:
+        self._names, self._changes = names, changes
         self._events: dict[str, list[int]] = {}
         self._walked: set[Need] = set()
 

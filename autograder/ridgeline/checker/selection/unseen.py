@@ -17,7 +17,8 @@ _DRAWS = re.compile(r"(.*\.)?(random\.(?!default_rng|RandomState|Random)\w+|samp
 _SEEDS = re.compile(r"(.*\.)?(seed|set_?state)")
 _READS = re.compile(r"(.*\.)?(open|read\w*|load\w*|from(txt|file)|genfromtxt|exists|glob|listdir)")
 _WRITES = re.compile(
-    r"(.*\.)?(open|write\w*|save(?!fig)\w*|dump|tofile|to_(csv|json|pickle)|rename|copyfile)"
+    r"(?!plt\.)(.*\.)?"
+    r"(open|write\w*|save(?!fig)\w*|dump|tofile|to_(csv|json|pickle)|rename|copyfile|close|flush)"
 )
 # Calls whose result changes as it is used.
 _STATEFUL = frozenset(

@@ -1,6 +1,6 @@
 """Keeps one student's program running, and replaces its worker whenever that ends."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -82,10 +82,16 @@ class Session:
             self._worker.close()
         self._worker = None
 
-    def with_helpers(self, sources: dict[str, str]) -> "Session":
-        """A session of the same program, with these functions in place of the student's."""
+    def with_helpers(self, sources: dict[str, str], only: Collection[int] = ()) -> "Session":
+        """A session of the same program, with these functions in place of the student's.
+
+        With `only`, it runs those steps, the imports and the definitions.
+        """
+        steps = [
+            step for i, step in enumerate(self.program.steps) if not only or step.cheap or i in only
+        ]
         self.restart()  # a launcher runs one worker at a time
-        return Session(self._launcher, replace(self.program, helpers=sources))
+        return Session(self._launcher, replace(self.program, steps=steps, helpers=sources))
 
     @property
     def setup(self) -> Setup:
