@@ -89,6 +89,7 @@ class Result:
     notes: list[str] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
     written: dict[str, str] = field(default_factory=dict)  # each answer's text, for feedback
+    versions: dict[str, str] = field(default_factory=dict)  # of Python and the libraries that ran
 
     @property
     def total(self) -> float | None:

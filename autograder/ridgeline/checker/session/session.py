@@ -1,6 +1,6 @@
 """Keeps one student's program running, and replaces its worker whenever that ends."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -28,6 +28,7 @@ class Setup:
     defined: dict[str, int]  # function: the step that defined it
     failures: dict[int, Crash]  # by step
     short_answers: dict[str, dict[str, Any]]
+    unfinished: dict[int, set[str]]  # by failed step: the variables that it left half done
 
     @classmethod
     def parse(cls, header: Any, program: Program) -> "Setup":
@@ -35,6 +36,7 @@ class Setup:
             {str(name): int(step) for name, step in header["defined"].items()},
             {int(step): Crash.parse(crash) for step, crash in header["failures"].items()},
             {name: _short_answer(header["short_answers"][name]) for name in program.short_answers},
+            {int(step): set(map(str, names)) for step, names in header["unfinished"].items()},
         )
         for step in (*setup.defined.values(), *setup.failures):
             _check_step(step, program)
@@ -79,6 +81,17 @@ class Session:
         if self._worker:
             self._worker.close()
         self._worker = None
+
+    def with_helpers(self, sources: dict[str, str], only: Collection[int] = ()) -> "Session":
+        """A session of the same program, with these functions in place of the student's.
+
+        With `only`, it runs those steps, the imports and the definitions.
+        """
+        steps = [
+            step for i, step in enumerate(self.program.steps) if not only or step.cheap or i in only
+        ]
+        self.restart()  # a launcher runs one worker at a time
+        return Session(self._launcher, replace(self.program, steps=steps, helpers=sources))
 
     @property
     def setup(self) -> Setup:
@@ -153,7 +166,7 @@ class Session:
                 self.program = replace(self.program, report_each_step=True)
         self.restart()
         crash = Crash("", "the Python process kept ending")
-        return Setup({}, dict.fromkeys(range(len(self.program.steps)), crash), {})
+        return Setup({}, dict.fromkeys(range(len(self.program.steps)), crash), {}, {})
 
     def _next_report(self, worker: WorkerProcess) -> Setup | int:
         program = self.program
