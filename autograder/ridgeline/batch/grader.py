@@ -7,6 +7,7 @@ import threading
 from collections.abc import Iterator, Mapping
 from weakref import WeakSet
 
+from ridgeline.checker.diagnosis.investigate import investigate
 from ridgeline.checker.exam.model import Exam
 from ridgeline.checker.exam.results import Result, Status
 from ridgeline.checker.grade import faulted, grade
@@ -64,7 +65,16 @@ class Grader:
             result = faulted(self.exam, clipped(f"The grader failed: {error!r}"))
         if result.status is Status.GRADER_FAULT:
             self.close()  # the next student gets a fresh start
+        elif notebook:
+            self._investigate(result, notebook)
         return result, notebook
+
+    def _investigate(self, result: Result, notebook: Notebook) -> None:
+        try:
+            with _own_time_limited():
+                investigate(result, notebook, self.exam, self.launcher)
+        except (Exception, TimeUp):  # the grade stands without a better hint
+            self.close()
 
     def close(self) -> None:
         launcher, self._launcher = self._launcher, None

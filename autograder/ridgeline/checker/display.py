@@ -58,7 +58,8 @@ def _points(result: QuestionResult) -> str:
 
 
 def _mistake(result: QuestionResult) -> str:
-    return (result.mistake or "hint").replace("_", " ").capitalize()
+    names = result.mistakes if result.mistake in result.mistakes else [result.mistake or "hint"]
+    return ", and ".join(names).replace("_", " ").capitalize()
 
 
 def question_text(name: str, result: QuestionResult, *, points: bool = True) -> str:
@@ -66,6 +67,8 @@ def question_text(name: str, result: QuestionResult, *, points: bool = True) -> 
     lines = [result.message, *result.notes]
     if result.hint:
         lines.append(f"{_mistake(result)}: {result.hint}")
+    if result.line:
+        lines.append(f"Look at {result.line.where}: {result.line.code}")
     lines += [f"At {place.where}: {place.code}" for place in result.trace]
     lines += [f"{_mark(each.held)} {each.claim}" for each in result.properties]
     if example := result.example:
@@ -89,6 +92,8 @@ def question_html(name: str, result: QuestionResult, *, points: bool = True) -> 
     if result.hint:
         hint = re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(printable(result.hint)))
         parts.append(f'<p class="rl-hint">{tag("b", _mistake(result) + ".")} {hint}</p>')
+    if result.line:
+        parts.append(tag("div", f"Look at {result.line.where}:") + tag("pre", result.line.code))
     parts += [tag("div", f"At {place.where}:") + tag("pre", place.code) for place in result.trace]
     if items := [
         tag("li", f"{_mark(each.held)} {each.claim}", "rl-held" if each.held else "")

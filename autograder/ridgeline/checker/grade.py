@@ -120,7 +120,7 @@ class Grading:
 
     def _illustrate(self, result: QuestionResult, failure: Comparison) -> None:
         """Add the smallest failing case, and the lines that crashed on it."""
-        result.example = first_example(failure)
+        result.example = first_example(failure, result.mistake)
         if not (crash := failure.reply.crash):
             return
         result.trace = self._work.trace(crash)

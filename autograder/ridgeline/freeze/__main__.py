@@ -17,8 +17,9 @@ from ridgeline.common.files import write_whole
 from ridgeline.course.paths import Course, ProblemSet
 from ridgeline.freeze.build import Kept, build_exam, course_seed
 from ridgeline.freeze.fingerprint import Source, digest, module_name
-from ridgeline.freeze.stamp import Stamp, digests, format_1_header, read_stamp, watch_reads
+from ridgeline.freeze.stamp import VERSION, Stamp, digests, format_1_header, read_stamp, watch_reads
 from ridgeline.freeze.suite import Suite, load_suite
+from ridgeline.freeze.variants import with_variants
 
 
 def refreeze(problem_set: ProblemSet, redraw: bool, clock: Clock) -> None:
@@ -49,8 +50,10 @@ def refreeze(problem_set: ProblemSet, redraw: bool, clock: Clock) -> None:
         if upgrading or before[0] == questions[name][0]:
             kept[name] = earlier[name], before == questions[name]
     exam = build_exam(problem_set, suite, seed, clock, kept)
+    current = {name: each for name, (each, holds) in kept.items() if holds}
+    exam = with_variants(exam, suite, current if stamp.version == VERSION else {})
     # A question that was kept did not run, and so did not open its data again.
-    stamp = Stamp((data if kept else {}) | files, questions)
+    stamp = Stamp((data if kept else {}) | files, questions, VERSION)
     write_whole(path, dump_exam(exam, msgspec.json.encode(stamp, order="sorted")))
 
 

@@ -78,7 +78,12 @@ def _digest(exam: Exam) -> str:
     graded = replace(
         exam,
         functions={
-            name: replace(each, stub="", source=" ".join(statement_digests(each.source)))
+            name: replace(
+                each,
+                stub="",
+                source=" ".join(statement_digests(each.source)),
+                public=replace(each.public, variants=None),  # they follow from the rest
+            )
             for name, each in sorted(exam.functions.items())
         },
         short_answers={n: replace(q, prompt="") for n, q in sorted(exam.short_answers.items())},

@@ -13,10 +13,14 @@ from ridgeline.common.files import file_digest
 from ridgeline.common.shipping import ENGINE
 from ridgeline.course.paths import ProblemSet
 
+# Raise it when a freeze derives more from the same cases. Older files then gain that by themselves.
+VERSION = 1
+
 
 class Stamp(msgspec.Struct):
     files: dict[str, str] = {}  # a digest of each file that the freeze read, by path in the course
     questions: dict[str, tuple[str, str]] = {}  # fingerprints of the inputs, and of the outputs
+    version: int = 0
 
 
 def digests(root: Path, paths: Iterable[Path | str]) -> dict[str, str]:
@@ -43,8 +47,9 @@ def read_stamp(problem_set: ProblemSet) -> Stamp:
 
 
 def is_frozen(problem_set: ProblemSet) -> bool:
-    files = read_stamp(problem_set).files
-    return files == digests(problem_set.course.root, [*own_files(problem_set), *files])
+    stamp = read_stamp(problem_set)
+    now = digests(problem_set.course.root, [*own_files(problem_set), *stamp.files])
+    return stamp.version == VERSION and stamp.files == now
 
 
 def watch_reads(problem_set: ProblemSet) -> dict[str, str]:

@@ -4,6 +4,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..checker.diagnosis.investigate import investigate
 from ..checker.exam.model import Exam
 from ..checker.exam.results import Result
 from ..checker.grade import grade
@@ -26,7 +27,9 @@ class SavedWork:
 
     def grade(self, exam: Exam) -> Result:
         with closing(PlainLauncher(exam.files)) as launcher:
-            return grade(self.notebook, exam, launcher)
+            result = grade(self.notebook, exam, launcher)
+            investigate(result, self.notebook, exam, launcher)
+        return result
 
 
 def find_work(folder: UnpackedBundle, named: Path | None = None) -> SavedWork:

@@ -1,6 +1,6 @@
 """Diagnoses answers that are right only on a special kind of input."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -12,6 +12,7 @@ from ..scoring.compare import Comparison
 
 _LEAST_CASES = 2
 _NEARLY_ALL = 0.85
+_SPECIAL = 0.25  # a condition that fewer of the cases meet
 
 Test = Callable[[Any], Any]
 
@@ -101,21 +102,34 @@ def condition_pattern(comparison: Comparison) -> Diagnosis | None:
     return None
 
 
+def cases_claimed(function: FunctionQuestion, cases: Cases, hint: str) -> list[int]:
+    """The cases on which a hint says that the answer is right."""
+    claims = (met for found, _, met in _all_conditions(function, cases) if found.hint == hint)
+    return [case for met in claims for case in np.flatnonzero(met).tolist()]
+
+
 @lru_cache(maxsize=128)
 def _conditions(function: FunctionQuestion, cases: Cases) -> list[tuple[Diagnosis, np.ndarray]]:
     # Almost any code is right where the answer is all zeros, so that points to no cause.
     telling = ~cases.expected.all_in_case(cases.expected.numbers == 0)
-    useful = [
-        (diagnosis, met)
-        for diagnosis, met in _all_conditions(function, cases)
-        if (met & telling).sum() >= _LEAST_CASES and not met.all()
-    ]
+    conditions, useful = _all_conditions(function, cases), []
+    for diagnosis, parameter, met in conditions:
+        # Where another argument is special too, it may take both to make the answer right.
+        alone = met & telling
+        for _, other, also in conditions:
+            if other != parameter and also.mean() < _SPECIAL:
+                alone = alone & ~also
+        if alone.sum() >= _LEAST_CASES and not met.all():
+            useful.append((diagnosis, met))
     return sorted(useful, key=lambda each: -each[1].sum())
 
 
+@lru_cache(maxsize=128)
 def _all_conditions(
     function: FunctionQuestion, cases: Cases
-) -> Iterator[tuple[Diagnosis, np.ndarray]]:
+) -> list[tuple[Diagnosis, str, np.ndarray]]:
+    """Each with the parameter that it speaks of, and the cases that meet it."""
+    found = []
     columns = zip(*(case.arguments for case in cases.cases))
     for parameter, values in zip(function.parameters, columns):
         if not all(isinstance(value, int | float | np.ndarray) for value in values):
@@ -126,4 +140,5 @@ def _all_conditions(
             when = words.format(parameter)
             hint = f"Your answer is right when {when}, and seldom otherwise. {thought}"
             met = np.array([bool(test(value)) for value in values])
-            yield Diagnosis(f"only_when_{name.format(parameter)}", hint), met
+            found.append((Diagnosis(f"only_when_{name.format(parameter)}", hint), parameter, met))
+    return found

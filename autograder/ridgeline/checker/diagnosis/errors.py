@@ -64,6 +64,7 @@ _ERRORS = {
         "An index runs past the end. Does it count rows or columns, and does it start from 0?",
     ),
 }
+ERROR_MISTAKES = frozenset(each.mistake for each in _ERRORS.values())
 
 
 def error_pattern(crash: Crash) -> Diagnosis | None:

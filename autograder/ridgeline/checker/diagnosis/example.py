@@ -8,18 +8,42 @@ from ...common.text import clipped
 from ..exam.model import FunctionQuestion
 from ..exam.results import Example
 from ..scoring.compare import Comparison
-from ..worker.values import describe, split
+from ..worker.values import NONE, RAISED, describe, shapes, split
+from .errors import ERROR_MISTAKES
+from .named_mistakes import same_results
+from .shapes import misshapen_cases
 
 _MOST_PASTED = 450  # numbers: all of mtcars fits
 _MOST_SHOWN = 24
 
 
-def first_example(comparison: Comparison) -> Example | None:
-    """The smallest case that ran and failed."""
-    failing = comparison.wrong or sorted(comparison.reply.changed)
+def first_example(comparison: Comparison, mistake: str | None = None) -> Example | None:
+    """The smallest case that ran and failed, and that shows `mistake` if any does."""
+    failing = showing(comparison, mistake) or comparison.wrong or sorted(comparison.reply.changed)
     if comparison.reply.stop and comparison.reply.crash_case is not None:
         failing = [comparison.reply.crash_case]
     return _example(comparison, failing[0]) if failing else None
+
+
+def showing(comparison: Comparison, mistake: str | None) -> list[int]:
+    """The wrong cases that bear a diagnosis out."""
+    function, cases, actual = comparison.function, comparison.cases, comparison.reply.outputs
+    if mistake in ("wrong_shape", "wrong_number_of_results"):
+        return misshapen_cases(comparison)
+    if mistake in cases.mistakes:
+        with np.errstate(all="ignore"):
+            shows = same_results(function, actual, cases.mistakes[mistake])
+    elif mistake == "not_finite":
+        shows = ~actual.all_in_case(np.isfinite(actual.numbers))
+    elif mistake in ERROR_MISTAKES:
+        shows = np.array(actual.forms) == RAISED
+    elif mistake == "missing_return":
+        shows = np.array(actual.forms) == NONE
+    elif comparison.fits[comparison.wrong].any():  # the rest are read from values
+        shows = comparison.fits
+    else:
+        shows = np.array([bool(shapes(form)) for form in actual.forms])
+    return [case for case in comparison.wrong if shows[case]]
 
 
 def _example(comparison: Comparison, case: int) -> Example:
@@ -86,7 +110,7 @@ def _difference(comparison: Comparison, case: int) -> str:
     if comparison.right[case]:
         return f"The values are right, but {changed_parameter(comparison, case)} was changed."
     if not comparison.fits[case]:
-        return f"Expected {describe(expected.forms[case])}. Got {clipped(describe(form))}."
+        return _shape_difference(expected.forms[case], form)
     close = split(expected.forms[case], comparison.close[expected.span(case)])
     part = next(position for position, each in enumerate(close) if not each.all())
     index = tuple(np.argwhere(~close[part])[0]) if close[part].ndim else ()
@@ -99,6 +123,14 @@ def _difference(comparison: Comparison, case: int) -> str:
     right, got = expected.parts(case)[part][index] + 0.0, comparison.parts(case)[part][index] + 0.0
     digits = 6 if f"{right:.5g}" != f"{got:.5g}" else 12
     return f"First difference: {name} should be {right:.{digits}g}, but is {got:.{digits}g}."
+
+
+def _shape_difference(right: str, got: str) -> str:
+    if describe(right) == describe(got):  # long sequences, which differ further on
+        for part, (wanted, found) in enumerate(zip(shapes(right), shapes(got))):
+            if wanted != found:
+                return f"result[{part}] should have shape {wanted}, but has shape {found}."
+    return f"Expected {describe(right)}. Got {clipped(describe(got))}."
 
 
 def changed_parameter(comparison: Comparison, case: int) -> str:

@@ -4,7 +4,7 @@ import hashlib
 
 import numpy as np
 
-from ..exam.model import CaseKind, Exam
+from ..exam.model import CaseKind, Exam, FunctionQuestion
 from ..exam.results import Diagnosis, Outcome, QuestionResult
 from ..scoring.compare import Comparison
 from ..worker.calls import Stop
@@ -16,6 +16,15 @@ from .named_mistakes import named_mistake
 from .properties import check_properties
 from .shapes import form_pattern, part_pattern, shape_pattern
 from .values import integer_pattern, limit_pattern, near_pattern, rounding_pattern, value_pattern
+from .variants import behaves_as
+
+_VAGUE = frozenset(
+    """
+    always_zero array_as_condition array_for_number complex_result division_by_zero
+    index_out_of_range not_accurate_enough not_finite notebook_global shape_mismatch
+    singular_matrix wrong_order wrong_shape
+    """.split()
+)
 
 
 def explain(
@@ -31,9 +40,9 @@ def explain(
         if comparison.passed:
             return QuestionResult(points, points, Outcome.PASSED, properties=properties)
         try:
-            diagnosis = diagnose(comparison, suspicion)
+            found = diagnose(exam, comparison, suspicion)
         except (ArithmeticError, ValueError, LookupError):  # outputs too odd to read cost no score
-            diagnosis = None
+            found = []
         fingerprint = _fingerprint(comparison.reply.outputs)
     outcome = _outcome(exam, comparison)
     result = QuestionResult(
@@ -44,11 +53,31 @@ def explain(
         properties=properties,
         fingerprint=fingerprint,
     )
-    if diagnosis and outcome is not Outcome.REFUSED:
-        result.mistake, result.hint = diagnosis.mistake, diagnosis.hint
+    if result.points:
+        result.message += f" {_rule(exam, comparison)}"
+    if outcome is not Outcome.REFUSED:
+        name_mistakes(result, found)
     if comparison.reply.changed and comparison.wrong:
         result.notes.append(f"It also changes its argument {_changed(comparison)}.")
     return result
+
+
+def name_mistakes(result: QuestionResult, found: list[Diagnosis]) -> None:
+    result.mistakes = [each.mistake for each in found]
+    result.mistake = next(iter(result.mistakes), None)
+    result.hint = " ".join(each.hint for each in found)
+
+
+def _rule(exam: Exam, comparison: Comparison) -> str:
+    """Why part of the points were given."""
+    credit = comparison.credit(exam)
+    if comparison.reply.changed and (comparison.right.all() or credit < exam.edge_credit):
+        most = "" if comparison.right.all() else "at most "
+        return f"An answer that changes an argument earns {most}{100 * credit:g}% of the points."
+    return (
+        "An answer that is right on more than half of the random cases, but not on every case, "
+        f"earns {100 * credit:g}% of the points."
+    )
 
 
 def _changed(comparison: Comparison) -> str:
@@ -95,23 +124,42 @@ def refusal(library: str) -> str:
     return f"It uses {library}, which is not allowed in graded code. Write this one with NumPy."
 
 
-def diagnose(comparison: Comparison, suspicion: Diagnosis | None = None) -> Diagnosis | None:
+def diagnose(exam: Exam, comparison: Comparison, suspicion: Diagnosis | None) -> list[Diagnosis]:
+    """Whatever accounts for all of the outputs comes before what only describes them."""
     if comparison.reply.stop or not (comparison.wrong or comparison.reply.changed):
-        return None
+        return []
     if not comparison.wrong:
         hint = (
             f"After the call, the caller's {_changed(comparison)} is different. Which line writes "
             "into it, or into another name for the same array?"
         )
-        return Diagnosis("changed_argument", hint)
-    crash = comparison.reply.crash if _mostly_raised(comparison) else None
-    return (
+        return [Diagnosis("changed_argument", hint)]
+    found = (
         named_mistake(comparison)
         or rounding_pattern(comparison)
         or form_pattern(comparison)
         or value_pattern(comparison)
-        or suspicion
-        or (None if crash else shape_pattern(comparison))
+    )
+    if (variants := comparison.cases.variants) and (
+        not found or is_vague(comparison.function, found.mistake)
+    ):
+        if mistakes := behaves_as(exam, variants, comparison, variants.sample):
+            return mistakes
+    found = found or suspicion or _description(comparison)
+    return [found] if found else []
+
+
+def is_vague(function: FunctionQuestion, mistake: str | None) -> bool:
+    """Whether a diagnosis leaves the cause to be found."""
+    if mistake is None:
+        return True
+    return mistake not in function.hints and (mistake in _VAGUE or mistake.startswith("only_"))
+
+
+def _description(comparison: Comparison) -> Diagnosis | None:
+    crash = comparison.reply.crash if _mostly_raised(comparison) else None
+    return (
+        (None if crash else shape_pattern(comparison))
         or integer_pattern(comparison)
         or limit_pattern(comparison)
         or condition_pattern(comparison)

@@ -8,11 +8,12 @@ from ..exam.model import Cases, FunctionQuestion
 from ..exam.results import Diagnosis
 from ..scoring.compare import Comparison, align, compare
 from ..worker.calls import Reply
-from ..worker.values import NOT_RUN, RAISED
+from ..worker.values import NOT_RUN, RAISED, Outputs
 
 LEAST_CASES = 3  # fewer show no pattern
 _MOST_CASES = 24
-_AGREEMENT = 0.9  # a wrong method is often unstable, so a few cases may disagree
+_SAMPLE = 12
+AGREEMENT = 0.9  # a wrong method is often unstable, so a few cases may disagree
 
 
 def same(actual: np.ndarray, target: np.ndarray) -> bool:
@@ -27,12 +28,17 @@ def spread(cases: list[int]) -> list[int]:
     return cases[:: -(-len(cases) // _MOST_CASES) or 1]
 
 
+def sample_of(cases: list[int], count: int = _SAMPLE) -> list[int]:
+    """At most `count` of the cases, evenly spaced."""
+    return list(dict.fromkeys(cases[i * len(cases) // count] for i in range(count) if cases))
+
+
 def named_mistake(comparison: Comparison) -> Diagnosis | None:
     """The set's named mistake whose outputs the student's match, across the cases."""
     function = comparison.function
     scores = {name: _agreement(comparison, name) for name in comparison.cases.mistakes}
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
-    if not ranked or scores[ranked[0]] < _AGREEMENT:
+    if not ranked or scores[ranked[0]] < AGREEMENT:
         return None
     if len(ranked) > 1 and scores[ranked[1]] == scores[ranked[0]]:
         return None  # a wrong hint is worse than none
@@ -46,17 +52,20 @@ def _agreement(comparison: Comparison, name: str) -> float:
     shows, telling, raised = _profile(function, comparison.cases, name)
     telling = telling & comparison.ran
     contested = (shows | ~comparison.right) & telling
-    if (shows & ~comparison.right & telling).sum() < max(_AGREEMENT * contested.sum(), 1):
+    if (shows & ~comparison.right & telling).sum() < max(AGREEMENT * contested.sum(), 1):
         return 0.0
-    fits, numbers = align(function, actual, mistake)
-    same = fits & mistake.all_in_case(
-        np.abs(numbers - mistake.numbers) <= 1e-4 * mistake.scale + 1e-8
-    )
-    same &= shows & ~comparison.right
+    same = same_results(function, actual, mistake) & shows & ~comparison.right
     if not (same & contested).any():
         return 0.0  # crashing on the same cases says too little about the cause
     same |= raised & np.array([form == RAISED for form in actual.forms])
     return float(same[contested].mean())
+
+
+def same_results(function: FunctionQuestion, actual: Outputs, target: Outputs) -> np.ndarray:
+    """By case."""
+    fits, numbers = align(function, actual, target)
+    near = np.abs(numbers - target.numbers) <= 1e-4 * target.scale + 1e-8
+    return np.asarray(fits & target.all_in_case(near))
 
 
 @lru_cache(maxsize=1024)

@@ -6,10 +6,15 @@ from itertools import permutations
 
 import numpy as np
 
+from ..exam.model import FunctionQuestion
 from ..exam.results import Diagnosis
 from ..scoring.compare import Comparison
-from ..worker.values import COMPLEX, NONE, RAISED, outline, shapes
+from ..worker.values import COMPLEX, NONE, RAISED, shapes
 from .named_mistakes import LEAST_CASES, same, spread
+
+TRANSPOSED = Diagnosis(
+    "transposed", "The values are right. Which should be rows, and which columns?"
+)
 
 
 def form_pattern(comparison: Comparison) -> Diagnosis | None:
@@ -59,24 +64,25 @@ def _arrangement(comparison: Comparison) -> Diagnosis | None:
 
     for order in list(permutations(range(min(len(function.returns), 4))))[1:]:
         if all_match(lambda right: [right[i] for i in order]):  # noqa: B023
-            hint = f"The values are right. Are they in the order ({', '.join(function.returns)})?"
-            return Diagnosis("results_swapped", hint)
+            return swapped(function)
     matrices = any(len(shape) == 2 for shape in shapes(expected.forms[valued[0]]))
     if matrices and all_match(lambda right: [part.T for part in right]):
-        return Diagnosis(
-            "transposed", "The values are right. Which should be rows, and which columns?"
-        )
+        return TRANSPOSED
     return None
 
 
+def swapped(function: FunctionQuestion) -> Diagnosis:
+    hint = f"The values are right. Are they in the order ({', '.join(function.returns)})?"
+    return Diagnosis("results_swapped", hint)
+
+
+def misshapen_cases(comparison: Comparison) -> list[int]:
+    forms = comparison.reply.outputs.forms
+    return [case for case in comparison.wrong if shapes(forms[case]) and not comparison.fits[case]]
+
+
 def shape_pattern(comparison: Comparison) -> Diagnosis | None:
-    expected, actual = comparison.cases.expected, comparison.reply.outputs
-    misshapen = [
-        case
-        for case in comparison.wrong
-        if shapes(actual.forms[case])
-        and outline(actual.forms[case]) != outline(expected.forms[case])
-    ]
+    actual, misshapen = comparison.reply.outputs, misshapen_cases(comparison)
     if 2 * len(misshapen) <= len(comparison.wrong):
         return None
     returns = comparison.function.returns

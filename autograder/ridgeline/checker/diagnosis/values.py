@@ -149,6 +149,10 @@ _WRONG_SIGN = Diagnosis(
 _SIGN_VARIES = Diagnosis(
     "sign_varies", "The size is right, but the sign is right only on some inputs. What decides it?"
 )
+SQUARED = Diagnosis("squared", "You return the square of the right value. Is a root missing?")
+SQUARE_ROOT = Diagnosis(
+    "square_root", "You return the root of the right value. Should it be squared?"
+)
 _RELATIONS: list[tuple[Diagnosis, Callable[..., bool]]] = [
     (
         Diagnosis("sign_lost", "Negative values come out positive. Where does the sign get lost?"),
@@ -178,14 +182,8 @@ _RELATIONS: list[tuple[Diagnosis, Callable[..., bool]]] = [
             or _scaled(lambda n: n - 1, (1, -1, 0.5, -0.5))(*miss)
         ),
     ),
-    (
-        Diagnosis("squared", "You return the square of the right value. Is a root missing?"),
-        lambda got, right, _: same(got, right**2),
-    ),
-    (
-        Diagnosis("square_root", "You return the root of the right value. Should it be squared?"),
-        lambda got, right, _: same(got**2, right),
-    ),
+    (SQUARED, lambda got, right, _: same(got, right**2)),
+    (SQUARE_ROOT, lambda got, right, _: same(got**2, right)),
     (
         Diagnosis("reciprocal", "You return one over the right value. What is divided by what?"),
         lambda got, right, _: same(got, 1 / right),

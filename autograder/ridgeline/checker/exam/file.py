@@ -16,6 +16,7 @@ import numpy as np
 from ...common.errors import UserError
 from ..worker.values import Outputs
 from .model import Case, CaseKind, Cases, Exam, FunctionQuestion, Property, ShortAnswer, Written
+from .variants import Variants
 
 FORMAT = 2
 MAGIC = b"ridgeline-cases "
@@ -24,6 +25,7 @@ _STORED: dict[str, tuple[Any, str]] = {
     "Case": (Case, "kind label arguments"),
     "Cases": (Cases, "cases expected allowance mistakes properties"),
     "Outputs": (Outputs, "forms numbers"),
+    "Variants": (Variants, ""),
     "Property": (Property, "name claim trials"),
     "Reading": (ShortAnswer, "name points prompt options answer within"),
     "Written": (Written, "name points prompt rubric model_answer"),

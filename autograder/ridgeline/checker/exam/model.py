@@ -9,6 +9,7 @@ import numpy as np
 
 from ..worker.values import Outputs
 from .close import load_properties
+from .variants import Variants
 
 LEAST_CALL_SECONDS = 2.0
 
@@ -47,6 +48,7 @@ class Cases:
     allowance: np.ndarray  # the absolute error allowed in each of `expected.numbers`
     mistakes: dict[str, Outputs]
     properties: list[Property]
+    variants: Variants | None = None  # only public cases have them
 
     @cached_property
     def drawn(self) -> np.ndarray:

@@ -1,0 +1,150 @@
+"""A second look, after grading, at the answers whose cause is still unknown.
+
+It runs only public cases, in a worker that holds only the student's code, and changes no score.
+"""
+
+import contextlib
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from ...common.errors import GraderFault
+from ..exam.model import Exam, FunctionQuestion
+from ..exam.results import Diagnosis, Outcome, Place, QuestionResult, Result
+from ..notebook.read import Notebook
+from ..notebook.statements import Statement
+from ..scoring.compare import Comparison
+from ..selection.plan import RunPlan
+from ..session.process import Launcher
+from ..session.session import Session
+from .conditions import cases_claimed
+from .example import first_example, showing
+from .explain import is_vague, name_mistakes
+from .named_mistakes import same_results, sample_of
+from .reading import definitions, global_in_helper, unread_argument
+from .search import early_stop, faulty_site
+from .trials import GaveUp, Trials, runner
+from .variants import behaves_as
+
+_MOST_STEPS = 150_000  # in one call
+_REPEATED = 4  # cases
+_VARIES = Diagnosis(
+    "result_varies",
+    "Two calls with the same input give different results. Does it draw random numbers that "
+    "matter to the result, or keep something from one call to the next?",
+)
+_MENDED = "One small change to the line below is enough for it to pass every public case."
+
+
+def investigate(result: Result, notebook: Notebook, exam: Exam, launcher: Launcher) -> None:
+    """Add to `result` the mistakes and the lines that can be found."""
+    unexplained = []
+    for name, question in result.questions.items():
+        if question.mistake not in question.mistakes:  # it was named by the grading flow
+            question.mistakes = [question.mistake] if question.mistake else []
+        if name in exam.functions and question.outcome in (Outcome.WRONG, Outcome.CRASHED):
+            # With a failed helper, the fault that is found may be the helper's.
+            if is_vague(exam.functions[name], question.mistake) and not question.failed_helpers:
+                unexplained.append(name)
+    if not unexplained:
+        return
+    plan = RunPlan(notebook, exam)
+    passed = {name for name, each in result.questions.items() if each.outcome is Outcome.PASSED}
+    with Session(launcher, replace(plan.program(), helpers=runner())) as session:
+        for name in unexplained:
+            inquiry = _Inquiry(exam, exam.functions[name], result.questions[name], plan, session)
+            with np.errstate(all="ignore"), contextlib.suppress(GaveUp, GraderFault):
+                inquiry.run(passed)
+            session.restart()  # an edit may have changed anything
+
+
+class _Inquiry:
+    def __init__(
+        self,
+        exam: Exam,
+        function: FunctionQuestion,
+        result: QuestionResult,
+        plan: RunPlan,
+        session: Session,
+    ) -> None:
+        self._exam, self._function, self._result = exam, function, result
+        self._plan, self._session = plan, session
+
+    def run(self, passed: set[str]) -> None:
+        function, result = self._function, self._result
+        code = definitions(self._plan.names, function.name, passed)
+        if function.name not in code or function.name not in self._session.setup.defined:
+            return
+        self._read(code)
+        trials = Trials(self._session, function, list(code.values()))
+        claimed = cases_claimed(function, function.public, result.hint)
+        if claimed and _unedited(trials, claimed).wrong:
+            name_mistakes(result, [])  # "it is right when…" is false of a public case
+
+        variants, every = function.public.variants, list(range(len(function.public.cases)))
+        tried = sample = (variants and variants.sample) or sample_of(every)
+        seen = _unedited(trials, sample)
+        if variants and variants.sample:
+            if found := behaves_as(self._exam, variants, seen, list(range(len(sample)))):
+                self._name(found, seen)
+                return
+        if not seen.wrong:
+            tried, seen = every, _unedited(trials, every)
+        if not (wrong := [tried[case] for case in seen.wrong]):
+            return
+        if result.mistake == "wrong_shape":
+            self._illustrate(seen)
+        if _varies(trials, wrong[:_REPEATED]):
+            self._name([_VARIES], seen)
+        elif is_vague(function, result.mistake):
+            self._search(trials, wrong, sample)
+
+    def _read(self, code: dict[str, Statement]) -> None:
+        name, steps = self._function.name, self._session.setup.defined
+        helpers = {each: steps[each] for each in code if each in steps and each != name}
+        if self._result.mistake != "notebook_global":
+            found = global_in_helper(self._plan, self._function, helpers)
+            # Code that stops with an error may not have been finished.
+            if not found and self._result.outcome is Outcome.WRONG:
+                found = unread_argument(self._function, code[name])
+            if found:
+                name_mistakes(self._result, [found])
+
+    def _search(self, trials: Trials, wrong: list[int], sample: list[int]) -> None:
+        result = self._result
+        if stop := early_stop(trials, wrong):
+            name_mistakes(result, [stop[0]])
+            result.line = None if stop[1] is None else trials.place(stop[1], self._plan)
+        elif (site := faulty_site(trials, wrong, sample)) is not None:
+            result.line = trials.place(site, self._plan)
+            if result.mistake == "notebook_global" and not self._reads_data(result.line):
+                name_mistakes(result, [])  # it can pass with that variable left as it is
+            result.hint = f"{result.hint} {_MENDED}".strip()
+
+    def _reads_data(self, line: Place | None) -> bool:
+        return any(map(self._plan.names.is_data, re.findall(r"\w+", line.code if line else "")))
+
+    def _name(self, found: list[Diagnosis], seen: Comparison) -> None:
+        name_mistakes(self._result, found)
+        self._illustrate(seen)
+
+    def _illustrate(self, seen: Comparison) -> None:
+        """Show one of the cases that the diagnosis was made on."""
+        if showing(seen, self._result.mistake):
+            self._result.example = first_example(seen, self._result.mistake)
+
+
+def _unedited(trials: Trials, positions: list[int]) -> Comparison:
+    return trials.run([{}], positions, _MOST_STEPS)
+
+
+def _varies(trials: Trials, positions: list[int]) -> bool:
+    before = _unedited(trials, positions).reply.outputs
+    valued = np.array([not form.startswith("!") for form in before.forms])
+    valued &= before.all_in_case(np.isfinite(before.numbers))
+    if not valued.any():
+        return False
+    after = _unedited(trials, positions).reply.outputs
+    differs = valued & ~same_results(trials.function, after, before)
+    return bool(2 * differs.sum() >= len(positions))

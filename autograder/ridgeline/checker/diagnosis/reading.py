@@ -1,0 +1,63 @@
+"""Diagnoses from reading a student's code: what it never uses, and what it takes from outside."""
+
+import ast
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+from ..exam.model import FunctionQuestion
+from ..exam.results import Diagnosis
+from ..notebook.statements import Role, Statement
+from ..notebook.usage import Usage
+from ..selection.names import Names, closure
+from ..selection.plan import RunPlan
+
+_INDIRECT = frozenset({"locals", "vars", "eval", "exec"})  # these may read any variable
+
+
+def definitions(names: Names, answer: str, trusted: Collection[str]) -> dict[str, Statement]:
+    """The answer's definition and those that it leads to, in order, except through `trusted`."""
+
+    def last(name: str) -> list[Statement]:
+        found = [each for each in names.bound_by(name) if each.role is Role.DEFINITION]
+        return [] if name in trusted else found[-1:]
+
+    def read_by(name: str) -> set[str]:
+        return {read for each in last(name) for read in each.usage.reads | each.usage.later_reads}
+
+    reached = sorted(closure({answer}, read_by), key=lambda name: (names.binders[name][-1:], name))
+    return {name: each for name in reached for each in last(name) if not each.error}
+
+
+def unread_argument(function: FunctionQuestion, definition: Statement) -> Diagnosis | None:
+    node = definition.node
+    if not isinstance(node, ast.FunctionDef) or node.decorator_list:
+        return None
+    if definition.usage.later_reads & _INDIRECT:
+        return None
+    given = min(len(case.arguments) for case in function.public.cases)
+    for parameter in [*node.args.posonlyargs, *node.args.args][:given]:
+        if fate := _fate(parameter.arg, node.body):
+            hint = f"It {fate}, so the value that it is given makes no difference. Where should it?"
+            return Diagnosis("argument_never_read", hint)
+    return None
+
+
+def _fate(name: str, body: list[ast.stmt]) -> str:
+    """What becomes of an argument that is never read, in words; empty for any other."""
+    for statement in body:
+        usage = Usage([statement])
+        if name in usage.reads | usage.later_reads:
+            return ""
+        if name in usage.binds and isinstance(statement, ast.Assign):
+            return f"sets its argument {name} before it ever reads it"
+    return f"never reads its argument {name}"
+
+
+def global_in_helper(
+    plan: RunPlan, function: FunctionQuestion, steps: Mapping[str, int]
+) -> Diagnosis | None:
+    """`steps` has the step that defined each of the student's functions that the answer calls."""
+    for helper, step in steps.items():
+        if found := plan.stray_global(function, step):
+            return replace(found, hint=f"Look at {helper}, which it calls. {found.hint}")
+    return None
