@@ -10,6 +10,7 @@ import pytest
 
 from ridgeline.checker.diagnosis import conditions
 from ridgeline.checker.diagnosis.explain import explain
+from ridgeline.checker.diagnosis.investigate import investigate
 from ridgeline.checker.exam.model import Case, CaseKind, Cases, Exam, FunctionQuestion
 from ridgeline.checker.grade import grade as grade_notebook
 from ridgeline.checker.notebook.read import read_notebook
@@ -97,12 +98,20 @@ SLIPS = {
     "wrong_number_of_results": (PAIR, "return (*v, v[0])"),
     "only_second_wrong": (PAIR, "return v[0], v[1] + 3"),
 }
+FEW_ROUNDS = """def predict(X, w, b):
+    guess = np.zeros(len(X))
+    for _ in range(7):
+        guess += (X @ w + b - guess) * np.linspace(0.3, 0.4, len(X))
+    return guess"""
 # These need more than the outputs. By mistake: a notebook's cells, and the question that shows it.
 IN_A_NOTEBOOK = {
     "syntax_error": (["def predict(X, w, b):\n    return X @"], "predict"),
     "missing_global": (["a = 1 / 0", "def predict(X, w, b): return X @ w + b + a"], "predict"),
     "notebook_global": (["x = np.ones(9)", "def predict(X, w, b): return x"], "predict"),
     "mend_the_helper_first": (solved(predict="def predict(X, w, b): return b"), "standard_errors"),
+    "argument_never_read": (["def predict(X, w, b): return np.tanh(X @ w)"], "predict"),
+    "result_varies": (["def predict(X, w, b): return X @ w + b + np.random.rand()"], "predict"),
+    "stops_too_early": ([FEW_ROUNDS], "predict"),
 }
 
 
@@ -118,32 +127,49 @@ def inputs():
     return found
 
 
-def run(right, body):
+def run(right, body, arguments):
     names = {"np": np}
     exec(f"def answer(X, k):\n    v = {right}\n    {body}", names)
     with np.errstate(all="ignore"):
-        return call_all(names["answer"], inputs(), largest=1000)
+        return call_all(names["answer"], arguments, largest=1000)
 
 
-@pytest.mark.parametrize("mistake", SLIPS)
-def test_a_slip_is_named(mistake):
-    right, slip = SLIPS[mistake]
-    expected = run(right, "return v").outputs
-    drawn = [Case(CaseKind.DRAWN, "", each) for each in inputs()]
+def explained(right, slip, arguments):
+    expected = run(right, "return v", arguments).outputs
+    drawn = [Case(CaseKind.DRAWN, "", each) for each in arguments]
     cases = Cases(drawn, expected, 1e-5 * abs(expected.numbers), {}, [])
     returns = ("first", "second") if right == PAIR else ()
     function = FunctionQuestion("answer", 1, "", ("X", "k"), returns, (), (), 1, {}, cases)
     exam = Exam("", "", "", {"answer": function}, {}, {}, "", (), 0.75, 0.5)
-    result = explain(exam, compare(function, cases, run(right, slip)))
+    return explain(exam, compare(function, cases, run(right, slip, arguments)))
+
+
+@pytest.mark.parametrize("mistake", SLIPS)
+def test_a_slip_is_named(mistake):
+    result = explained(*SLIPS[mistake], inputs())
     assert result.mistake == mistake and result.hint
+
+
+def test_a_condition_is_not_claimed_where_another_argument_is_special_too():
+    # X is centred only on the cases where k is 0, so either one may be what matters.
+    rng = np.random.default_rng(0)
+    plain = [(rng.normal(1, 2, (5, 2)), rng.uniform(1, 2)) for _ in range(20)]
+    both = [(X - X.mean(0), 0.0) for X, _ in plain[:2]]
+    alone = [(X - X.mean(0), k) for X, k in plain[:2]]
+    slip = "return v if np.allclose(X.mean(0), 0) else v + 2.5 + np.sin(9 * v)"
+    assert explained(VECTOR, slip, plain + both).mistake is None
+    assert explained(VECTOR, slip, plain + both + alone).mistake == "only_when_centred"
 
 
 def test_a_slip_in_the_notebook_is_named_by_the_students_own_check():
     exam = exam_of("least_squares").for_students()
     with closing(choose_launcher(exam, [CHECKOUT])()) as launcher:
         for mistake, (cells, name) in IN_A_NOTEBOOK.items():
-            result = grade_notebook(read_notebook("hw.ipynb", notebook(*cells)), exam, launcher)
+            saved = read_notebook("hw.ipynb", notebook(*cells))
+            result = grade_notebook(saved, exam, launcher)
+            investigate(result, saved, exam, launcher)
             assert result.questions[name].mistake == mistake
+            assert result.questions[name].mistakes == [mistake]
 
 
 def test_a_number_made_positive_has_lost_its_sign(grade):
@@ -167,6 +193,7 @@ def names_in(node):
                     f"only_when_{row[0].format('k')}" for row in itertools.chain(*tables)
                 ],
                 "f'only_{name}_wrong'": ["only_second_wrong"],
+                "next(iter(result.mistakes), None)": [],
             }
             return built.get(ast.unparse(name), [ast.unparse(name)])
     return []
@@ -174,6 +201,7 @@ def names_in(node):
 
 def test_every_diagnosis_has_a_slip():
     paths = [*ENGINE.glob("checker/**/*.py"), *ENGINE.glob("student/*.py")]
-    trees = [ast.parse(path.read_bytes()) for path in paths if path.stem != "named_mistakes"]
+    of_a_set = "named_mistakes", "variants"  # test_variants.py tries every change of an argument
+    trees = [ast.parse(path.read_bytes()) for path in paths if path.stem not in of_a_set]
     named = {name for tree in trees for node in ast.walk(tree) for name in names_in(node)}
     assert named == {*SLIPS, *IN_A_NOTEBOOK}

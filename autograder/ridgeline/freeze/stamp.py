@@ -13,7 +13,7 @@ from ridgeline.common.files import file_digest
 from ridgeline.common.shipping import ENGINE
 from ridgeline.course.paths import ProblemSet
 
-# Raise it when a freeze derives more from the same cases. Older files then gain that by themselves.
+# Raise it when the variants are derived differently. Older files then gain them, on the same cases.
 VERSION = 1
 
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 # The kinds of value, as `survey` reports them.
-OTHER, INTEGER, NUMBER, VECTOR, MATRIX = 1, 2, 3, 4, 5
+OTHER, INTEGER, NUMBER, VECTOR, MATRIX, LIST = 1, 2, 3, 4, 5, 6
 _TIGHT_TOLERANCE = 1e-13
 _NUMBERS_PER_STEP = 100  # a large array counts for more
 
@@ -84,7 +84,7 @@ def _kind(value: Any) -> int:
     if isinstance(value, float):
         return NUMBER
     if isinstance(value, list):
-        return VECTOR
+        return LIST
     return {0: NUMBER, 1: VECTOR, 2: MATRIX}.get(getattr(value, "ndim", -1), OTHER)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..notebook.usage import called_name
-from .edit_runner import INTEGER, MATRIX, NUMBER, VECTOR
+from .edit_runner import INTEGER, LIST, MATRIX, NUMBER, VECTOR
 
 _OPERATORS: dict[type, list[type]] = {
     ast.Add: [ast.Sub, ast.Mult],
@@ -49,6 +49,7 @@ _ADDITIONS = {
     INTEGER: ["{} + 1", "{} - 1", "2 * {}", "-{}"],
     NUMBER: [*_ON_FLOATS, *_BY_ROWS, "1 / {}", "1 - {}"],
     VECTOR: [*_ON_ARRAYS, "{}[::-1]", "{}[1:]", "{}[:-1]", "{}[:, None]", "_np.sum({})"],
+    LIST: ["{}[::-1]", "{}[1:]", "{}[:-1]", "_np.array({})"],
     MATRIX: [*_ON_ARRAYS, *_ON_MATRICES, "{} / _np.std({}, axis=0, ddof=1)"],
 }
 

@@ -29,12 +29,14 @@ from .variants import behaves_as
 
 _MOST_STEPS = 150_000  # in one call
 _REPEATED = 4  # cases
+# Code or outputs too odd to follow leave the result as it was.
+_NO_FINDING = GaveUp, GraderFault, ArithmeticError, ValueError, LookupError, RecursionError
 _VARIES = Diagnosis(
     "result_varies",
     "Two calls with the same input give different results. Does it draw random numbers that "
     "matter to the result, or keep something from one call to the next?",
 )
-_MENDED = "One small change to the line below is enough for it to pass every public case."
+_MENDED = "One small change to the line below makes it right on every public case."
 
 
 def investigate(result: Result, notebook: Notebook, exam: Exam, launcher: Launcher) -> None:
@@ -54,7 +56,7 @@ def investigate(result: Result, notebook: Notebook, exam: Exam, launcher: Launch
     with Session(launcher, replace(plan.program(), helpers=runner())) as session:
         for name in unexplained:
             inquiry = _Inquiry(exam, exam.functions[name], result.questions[name], plan, session)
-            with np.errstate(all="ignore"), contextlib.suppress(GaveUp, GraderFault):
+            with np.errstate(all="ignore"), contextlib.suppress(*_NO_FINDING):
                 inquiry.run(passed)
             session.restart()  # an edit may have changed anything
 

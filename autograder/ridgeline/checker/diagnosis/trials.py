@@ -71,9 +71,12 @@ class Trials:
         self.sites: list[Site] = []
         self.definitions = definitions
         body = [self._switched(each.node, each) for each in definitions]
-        with warnings.catch_warnings(action="ignore"):
-            flags = __future__.annotations.compiler_flag
-            code = compile(ast.Module(body, []), "<edits>", "exec", flags)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                flags = __future__.annotations.compiler_flag
+                code = compile(ast.Module(body, []), "<edits>", "exec", flags)
+        except SyntaxError as error:  # such as a `break` outside a loop, which parses
+            raise GaveUp from error
         if not self._ask([("install", marshal.dumps(code))]).outputs.numbers.size:
             raise GaveUp
 
@@ -105,7 +108,7 @@ class Trials:
         if not edits:
             return []
         right = self.run(edits, positions, steps).right.reshape(len(edits), -1)
-        return [edit for edit, passes in zip(edits, right.all(axis=1)) if passes]
+        return [edit for edit, passes in zip(edits, right) if passes.all()]
 
     def _ask(self, requests: list[tuple[Any, ...]]) -> Reply:
         public = self.function.public
@@ -123,7 +126,7 @@ class Trials:
         if not isinstance(node, ast.AST) or _is_left_alone(node):
             return node
         fields = {name: self._switched(x, definition, node) for name, x in ast.iter_fields(node)}
-        new = ast.copy_location(type(node)(**fields), node)
+        new: Any = ast.copy_location(type(node)(**fields), node)
         if not (parent and isinstance(node, ast.expr) and _has_a_value(node, parent)):
             return new
         if len(self.sites) == _MOST_SITES:
