@@ -18,6 +18,7 @@ from ..scoring.compare import Comparison
 from ..selection.plan import RunPlan
 from ..session.process import Launcher
 from ..session.session import Session
+from ..worker.values import NONE
 from .conditions import cases_claimed
 from .example import first_example, showing
 from .explain import is_vague, name_mistakes
@@ -91,6 +92,9 @@ class _Inquiry:
             if found := behaves_as(self._exam, variants, seen, list(range(len(sample)))):
                 self._name(found, seen)
                 return
+        unfinished = seen.reply.outputs.forms.count(NONE)
+        if result.outcome is Outcome.WRONG and 2 * unfinished > len(sample):
+            return  # it is too slow to be run again
         if not seen.wrong:
             tried, seen = every, _unedited(trials, every)
         if not (wrong := [tried[case] for case in seen.wrong]):

@@ -7,6 +7,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from .edits import additions, assignment_slips, corrections, longer_runs
 from .named_mistakes import sample_of
 from .trials import Edit, GaveUp, Trials
 
-_MOST_STEPS = 400_000  # for one kind of edit, on the first case
+_CORRECTION_STEPS, _ADDITION_STEPS = 400_000, 120_000  # for all such edits, on the first case
 _STEPS_PER_TRIAL = 100  # what a call costs before its first step
 _MOST_STEPS_IN_A_CALL = 500_000
 _MOST_CONFIRMED = 6  # edits that are run on every case
@@ -62,11 +63,12 @@ def _outer_loops(node: ast.AST) -> Iterator[ast.For | ast.While]:
 
 def faulty_site(trials: Trials, wrong: list[int], sample: list[int]) -> int | None:
     """A site on the one line where an edit passes every public case, if there is just one."""
-    steps, kinds = trials.survey(wrong[0], _MOST_STEPS // _STEPS_PER_TRIAL)
+    steps, kinds = trials.survey(wrong[0], _CORRECTION_STEPS // _STEPS_PER_TRIAL)
     # A step that was left out could be put in on many lines, so corrections are heard first.
-    for edits in _corrections(trials, kinds), _additions(trials, kinds):
-        listed = list(edits)
-        if len(listed) * (steps + _STEPS_PER_TRIAL) > _MOST_STEPS:
+    for edits, budget in (_corrections, _CORRECTION_STEPS), (_additions, _ADDITION_STEPS):
+        most = budget // (steps + _STEPS_PER_TRIAL)
+        listed = list(islice(edits(trials, kinds), most + 1))
+        if len(listed) > most:
             return None
         listed = trials.passing(listed, wrong[:1], 3 * steps + 1000)
         for case in sample_of(wrong[:0:-1], _WITNESSES):
