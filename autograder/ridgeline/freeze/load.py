@@ -21,6 +21,10 @@ from ridgeline.common.errors import UserError
 from ridgeline.course.paths import ProblemSet
 from ridgeline.freeze.fingerprint import statement_digests
 from ridgeline.freeze.stamp import is_frozen
+from importlib.util import find_spec
+
+
+_IF_INSTALLED = ("scipy", "sklearn", "statsmodels")
 
 
 def load_exam(problem_set: ProblemSet) -> Exam:
@@ -38,7 +42,9 @@ def with_surroundings(exam: Exam, problem_set: ProblemSet) -> Exam:
     """Add what can change without the cases being drawn again."""
     settings, files = problem_set.settings, problem_set.public_files()
     imported = {name.partition(".")[0] for name in Usage(_body(problem_set.solution)).imports}
-    libraries = sorted({*LIBRARIES, *settings.libraries, *imported} - sys.stdlib_module_names)
+    usual = [name for name in _IF_INSTALLED if name not in settings.barred and find_spec(name)]
+    wanted = {*LIBRARIES, *usual, *settings.libraries, *imported}
+    libraries = sorted(wanted - sys.stdlib_module_names)
     policy = (settings.barred, libraries, settings.changed_argument_credit, settings.edge_credit)
     rules = (RULES, installed_versions(), policy)
     digest = hashlib.sha256(ascii((exam.digest, rules, list(files))).encode())

@@ -24,7 +24,6 @@ _ENGINE = """
 """.split()
 _SCRIPTS = ("setup.sh", "run_autograder")
 _LIBRARIES = ("numpy", "pandas", "matplotlib", "ipython", "landlockpy", "seccompy")
-_LIBRARIES_IF_ALLOWED = {"scipy": "scipy", "sklearn": "scikit-learn", "statsmodels": "statsmodels"}
 
 
 def export_gradescope(exam: Exam, out: Path, choices: Sequence[str] = ()) -> Path:
@@ -71,9 +70,10 @@ def question_visibility(exam: Exam, choices: Sequence[str]) -> dict[str, str]:
 
 def _requirements(exam: Exam) -> list[str]:
     """The versions that `ridgeline grade` uses here, so that the marks are the same there."""
-    allowed = [name for module, name in _LIBRARIES_IF_ALLOWED.items() if module not in exam.barred]
+    packages = metadata.packages_distributions()
+    allowed = [name for module in exam.libraries for name in packages.get(module, ())]
     lines = []
-    for name in (*_LIBRARIES, *allowed):
+    for name in dict.fromkeys((*_LIBRARIES, *allowed)):
         try:
             lines.append(f"{name}=={metadata.version(name)}")
         except metadata.PackageNotFoundError:
