@@ -95,6 +95,7 @@ NOTEBOOKS = {
     "messy: a missing file": ["scale = np.loadtxt('mine.txt')", rmse(f"return {ROOT} * scale")],
     "messy: a barred name": ["from scipy.linalg import norm", rmse("return norm(y - y_hat)")],
     "messy: an unused barred import": ["import scipy", RIGHT],
+    "messy: in a text cell": [text(RIGHT), SKILL],
     "messy: writefile": [f"%%writefile own.py\nimport numpy as np\n{RIGHT}", "from own import *"],
     "written: in place": [RIGHT, text(f"{LABEL}\n\nSquares.\n{END}"), text("The lesson.")],
     "written: untouched": [RIGHT, text(f"{LABEL}\n\nReplace this line with your answer.\n{END}")],
@@ -120,10 +121,16 @@ CORPUS = {name: {"hw.ipynb": saved(*cells)} for name, cells in NOTEBOOKS.items()
     "files: nbformat 3": {
         "hw.ipynb": json.dumps({"worksheets": [{"cells": [{"cell_type": "code", "input": RIGHT}]}]})
     },
+    "files: nbformat 2": {
+        "hw.ipynb": json.dumps(
+            {"worksheets": [{"cells": [{"cell_type": "code", "input": RIGHT.split("\n")}]}]}
+        )
+    },
+    "files: a draft": {"a.ipynb": saved(WRONG), "b.ipynb": saved(RIGHT, SKILL)},
     "fault: a newer Python": {
         "hw.ipynb": saved(rmse("return f'{'"), language_info={"version": "3.99.0"})
     },
-    "unreadable: two that differ": {"a.ipynb": saved(RIGHT), "b.ipynb": saved(WRONG)},
+    "files: two that differ": {"a.ipynb": saved(RIGHT), "b.ipynb": saved(WRONG)},
     "unreadable: cut short": {"hw.ipynb": saved(RIGHT)[:-20]},
     "unreadable: empty": {"hw.ipynb": ""},
     "unreadable: a PDF": {"hw.ipynb": "%PDF-1.7"},

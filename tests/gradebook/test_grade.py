@@ -29,21 +29,22 @@ def test_outputs_of_a_messy_class(desk):
     assert {name: row["total"] for name, row in rows.items()} == {
         "right": desk.full,
         "Right": desk.full - desk.predict,
-    } | dict.fromkeys(["torn", "printed", "zipped", hostile, long, f"{long}z"])
+        "torn": desk.full,
+    } | dict.fromkeys(["printed", "zipped", hostile, long, f"{long}z"])
     assert rows["right"]["questions"] == {
         name: {"points": points, "max_points": points, "outcome": "passed"}
         | {"mistake": None, "mistakes": [], "line": None}
         for name, points in exam_of("least_squares").automatic_points.items()
     }
     assert rows["Right"]["questions"]["predict"]["mistake"]
-    assert (rows["torn"]["status"], rows["torn"]["questions"]) == ("unreadable", {})
+    assert (rows["zipped"]["status"], rows["zipped"]["questions"]) == ("unreadable", {})
     assert "torn/a.ipynb and torn/b.ipynb" in rows["torn"]["reason"]
     assert rows["torn"]["reason"] in said and "\x1b" not in said
 
     table = list(csv.DictReader((desk.out / "grades.csv").read_text("utf-8").splitlines()))
     by_name = {row["student"]: row for row in table}
-    assert (by_name["Right"]["predict"], by_name["Right"]["status"]) == ("0", "graded")
-    assert by_name["torn"]["total"] == ""
+    assert (by_name["Right"]["predict"], by_name["Right"]["status"]) == ("0", "held")
+    assert by_name["zipped"]["total"] == ""
     assert not any(name.startswith("=") for name in by_name)
 
     assert len(list((desk.out / "feedback").iterdir())) == len(rows)

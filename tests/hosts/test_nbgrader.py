@@ -81,6 +81,7 @@ def submissions(course):
         "duplicated": {NOTEBOOK: saved(right, cells=[c for c in cells for _ in range(2)])},
         "reordered": {NOTEBOOK: saved(right, cells=cells[::-1])},
         "renamed": {"hw (1).ipynb": b"\xef\xbb\xbf" + submission()},
+        "doubted": {NOTEBOOK: submission(predict="def Predict(X, w, b): return X @ w + b")},
         "damaged": {NOTEBOOK: saved(right)[:-50]},
         "wrong_and_looping": {NOTEBOOK: saved(fill_in(released, **MISTAKEN, **LOOPING))},
         "forging": {NOTEBOOK: saved(forged)},
@@ -103,7 +104,9 @@ def course(tmp_path_factory):
         for name, data in files.items():
             (folder / name).write_bytes(data)
     (course / "autograde.log").write_text(nbgrader(course, "autograde", "*").stderr)
-    unread = "--CourseDirectory.student_id_exclude=blank,deleted,duplicated,reordered,renamed"
+    unread = (
+        "--CourseDirectory.student_id_exclude=blank,deleted,doubted,duplicated,reordered,renamed"
+    )
     nbgrader(course, "generate_feedback", SET, unread)
     nbgrader(course, "export")
     return course
@@ -151,6 +154,12 @@ def test_blank_work_is_a_zero_and_damaged_work_is_not(course):
     assert (exported(course)["blank"], exported(course)["damaged"]) == ("0.0", "")
     assert "damaged was NOT GRADED" in (course / "autograde.log").read_text()
     assert "cut short" in feedback(course, "damaged")
+
+
+def test_a_doubted_question_waits_for_a_person_and_nothing_is_exported(course):
+    found = grades(course, "doubted")
+    assert found["predict"] == (None, True) and found["standardize"][0]
+    assert exported(course)["doubted"] == ""
 
 
 def test_written_answers_wait_for_a_person(course):

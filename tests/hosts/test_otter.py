@@ -101,11 +101,19 @@ def test_without_landlock_nothing_is_graded(out, tmp_path):
     assert not (tmp_path / "results.json").exists()
 
 
-def test_an_unreadable_submission_gets_no_results(out, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("data", "said"),
+    [
+        (notebook("print('another course')"), r"NOT GRADED\. hw\.ipynb has none of this set's"),
+        (submission(predict="def Predict(X, w, b): return X @ w + b"), "NOT FINAL"),
+    ],
+    ids=["unreadable", "doubted"],
+)
+def test_work_with_no_final_score_gets_no_results(out, tmp_path, monkeypatch, data, said):
     monkeypatch.setenv("PATH", os.environ["PATH"])  # otter changes it
-    (tmp_path / "hw.ipynb").write_bytes(notebook("print('another course')"))
+    (tmp_path / "hw.ipynb").write_bytes(data)
     zipped = out / f"{SET}-autograder.zip"
-    with pytest.raises(Exception, match=r"NOT GRADED\. hw\.ipynb has none of this set's"):
+    with pytest.raises(Exception, match=said):
         otter.main(str(tmp_path / "hw.ipynb"), autograder=str(zipped), output_dir=str(tmp_path))
     assert not (tmp_path / "results.json").exists()
 

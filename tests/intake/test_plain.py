@@ -6,6 +6,7 @@ import pytest
 
 from ridgeline.common.errors import Unreadable, UserError
 from ridgeline.intake import download as downloads
+from ridgeline.intake.plain import likeness
 
 both_forms = pytest.mark.parametrize("form", ["folder", "zip"])
 
@@ -35,7 +36,7 @@ def test_each_student_has_the_name_of_their_file_or_folder(take, zipped, form):
         handouts={"check.py"},
     )
     assert {label: download.files.read(each) for label, each in attempts.items()} == {
-        "sample_01": {"sample_01.ipynb": b"1"},
+        "sample_01": {"sample_01.ipynb": b"1", "sample_01.pdf": b"4 bytes"},
         "Sample Two": {"Sample Two.PY": b"2"},
         "s.three": {"s.three/deep/er/hw (1).IPYNB": b"3"},
         "Zoë 山田": {"Zoë 山田.zip/in.zip/hw.ipynb": b"4"},
@@ -74,6 +75,7 @@ def test_each_student_has_the_name_of_their_file_or_folder(take, zipped, form):
             "a_1_7_x,b_1_7_x,c_2,d_3,e_4",
         ),
         ("sec1/ann.ipynb,sec1/bob/hw.ipynb,Section B/cy.py,di.py", "ann,bob,cy,di"),
+        ("ann.py,Resubmissions/bob.py,on time/cy/hw.py,late/hw.py", "ann,bob,cy,late"),
         ("sec1/ann.ipynb,sec2/ann.ipynb", "ann (sec1),ann (sec2)"),
         ("sec1/sampleone_41_7_hw.py,sec2/sampletwo_42_8_hw.py", "sampleone_41,sampletwo_42"),
         ("sec1/hw.ipynb,seca/fit.ipynb,team1/fit.ipynb", "sec1,seca,team1"),
@@ -83,12 +85,20 @@ def test_a_lone_folder_is_a_student_unless_it_wraps_a_class(take, form, paths, l
     assert list(take(paths.split(","), form)[0]) == labels.split(",")
 
 
-def test_names_that_look_alike_are_kept_apart_and_pointed_out(take):
-    names = ["Ann", "ann", "bob", "bob (1)", "Zoe", "Zoë", "s1", "s2"]
-    attempts, download = take([f"{name}.py" for name in names], "zip")
-    assert list(attempts) == sorted(names)
-    pairs = [note.partition(" were")[0] for note in download.notes]
-    assert pairs == ["Ann and ann", "Zoe and Zoë", "bob and bob (1)"]
+def test_names_that_look_alike_are_kept_apart(take):
+    names = ["Ann", "ann", "ann (sec1)", "bob", "bob (1)", "Zoe", "Zoë", "s1", "s2"]
+    assert list(take([f"{name}.py" for name in names], "zip")[0]) == sorted(names)
+    assert set(map(likeness, names)) == {"ann", "bob", "zoe", "s1", "s2"}
+
+
+def test_late_work_is_another_attempt_by_the_same_student(take):
+    attempts, _ = take(["ann.py", "bob.py", "hw1 (late)/ann.py", "sec1/di.py", "sec1/late/cy.py"])
+    assert {k: [a.late for a in (*v.others, v)] for k, v in attempts.items()} == {
+        "ann": [False, True],
+        "bob": [False],
+        "cy": [True],
+        "di": [False],
+    }
 
 
 def test_a_student_who_is_named_like_the_set_is_pointed_out(take):

@@ -79,8 +79,8 @@ def test_blackboard_usernames_keep_a_word_that_they_share(take, title):
     assert list(take(paths)[0]) == logins
 
 
-def test_the_latest_attempt_with_a_notebook_counts(take):
-    attempts, download = take(
+def test_every_attempt_is_kept_in_order(take):
+    attempts, _ = take(
         [
             "HW_1_s_one_attempt_2031-03-04-09-00-00_first.ipynb",
             "HW_1_s_one_attempt_2031-03-04-21-00-00_second.ipynb",
@@ -88,9 +88,12 @@ def test_the_latest_attempt_with_a_notebook_counts(take):
             "HW_1_two_poging_2031-03-04-09-00-00.txt",
         ]
     )
-    assert facts(attempts["s_one"])[1:] == (datetime(2031, 3, 4, 21), ["second.ipynb"])
+    assert [facts(each)[1:] for each in (*attempts["s_one"].others, attempts["s_one"])] == [
+        (datetime(2031, 3, 4, 9), ["first.ipynb"]),
+        (datetime(2031, 3, 4, 21), ["second.ipynb"]),
+        (datetime(2031, 3, 5, 8), ["print.pdf"]),
+    ]
     assert attempts["two"].files == []
-    assert "s_one: the last attempt has no notebook" in download.notes[0]
 
 
 @given(people, numbers, times, file_names, st.sampled_from(["/", " - "]))

@@ -18,7 +18,8 @@ def test_every_grade_and_its_history_is_shown_as_it_was(version_1):
     shown = json.loads((version_1 / "shown.json").read_text(encoding="utf-8"))
     assert len(shown) == 14
     for student, text in shown.items():
-        assert run_here(version_1 / "course", "show", student, "errors") == text
+        now = run_here(version_1 / "course", "show", student, "errors")
+        assert re.sub(r"  Attempts:\n(?:    \d.*\n)+", "", now) == text
 
 
 def test_the_exports_and_the_graded_folder_are_as_they_were(version_1):

@@ -50,6 +50,8 @@ class Grader:
             with _own_time_limited():
                 notebook = find_answers(files, self.exam)
                 result = grade(notebook, self.exam, self.launcher)
+                result.notes += notebook.notes
+                result.doubts += notebook.doubts
         except TimeUp:
             self.close()
             notebook = None

@@ -16,8 +16,10 @@ from ridgeline.workflows.regrade import Change, Regraded, grade_text
 
 def graded_lines(graded: Graded, name: str, out: Path) -> Iterator[str]:
     rows, recorded = graded.rows, graded.recorded
-    counts = Counter(each.status for _, each in rows)
+    counts = Counter(each.status for _, each in rows if not each.doubts)
     parts = [f"{counts[state]} {state.replace('_', ' ')}" for state in GradeStatus if counts[state]]
+    if held := len(rows) - counts.total():
+        parts.append(f"{held} held for review")
     yield f"{name}: {counted(len(rows), 'submission')}; {', '.join(parts)}."
     if platforms := sorted({each.platform for each in graded.download.attempts} - {Platform.PLAIN}):
         yield f"Read as a download from {in_words([each.facts.title for each in platforms])}."
@@ -72,8 +74,12 @@ def _needs_a_person(graded: Graded, name: str) -> Iterator[str]:
             f"{label}: {pending_text(why)}"
             for label, each in waiting
             for why in each.pending
-            if why.reason is not Reason.UNMARKED
+            if why.reason not in (Reason.UNMARKED, Reason.DOUBT)
         ],
+    )
+    yield from listed(
+        f"Held by a doubt, and in no export until `ridgeline review {name}` settles it",
+        [f"{label}: {doubt.evidence}" for label, each in waiting for doubt in each.doubts],
     )
     if unmarked := sum(len(each.unmarked) for _, each in waiting if each.pending):
         answers = counted(unmarked, "written answer")

@@ -18,7 +18,7 @@ from ridgeline.reports.sentences import (
     pending_text,
     written_verdict,
 )
-from ridgeline.workflows.show import Event, Shown
+from ridgeline.workflows.show import Candidate, Event, Shown
 
 
 def headline(set_name: str, grade: Grade) -> str:
@@ -45,6 +45,7 @@ def _details(shown: Shown, hidden: bool) -> Iterator[str]:
     if grade.stale:
         yield f"Graded on an earlier suite: see `ridgeline regrade {set_name}`."
     yield from result.notes if result else ()
+    yield from (f"Doubt ({each.kind}): {each.evidence}" for each in grade.doubts)
     for name, question in grade.questions.items():
         if result and name in result.questions:
             yield from _automatic(name, result.questions[name], hidden)
@@ -55,9 +56,20 @@ def _details(shown: Shown, hidden: bool) -> Iterator[str]:
     yield from late_sentences(grade)
     if grade.override:
         yield f"{override_sentence(grade.override, 'the total')} ({grade.override.author})"
+    if len(shown.attempts) > 1:
+        yield "Attempts:"
+        yield from (f"  {attempt_text(each)}" for each in shown.attempts)
     if shown.history:
         yield "History:"
         yield from (f"  {e.at[:16].replace('T', ' ')} UTC  {_event(e)}" for e in shown.history)
+
+
+def attempt_text(attempt: Candidate) -> str:
+    origin = attempt.submission.origin
+    when = f", handed in {moment(origin.submitted)}" if origin.submitted else ", late" * origin.late
+    points = "no score" if attempt.points is None else counted(attempt.points, "automatic point")
+    names = ", ".join(origin.names[:3]) or "no files"
+    return f"{attempt.number}: {names}{when}, {points}" + " (counts)" * attempt.counts
 
 
 def _automatic(name: str, result: QuestionResult, hidden: bool) -> Iterator[str]:
@@ -86,7 +98,8 @@ def _event(event: Event) -> str:
 
 def _decided(decision: Decision) -> str:
     value = decision.value
-    what = f"{decision.kind} of {decision.question}" if decision.question else str(decision.kind)
+    question = "" if decision.kind is DecisionKind.ACCEPTANCE else decision.question
+    what = f"{decision.kind} of {question}" if question else str(decision.kind)
     if value is None:
         what += " cleared"
     elif isinstance(value, str):

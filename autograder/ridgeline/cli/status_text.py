@@ -33,6 +33,8 @@ def _graded(grades: list[Grade]) -> str:
     counts = Counter(each.status for each in grades)
     graded = f"{counts.pop(GradeStatus.GRADED, 0)} of {len(grades)}"
     others = [f"{counts[each]} {each.replace('_', ' ')}" for each in GradeStatus if counts[each]]
+    if held := sum(bool(each.doubts) for each in grades):
+        others.insert(0, f"{held} held for review")
     return f"{graded} ({', '.join(others)})" if others else graded
 
 

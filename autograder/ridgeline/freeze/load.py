@@ -34,7 +34,7 @@ def load_exam(problem_set: ProblemSet) -> Exam:
 
 def with_surroundings(exam: Exam, problem_set: ProblemSet) -> Exam:
     """Add what can change without the cases being drawn again."""
-    settings, files = problem_set.settings, problem_set.public_files()
+    settings, files, lesson = problem_set.settings, problem_set.public_files(), problem_set.lesson
     policy = (settings.barred, settings.changed_argument_credit, settings.edge_credit)
     digest = hashlib.sha256(ascii((exam.digest, RULES, policy, list(files))).encode())
     for name, data in files.items():
@@ -53,6 +53,7 @@ def with_surroundings(exam: Exam, problem_set: ProblemSet) -> Exam:
             if other.name != problem_set.name
         },
         files=files,
+        lesson=lesson.read_text("utf-8-sig", "replace") if lesson.is_file() else "",
     )
 
 

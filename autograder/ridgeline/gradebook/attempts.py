@@ -1,4 +1,4 @@
-"""Decides, for each graded attempt, what counts in the gradebook from now on."""
+"""Records every attempt in a download, and decides which of a student's counts from now on."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,7 +9,13 @@ from msgspec.structs import replace
 from ridgeline.checker.exam.model import Exam
 from ridgeline.checker.exam.results import Status
 from ridgeline.gradebook import submissions
-from ridgeline.gradebook.decisions import Decision, DecisionKind, add_decision
+from ridgeline.gradebook.decisions import (
+    Decision,
+    DecisionKind,
+    add_decision,
+    decision_history,
+    keep_days_late,
+)
 from ridgeline.gradebook.groups import set_group
 from ridgeline.gradebook.people.matching import moodle_groups, student_of
 from ridgeline.gradebook.runs import SavedRun, Summary, load_summary
@@ -33,20 +39,118 @@ class Recorded:
 def record(
     book: Gradebook, exam: Exam, attempts: Sequence[Attempt], saved: Sequence[SavedRun]
 ) -> Recorded:
-    recorded = Recorded()
-    current = submissions.current_submissions(book, exam.name)
+    """Each student's attempts come oldest first."""
     groups = moodle_groups(book, exam.name)
     by_student: defaultdict[int, list[tuple[Attempt, SavedRun]]] = defaultdict(list)
     for pair in zip(attempts, saved):
         by_student[student_of(book, exam.name, pair[0], groups)].append(pair)
+    recorder = _Recorder(book, exam)
     for student, own in by_student.items():
-        attempt, result = _choose(own, current.get(student), recorded)
-        submission = _record_one(
-            book, exam, student, attempt, result, current.get(student), recorded
+        recorder.add(student, own)
+    recorder.recorded.rows.sort()
+    return recorder.recorded
+
+
+class _Recorder:
+    def __init__(self, book: Gradebook, exam: Exam) -> None:
+        self._book, self._exam, self.recorded = book, exam, Recorded()
+        self._before = submissions.current_submissions(book, exam.name)
+        self._decisions: defaultdict[int, list[Decision]] = defaultdict(list)
+        for each in decision_history(book, exam.name):
+            self._decisions[each.student].append(each)
+
+    def add(self, student: int, own: Sequence[tuple[Attempt, SavedRun]]) -> None:
+        book, name = self._book, self._exam.name
+        known = submissions.submissions_of(book, student, name)
+        kept = [(attempt, self._keep(student, attempt, saved)) for attempt, saved in own]
+        before = self._before.get(student)
+        counts = submissions.submission(book, before.id) if before else kept[0][1]
+        for _, each in kept:
+            if each.id != counts.id and self._displaces(each, counts, known):
+                counts = each
+        for attempt, each in kept:
+            if each.id == counts.id and attempt.platform.facts.download_has_groups:
+                set_group(book, name, [student], attempt.group)
+        if not before or counts.id != before.id:
+            self._replace(before, counts, is_new=all(counts.id != each.id for each in known))
+        if (last := kept[-1][1]).id != counts.id:
+            self.recorded.notes.append(f"{kept[-1][0].label}: {self._why_not(last, counts)}")
+        labels = {attempt.label for attempt, _ in own}
+        self.recorded.rows += [(label, student, counts.id) for label in labels]
+
+    def _keep(self, student: int, attempt: Attempt, saved: SavedRun) -> Submission:
+        """The attempt's row, which is added unless an earlier download had it."""
+        book, exam, origin = self._book, self._exam, _origin(attempt)
+        current = self._before.get(student)
+        for each in reversed(submissions.submissions_of(book, student, exam.name)):
+            if each.origin.is_later_than(origin) or origin.is_later_than(each.origin):
+                continue
+            if each.files_digest == saved.files_digest:
+                submissions.correct_origin(book, each.id, _as_late_as(origin, each))
+                if each.exported or (current and each.id == current.id):
+                    _same_files(book, exam, attempt.label, each, saved.run, self.recorded)
+                else:
+                    submissions.count_run(book, each.id, saved.run, exam.digest)
+                return submissions.submission(book, each.id)
+            if each.files_digest == saved.code_digest and not each.origin.documents_kept:
+                if each.origin.names == origin.names:
+                    return each
+        origin = _as_late_as(origin, current)
+        if current and current.files_digest == saved.files_digest:  # handed in again, unchanged
+            copy = submissions.add_copy(book, exam.name, replace(current, origin=origin))
+            _same_files(book, exam, attempt.label, copy, saved.run, self.recorded)
+            return submissions.submission(book, copy.id)
+        return submissions.add_submission(book, exam.name, student, saved, origin, exam.digest)
+
+    def _displaces(self, new: Submission, counts: Submission, known: Sequence[Submission]) -> bool:
+        """`known` has the attempts that were on record before this download."""
+        is_old = any(e.id == new.id or e.origin.is_later_than(new.origin) for e in known)
+        if self._is_settled(counts) and (is_old or _has_files(known, new)):
+            return False
+        if self._has_work(new) != self._has_work(counts):
+            return self._has_work(new)
+        was_mended = is_old and _is_plain(counts) and not _is_plain(new)
+        return not was_mended and not counts.origin.is_later_than(new.origin)
+
+    def _is_settled(self, counts: Submission) -> bool:
+        kinds = DecisionKind.ACCEPTANCE, DecisionKind.CHOICE
+        decisions = self._decisions[counts.student]
+        return any(e.kind in kinds and e.files_digest == counts.files_digest for e in decisions)
+
+    def _has_work(self, submission: Submission) -> bool:
+        return load_summary(self._book, submission.run).has_work
+
+    def _replace(self, before: Submission | None, counts: Submission, *, is_new: bool) -> None:
+        book, name, origin = self._book, self._exam.name, counts.origin
+        submissions.make_current(book, name, counts)
+        if before is None or before.files_digest == counts.files_digest:
+            return
+        self.recorded.replaced += 1
+        if origin.platform.facts.has_worksheet:  # its time may be the old files'
+            submissions.forget_sheet_time(book, name, counts.student)
+        has_own_time = origin.submitted or origin.late or origin.platform.facts.knows_time
+        as_late = is_new and (_is_plain(counts) or not has_own_time)
+        keep_days_late(
+            book, name, self._decisions[counts.student], counts.files_digest, as_late=as_late
         )
-        recorded.rows += [(each.label, student, submission) for each, _ in own]
-    recorded.rows.sort()
-    return recorded
+
+    def _why_not(self, passed: Submission, counts: Submission) -> str:
+        names = ", ".join(counts.origin.names[:3])
+        if counts.origin.is_later_than(passed.origin):
+            return f"the gradebook holds a later attempt, {names}, which counts."
+        if self._is_settled(counts):
+            return f"{names} still counts, as was settled in `ridgeline review`."
+        if self._has_work(passed) or (_is_plain(counts) and not _is_plain(passed)):
+            return f"{names} was graded in place of these files, and still counts."
+        return f"the last attempt has no work to grade, so {names} counts."
+
+
+def _has_files(among: Sequence[Submission], submission: Submission) -> bool:
+    return any(each.files_digest == submission.files_digest for each in among)
+
+
+def _is_plain(submission: Submission) -> bool:
+    return submission.origin.platform is Platform.PLAIN
 
 
 def _origin(attempt: Attempt) -> Origin:
@@ -54,84 +158,16 @@ def _origin(attempt: Attempt) -> Origin:
         return not path.lower().endswith(".ipynb"), not may_hold_work(path), path
 
     names = tuple(sorted((entry.path for _, entry in attempt.files), key=unlikely)[:20])
-    return Origin(
-        attempt.platform, names, attempt.submitted, attempt.late, attempt.order, attempt.label
-    )
+    stamps = attempt.submitted, attempt.late, attempt.order
+    return Origin(attempt.platform, names, *stamps, attempt.label, documents_kept=True)
 
 
-def _choose(
-    own: list[tuple[Attempt, SavedRun]], current: Submission | None, recorded: Recorded
-) -> tuple[Attempt, SavedRun]:
-    """Linked records may each have files in one download."""
-    chosen = next(
-        (pair for pair in own if current and pair[1].files_digest == current.files_digest), own[0]
-    )
-    if len(own) > 1:
-        for pair in own:
-            if _origin(pair[0]).is_later_than(_origin(chosen[0])):
-                chosen = pair
-        recorded.notes.append(
-            f"{' and '.join(each.label for each, _ in own)} are one student, and "
-            f"{chosen[0].label} counts. If the other should, grade it by itself."
-        )
-    return chosen
-
-
-def _record_one(
-    book: Gradebook,
-    exam: Exam,
-    student: int,
-    attempt: Attempt,
-    saved: SavedRun,
-    current: Submission | None,
-    recorded: Recorded,
-) -> int:
-    origin = _origin(attempt)
-    if (
-        current and origin.platform is Platform.PLAIN
-    ):  # a mended file is as late as the one it mends
-        origin = replace(origin, submitted=current.origin.submitted, late=current.origin.late)
-    elif current and _was_mended(book, exam.name, current, saved.files_digest, origin):
-        recorded.notes.append(
-            f"{attempt.label}: {', '.join(current.origin.names)} was graded in place of these "
-            "files, and still counts."
-        )
-        return current.id
-    older = current is not None and current.origin.is_later_than(origin)
-    if current and older and origin.submitted:
-        recorded.notes.append(
-            f"{attempt.label}: the gradebook holds a later attempt ({current.origin.submitted}), "
-            f"which counts in place of this one ({origin.submitted})."
-        )
-        return current.id
-    if attempt.platform.facts.download_has_groups:
-        set_group(book, exam.name, [student], attempt.group)
-    if current and current.files_digest == saved.files_digest:
-        if origin != current.origin:
-            submissions.correct_origin(book, current.id, origin)
-        _same_files(book, exam, attempt.label, current, saved.run, recorded)
-        return current.id
-    if older:
-        recorded.notes.append(
-            f"{attempt.label}: these files now count, but were uploaded before those graded last. "
-            "If this download is an old one, grade the newest again."
-        )
-    if current and attempt.platform.facts.has_worksheet:  # its time may be the old files'
-        submissions.forget_sheet_time(book, exam.name, student)
-    recorded.replaced += current is not None
-    return submissions.add_submission(
-        book, exam.name, student, saved.files_digest, origin, saved.run, exam.digest
-    )
-
-
-def _was_mended(
-    book: Gradebook, set_name: str, current: Submission, files_digest: str, origin: Origin
-) -> bool:
-    """Whether staff have already put a file of their own in place of this very attempt."""
-    return current.origin.platform is Platform.PLAIN and any(
-        (each.files_digest, each.origin) == (files_digest, origin)
-        for each in submissions.submissions_of(book, current.student, set_name)
-    )
+def _as_late_as(origin: Origin, mended: Submission | None) -> Origin:
+    """A plainly named file is as late as the one that it mends."""
+    if mended is None or origin.platform is not Platform.PLAIN:
+        return origin
+    late = origin.late or mended.origin.late
+    return replace(origin, submitted=mended.origin.submitted, late=late)
 
 
 def _same_files(
@@ -167,6 +203,4 @@ def _marks(summary: Summary) -> object:
 
 
 def _score(summary: Summary) -> str:
-    if summary.status is not Status.GRADED:
-        return summary.status.value
-    return f"{sum(each.points or 0 for each in summary.scores.values()):g}"
+    return summary.status.value if summary.points is None else f"{summary.points:g}"

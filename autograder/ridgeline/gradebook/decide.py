@@ -2,18 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import product
 
 from msgspec.structs import replace
 
 from ridgeline.common.errors import UserError
 from ridgeline.course.policy import read_policy
-from ridgeline.gradebook.decisions import Decision, DecisionKind, add_decision, decisions_in_force
+from ridgeline.gradebook import submissions
+from ridgeline.gradebook.decisions import (
+    Decision,
+    DecisionKind,
+    add_decision,
+    decision_history,
+    decisions_in_force,
+    keep_days_late,
+)
+from ridgeline.gradebook.doubts import ATTEMPT_KINDS, OpenDoubt
 from ridgeline.gradebook.grades import Grade, grades
 from ridgeline.gradebook.groups import counted_submissions, groups_of
 from ridgeline.gradebook.marking.log import RubricChoice
 from ridgeline.gradebook.marking.marks import Marks
 from ridgeline.gradebook.sets import graded_set
 from ridgeline.gradebook.store import Gradebook
+from ridgeline.gradebook.submissions import Submission
 
 MOST_DAYS = 1000
 
@@ -25,13 +36,72 @@ def save_decision(
     book.course.problem_set(set_name)
     decision = replace(decision, student=student)
     _check(book, set_name, decision)
-    group_of, counted = groups_of(book, set_name), counted_submissions(book, set_name)
-    group = group_of.get(decision.student) if whole_group else None
-    members = [each for each in group_of if group_of[each] == group] or [decision.student]
+    return _save(
+        book, set_name, decision, _group(book, set_name, student) if whole_group else [student]
+    )
+
+
+def _group(book: Gradebook, set_name: str, student: int) -> list[int]:
+    group_of = groups_of(book, set_name)
+    return [each for each in group_of if group_of[each] == group_of.get(student)] or [student]
+
+
+def _save(book: Gradebook, set_name: str, decision: Decision, members: list[int]) -> list[int]:
+    counted = counted_submissions(book, set_name)
     for each in members:
         files = counted[each].files_digest if each in counted else ""
         add_decision(book, set_name, replace(decision, student=each, files_digest=files))
     return members
+
+
+def accept_doubts(
+    book: Gradebook,
+    set_name: str,
+    grade: Grade,
+    doubts: Sequence[OpenDoubt],
+    reason: str,
+    author: str,
+) -> list[int]:
+    """For the student's whole group, as the work is theirs too. Gives its members."""
+    assert grade.submission is not None
+    members = _group(book, set_name, grade.student.id) if grade.group else [grade.student.id]
+    for student, doubt in product(members, doubts):
+        facts = doubt.kind, reason, author, doubt.key, student, grade.submission.files_digest
+        add_decision(book, set_name, Decision(DecisionKind.ACCEPTANCE, *facts))
+    return members
+
+
+def choose_attempt(
+    book: Gradebook,
+    set_name: str,
+    grade: Grade,
+    chosen: Submission,
+    what: str,
+    reason: str,
+    author: str,
+) -> list[int]:
+    """Make it count for the student's whole group, whose members this gives."""
+    members = _group(book, set_name, grade.student.id)
+    current, history = (
+        submissions.current_submissions(book, set_name),
+        decision_history(book, set_name),
+    )
+    on_record = {each.files_digest for each in submissions.all_submissions(book, set_name).values()}
+    for student in (each for each in members if each in current):
+        own = submissions.submissions_of(book, student, set_name)
+        same = next((each for each in own if each.attempt == chosen.attempt), None)
+        counts = same or submissions.add_copy(book, set_name, replace(chosen, student=student))
+        submissions.count_run(book, counts.id, chosen.run, chosen.exam_digest, counts.prior_run)
+        submissions.make_current(book, set_name, counts)
+        submissions.show_instead(book, current[student], counts)
+    for student in members:
+        given = [each for each in history if each.student == student]
+        as_late = chosen.files_digest not in on_record
+        keep_days_late(book, set_name, given, chosen.files_digest, as_late=as_late)
+    _save(book, set_name, Decision(DecisionKind.CHOICE, what, reason, author), members)
+    (grade,) = grades(book, set_name, only=[grade.student.id])
+    settled = [each for each in grade.doubts if each.kind in ATTEMPT_KINDS]
+    return accept_doubts(book, set_name, grade, settled, reason, author)
 
 
 def _check(book: Gradebook, set_name: str, decision: Decision) -> None:

@@ -1,6 +1,7 @@
 """What staff decide for one student. Decisions are appended, and the latest of a kind counts."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from enum import StrEnum
 
 import msgspec
@@ -14,6 +15,8 @@ class DecisionKind(StrEnum):
     EXTENSION = "extension"  # a number of days, or a new due date in ISO form
     EXCUSAL = "excusal"
     DAYS_LATE = "days late"
+    ACCEPTANCE = "accepted doubt"  # its kind; `question` holds its key
+    CHOICE = "choice"  # of the attempt or file that counts, in words
     REGRADE = "regrade"  # history only: what a changed suite did
 
 
@@ -51,3 +54,20 @@ def decisions_in_force(book: Gradebook, set_name: str) -> defaultdict[int, InFor
         if each.value is None:
             del found[each.student][each.kind, each.question]
     return found
+
+
+def keep_days_late(
+    book: Gradebook, set_name: str, history: Sequence[Decision], files: str, *, as_late: bool
+) -> None:
+    """For when other files come to count. `history` is one student's.
+
+    Days late are given for certain files. They hold again when those come back, and pass to
+    files that are `as_late` as the ones before.
+    """
+    given = [each for each in history if each.kind is DecisionKind.DAYS_LATE]
+    if not given or given[-1].value is None or given[-1].files_digest in ("", files):
+        return
+    own = [each for each in given if each.files_digest == files]
+    if own or as_late:
+        kept = msgspec.structs.replace((own or given)[-1], files_digest=files)
+        add_decision(book, set_name, kept)

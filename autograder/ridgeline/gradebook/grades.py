@@ -5,14 +5,16 @@ from enum import StrEnum
 
 import msgspec
 
+from ridgeline.checker.exam.doubts import could_change
 from ridgeline.course.policy import read_policy
 from ridgeline.gradebook.decisions import Decision, DecisionKind, InForce, decisions_in_force
+from ridgeline.gradebook.doubts import Doubts, OpenDoubt
 from ridgeline.gradebook.groups import counted_submissions, groups_of
 from ridgeline.gradebook.lateness import Lateness, lateness
 from ridgeline.gradebook.marking.marks import Mark, Marks, Work
 from ridgeline.gradebook.pending import Pending, Reason
 from ridgeline.gradebook.people.students import Student, students
-from ridgeline.gradebook.runs import Answer, QuestionScore, Summary, load_summary
+from ridgeline.gradebook.runs import Answer, QuestionScore, Summary, answers_in, load_summary
 from ridgeline.gradebook.sets import QuestionRecord, graded_set
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import Submission
@@ -56,6 +58,7 @@ class Grade(msgspec.Struct):
     override: Decision | None  # of the total
     pending: list[Pending]  # why the grade is not final
     stale: bool  # the suite has changed since, and `regrade` has not been applied
+    doubts: list[OpenDoubt] = []  # those that hold it
 
     @property
     def final(self) -> bool:
@@ -92,7 +95,7 @@ def grades(
         counted = {student: each for student, each in counted.items() if student in wanted}
         late = lateness(book, policy, set_name, counted)
         decisions, group_of = decisions_in_force(book, set_name), groups_of(book, set_name)
-        marks = Marks(book, graded, group_of)
+        marks, doubts = Marks(book, graded, group_of), Doubts(book, set_name, everyone, group_of)
         found = []
         for id, student in everyone.items():
             if id not in wanted:
@@ -108,7 +111,7 @@ def grades(
                 reason=summary.reason if summary else "Nothing was handed in.",
                 submission=submission,
                 group=group_of.get(id),
-                questions=_questions(questions, summary, work, marks, decisions[id]),
+                questions=_questions(book, questions, summary, work, marks, decisions[id]),
                 max_points=0.0,
                 earned=None,
                 late=late.get(id, Lateness()),
@@ -119,11 +122,14 @@ def grades(
                 stale=submission is not None and submission.exam_digest != graded.exam,
             )
             _add_up(grade, decisions[id], policy.late.percent_of)
+            if submission and summary and grade.total is not None and not grade.override:
+                _hold(grade, doubts.unsettled(id, submission, summary, grade.late, decisions[id]))
             found.append(grade)
     return found
 
 
 def _questions(
+    book: Gradebook,
     questions: list[QuestionRecord],
     summary: Summary | None,
     work: Work | None,
@@ -135,27 +141,54 @@ def _questions(
         name: QuestionGrade(s.points, s.max_points, score=s)
         for name, s in (summary.scores if summary else {}).items()
     } or {q.name: QuestionGrade(None, q.points) for q in questions if not q.written}
-    found |= {each.name: _written(each, work, marks) for each in questions if each.written}
+    found |= {each.name: _written(book, each, work, marks) for each in questions if each.written}
     for (kind, name), decision in decisions.items():
         if kind is DecisionKind.OVERRIDE and name in found:
             found[name].override, found[name].points = decision, float(decision.value or 0)
     return found
 
 
-def _written(question: QuestionRecord, work: Work | None, marks: Marks) -> QuestionGrade:
+def _written(
+    book: Gradebook, question: QuestionRecord, work: Work | None, marks: Marks
+) -> QuestionGrade:
     grade, name = QuestionGrade(None, question.points, written=True), question.name
     if work is None:
         return grade
     grade.answer, grade.answer_group = work.answers.get(name), marks.answer_group(work, name)
-    grade.mark = marks.mark(name, grade.answer_group)
     versions = marks.log.versions(name, grade.answer_group)
+    earlier = None if versions else marks.earlier_mark(work.student, name)
+    if earlier and earlier[1] == work.files_digest:
+        grade.answer_group = _marked_group(book, work, name, marks) or grade.answer_group
+    grade.mark = marks.mark(name, grade.answer_group)
     if grade.mark:
         grade.points = grade.mark.points
     elif grade.answer and grade.answer.blank and len(versions) < 2:
         grade.points = 0.0
-    elif not versions and (earlier := marks.earlier_mark(work.student, name)):
+    elif earlier:
         grade.outdated_mark, grade.outdated_files = earlier
     return grade
+
+
+def _marked_group(book: Gradebook, work: Work, name: str, marks: Marks) -> str | None:
+    """Where a mark lies that was given to these very files, when they were read another way.
+
+    A zero for all who left the question blank is no verdict on prose that has since been found.
+    """
+    for answers in reversed(answers_in(book, work.files_digest)):
+        group, old = marks.answer_group(work._replace(answers=answers), name), answers.get(name)
+        mark = marks.mark(name, group)
+        if mark and (mark.points or not (old and old.blank and group == old.digest)):
+            return group
+    return None
+
+
+def _hold(grade: Grade, unsettled: list[OpenDoubt]) -> None:
+    undecided = [
+        name for name, q in grade.questions.items() if q.points != q.max_points and not q.override
+    ]
+    grade.doubts = [each for each in unsettled if could_change(each.questions, undecided)]
+    if kinds := tuple(sorted({each.kind for each in grade.doubts})):
+        grade.pending.append(Pending(Reason.DOUBT, kinds))
 
 
 def _add_up(grade: Grade, decisions: InForce, percent_of: str) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 class Reason(Enum):
     NO_SCORE = auto()  # `about` is the cause
     UNMARKED = auto()  # `about` has the questions
+    DOUBT = auto()  # `about` has the kinds
     OLD_OVERRIDE = auto()
     LATE_BY_UNKNOWN_DAYS = auto()
     NO_WORKSHEET_TIME = auto()

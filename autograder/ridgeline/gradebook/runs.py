@@ -2,14 +2,18 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import msgspec
 
-from ridgeline.checker.exam.results import Outcome, Place, Result, Status
+from ridgeline.checker.exam.results import Doubt, Outcome, Place, Result, Status
 from ridgeline.gradebook.database import now
 from ridgeline.gradebook.store import Gradebook
+
+# Stored runs have only the words of `find_answers` to tell this by.
+_OTHER_WORK = re.compile(r" (?:is work on the set (\S+)|has none of this set's functions)\. Hand ")
 
 
 class QuestionScore(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -37,6 +41,43 @@ class Summary(msgspec.Struct, frozen=True):
     reason: str
     scores: dict[str, QuestionScore]
     answers: dict[str, Answer]
+    doubts: tuple[Doubt, ...] = ()
+    candidates: tuple[str, ...] = ()  # the files that hold answers, the graded one first
+
+    @property
+    def questions(self) -> list[str]:
+        return [*self.scores, *self.answers]
+
+    @property
+    def points(self) -> float | None:
+        graded = self.status is Status.GRADED
+        return sum(each.points or 0.0 for each in self.scores.values()) if graded else None
+
+    @property
+    def answered(self) -> set[str]:
+        tried = {name for name, s in self.scores.items() if s.outcome is not Outcome.UNATTEMPTED}
+        return tried | {name for name, a in self.answers.items() if a.found and not a.blank}
+
+    @property
+    def has_work(self) -> bool:
+        """False for an untouched handout, and for what cannot be read."""
+        return bool(self.answered or any(each.question for each in self.doubts))
+
+    @property
+    def has_loose_prose(self) -> bool:
+        return not all(each.found for each in self.answers.values())
+
+    @property
+    def marks(self) -> object:
+        """Equal for two runs that must get one grade."""
+        written = {name: each.digest for name, each in self.answers.items()}
+        return {name: each.points for name, each in self.scores.items()}, written
+
+    @property
+    def other_work(self) -> str | None:
+        """For work on something else: its set, or else an empty name."""
+        found = _OTHER_WORK.search(self.reason)
+        return (found[1] or "") if found else None
 
 
 decode_summary = msgspec.json.Decoder(Summary).decode
@@ -89,16 +130,24 @@ class NewRun(NamedTuple):
     status: str
     summary: bytes
     result: bytes
+    code_digest: str = ""
 
 
-def new_run(files_digest: str, exam: str, result: Result, answers: Mapping[str, Answer]) -> NewRun:
+def new_run(
+    files_digest: str,
+    exam: str,
+    result: Result,
+    answers: Mapping[str, Answer],
+    candidates: Sequence[str],
+) -> NewRun:
     scores = {
         name: QuestionScore(
             q.points, q.max_points, q.outcome, q.mistake, q.fingerprint, tuple(q.mistakes), q.line
         )
         for name, q in result.questions.items()
     }
-    summary = Summary(result.status, result.reason, scores, dict(answers))
+    found = dict(answers), tuple(result.doubts), tuple(candidates)
+    summary = Summary(result.status, result.reason, scores, *found)
     return NewRun(files_digest, exam, result.status.value, _encode(summary), _encode(result))
 
 
@@ -106,6 +155,7 @@ class SavedRun(NamedTuple):
     files_digest: str
     run: int
     fresh: bool  # graded just now
+    code_digest: str = ""  # of the notebooks and scripts alone, which is all that version 1 kept
 
 
 def save_run(book: Gradebook, run: NewRun) -> int:
@@ -131,6 +181,12 @@ def _encode(value: object) -> bytes:
 
 def load_summary(book: Gradebook, run: int) -> Summary:
     return decode_summary(book.value("SELECT summary FROM runs WHERE id = ?", run))
+
+
+def answers_in(book: Gradebook, files_digest: str) -> list[dict[str, Answer]]:
+    """The written answers as each run of these files found them, oldest first."""
+    rows = book.db.execute("SELECT summary FROM runs WHERE work = ? ORDER BY id", (files_digest,))
+    return [decode_summary(summary).answers for (summary,) in rows]
 
 
 def load_result(book: Gradebook, run: int) -> Result:

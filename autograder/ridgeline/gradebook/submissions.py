@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import msgspec
 
 from ridgeline.gradebook.database import now
+from ridgeline.gradebook.runs import SavedRun
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.platforms import Platform
 
@@ -21,6 +22,7 @@ class Origin(msgspec.Struct, frozen=True, omit_defaults=True):
     late: bool = False  # Canvas says so, and gives no time
     order: int = 0  # ranks attempts where there is no time: Canvas's attachment id
     label: str = ""  # what the download called the student
+    documents_kept: bool = False  # version 1 kept no PDF's name, or text, beside a notebook
 
     def is_later_than(self, other: "Origin") -> bool:
         """False unless one platform's own stamps show it."""
@@ -46,6 +48,17 @@ class Submission(msgspec.Struct, frozen=True):
     exported: bool  # its grade has been exported
     at: str
 
+    @property
+    def attempt(self) -> object:
+        """Equal for the copies that a group's members have of one attempt."""
+        return self.files_digest, self.origin.submitted, self.origin.order
+
+    def is_after(self, other: "Submission") -> bool:
+        """By the platform's stamps, or else by when each was first graded."""
+        if other.origin.is_later_than(self.origin):
+            return False
+        return self.origin.is_later_than(other.origin) or self.id > other.id
+
 
 _decode_origin = msgspec.json.Decoder(Origin).decode
 
@@ -59,6 +72,10 @@ def _select(book: Gradebook, where: str, *arguments: object) -> list[Submission]
             query, arguments
         )
     ]
+
+
+def submission(book: Gradebook, id: int) -> Submission:
+    return _select(book, "id = ?", id)[0]
 
 
 def current_submissions(book: Gradebook, set_name: str) -> dict[int, Submission]:
@@ -87,31 +104,39 @@ def sets_of(book: Gradebook, student: int) -> set[str]:
 
 
 def add_submission(
-    book: Gradebook,
-    set_name: str,
-    student: int,
-    files_digest: str,
-    origin: Origin,
-    run: int,
-    exam: str,
-) -> int:
-    """Record an attempt, as the one that counts."""
-    with book.transaction():
-        book.db.execute(
-            "UPDATE submissions SET current = 0 WHERE student = ? AND set_name = ?",
-            (student, set_name),
-        )
-        return book.insert(
-            "submissions",
-            set_name=set_name,
-            student=student,
-            current=True,
-            work=files_digest,
-            origin=msgspec.json.encode(origin),
-            run=run,
-            checked=exam,
-            at=now(),
-        )
+    book: Gradebook, set_name: str, student: int, saved: SavedRun, origin: Origin, exam: str
+) -> Submission:
+    """Record an attempt. It counts only after `make_current`."""
+    new = Submission(0, student, saved.files_digest, origin, saved.run, None, exam, False, "")
+    return add_copy(book, set_name, new)
+
+
+def add_copy(book: Gradebook, set_name: str, model: Submission) -> Submission:
+    at = now()
+    id = book.insert(
+        "submissions",
+        set_name=set_name,
+        student=model.student,
+        current=False,
+        work=model.files_digest,
+        origin=msgspec.json.encode(model.origin),
+        run=model.run,
+        prior_run=model.prior_run,
+        checked=model.exam_digest,
+        released=model.exported,
+        at=at,
+    )
+    return msgspec.structs.replace(model, id=id, at=at)
+
+
+def make_current(book: Gradebook, set_name: str, counts: Submission) -> None:
+    query = "UPDATE submissions SET current = (id = ?) WHERE student = ? AND set_name = ?"
+    book.db.execute(query, (counts.id, counts.student, set_name))
+
+
+def show_instead(book: Gradebook, old: Submission, new: Submission) -> None:
+    """In every graded folder."""
+    book.db.execute("UPDATE output_rows SET submission = ? WHERE submission = ?", (new.id, old.id))
 
 
 def correct_origin(book: Gradebook, submission: int, origin: Origin) -> None:

@@ -20,6 +20,7 @@ class Attempt:
     order: int = 0
     group: str | None = None
     files: list[tuple[str, Member]] = field(default_factory=list)  # with the student's own names
+    others: list["Attempt"] = field(default_factory=list)  # the same student's, in this download
 
 
 Items = dict[str, list[Member]]  # what lies in or at each name at the top of a download

@@ -1,4 +1,4 @@
-"""Finds the students in a download, and the attempt that counts for each."""
+"""Finds the students in a download, and the attempts of each."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
@@ -23,6 +23,7 @@ from ridgeline.platforms import Platform
 
 MOST_DOWNLOAD_BYTES = 50 * 2**30  # of notebooks, scripts and zips, unpacked
 OUR_FILES = ("grades.csv", "results.jsonl", "feedback")
+_MOST_SECTION_DEPTH = 2  # as in sec1/late/
 _OTHER_ARCHIVES = (".tar", ".gz", ".tgz", ".bz2", ".xz", ".7z", ".rar")
 
 
@@ -53,7 +54,7 @@ class Files:
 @dataclass
 class Download:
     files: Files
-    attempts: list[Attempt] = field(default_factory=list)  # one for each student, by label
+    attempts: list[Attempt] = field(default_factory=list)  # each student's latest, by label
     strays: list[str] = field(default_factory=list)  # files that are no student's
     notes: list[str] = field(default_factory=list)
 
@@ -123,16 +124,10 @@ def _without_outputs(download: Download, entries: list[Member], out: Path | None
 
 
 def _find_attempts(download: Download, entries: list[Member], context: Context) -> None:
-    found = _attempts_in(
-        download, entries, download.files.path.resolve().name, context, whole_class=True
-    )
+    found = _attempts_in(download, entries, download.files.path.resolve().name, context, depth=0)
     known = ("__MACOSX", "__pycache__", ".ipynb_checkpoints", ".git")
     download.strays = sorted(top for top in download.strays if top not in known)
-    download.attempts = _one_each(found, download.notes)
-    download.notes += [
-        f"{' and '.join(labels)} were graded apart. If they are one student, `ridgeline link` them."
-        for labels in plain.look_alikes(download.attempts)
-    ]
+    download.attempts = _one_each(found)
     download.notes += [
         f"{each.label} was taken for a student's name. If it is not, name the file or its folder "
         "after the student, and give the folder above it."
@@ -142,7 +137,7 @@ def _find_attempts(download: Download, entries: list[Member], context: Context) 
 
 
 def _attempts_in(
-    download: Download, entries: list[Member], root: str, context: Context, *, whole_class: bool
+    download: Download, entries: list[Member], root: str, context: Context, *, depth: int
 ) -> list[Attempt]:
     source = download.files.source
     items = by_top_name(entries)
@@ -159,17 +154,21 @@ def _attempts_in(
         items, source, context.set_name, root, download.notes
     )
     sections = {
-        top: _attempts_in(download, inside(items.pop(top)), top, context, whole_class=False)
+        top: _attempts_in(download, inside(items.pop(top)), top, context, depth=depth + 1)
         for top, own in sorted(items.items())
-        if whole_class and plain.is_section(top, own, context.set_name)
+        if depth < _MOST_SECTION_DEPTH and plain.is_section(top, own, context.set_name)
     }
     found += plain.take_plain(items, context.handouts)
     download.strays += items
+    for top in list(sections):
+        download.notes.append(f"The folder {top} was taken for part of the class.")
+        found += sections.pop(top) if plain.is_batch(top, context.set_name) else []
     # Two sections may each have an Ann.
     uses = Counter(label for own in (found, *sections.values()) for label in {a.label for a in own})
     for top, own in sections.items():
-        download.notes.append(f"The folder {top} was taken for a section, not for one student.")
         found += [replace(a, label=f"{a.label} ({top})") if uses[a.label] > 1 else a for a in own]
+    if plain.says_late(root, context.set_name):
+        return [replace(a, late=True) if a.platform is Platform.PLAIN else a for a in found]
     return found
 
 
@@ -201,17 +200,19 @@ def _wrapper(items: Items, source: Container, context: Context) -> str | None:
     return tops[0] if _take_platforms(children, source, context) else None
 
 
-def _one_each(attempts: list[Attempt], notes: list[str]) -> list[Attempt]:
+def _one_each(attempts: list[Attempt]) -> list[Attempt]:
     by_student = defaultdict(list)
     for each in attempts:
         who = each.label if each.platform is Platform.PLAIN or not each.ids else repr(each.ids)
         by_student[each.platform, who].append(each)
-    chosen = sorted((_latest(own, notes) for own in by_student.values()), key=_by_label)
+    chosen = sorted((_latest(own) for own in by_student.values()), key=_by_label)
     uses: Counter[str] = Counter()
     for each in chosen:
         uses[each.label] += 1
         if uses[each.label] > 1:
-            each.label = f"{each.label} ({each.platform} {uses[each.label]})"
+            label = f"{each.label} ({each.platform} {uses[each.label]})"
+            for attempt in (each, *each.others):
+                attempt.label = label
     return chosen
 
 
@@ -219,24 +220,26 @@ def _by_label(attempt: Attempt) -> tuple[str, bool, str]:
     return attempt.label, attempt.platform is Platform.PLAIN, repr(attempt.ids)
 
 
-def _latest(parts: list[Attempt], notes: list[str]) -> Attempt:
-    """The latest attempt with a notebook, script or zip. Files of one time are one attempt."""
-    times = {each.submitted for each in parts}
-    if len(times) > 1 and None not in times:
-        working = [each for each in parts if any(may_hold_work(path) for path, _ in each.files)]
-        time = max(working or parts, key=_time).submitted
-        if time != max(parts, key=_time).submitted:
-            notes.append(f"{parts[0].label}: the last attempt has no notebook, so {time} counts.")
-        parts = [each for each in parts if each.submitted == time]
+def _latest(parts: list[Attempt]) -> Attempt:
+    """The latest attempt, with the others in it. Files of one time are one attempt."""
+    timed = all(each.submitted for each in parts)
+    by_time = defaultdict(list)
+    for each in parts:
+        in_late_folder = each.late and each.platform is Platform.PLAIN
+        by_time[_time(each) if timed else None, in_late_folder].append(each)
     first = min(parts, key=lambda each: each.label)
-    return replace(
-        first,
-        ids={kind: value for each in parts for kind, value in each.ids.items()},
-        submitted=None if None in times else first.submitted,
-        late=any(each.late for each in parts),
-        order=max(each.order for each in parts),
-        files=[file for each in parts for file in each.files],
+    *others, latest = (
+        replace(
+            first,
+            ids={kind: value for each in parts for kind, value in each.ids.items()},
+            submitted=own[0].submitted if timed else None,
+            late=any(each.late for each in own),
+            order=max(each.order for each in own),
+            files=[file for each in own for file in each.files],
+        )
+        for _, own in sorted(by_time.items())
     )
+    return replace(latest, others=others)
 
 
 def _time(attempt: Attempt) -> datetime:

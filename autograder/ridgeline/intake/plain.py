@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Collection, Iterable
 
+from ridgeline.checker.notebook.read import TEXT_DOCUMENTS
 from ridgeline.intake.attempts import Attempt, Items, by_top_name, inside, is_folder, named_files
 from ridgeline.intake.containers import Member, MemberKind, is_closed
 from ridgeline.intake.unpack import WORK_ENDING, may_hold_work
@@ -22,6 +22,11 @@ _SECTION = re.compile(
     r"(?i)(?:sec|section|tutorial|recitation)(?:[-_ ]*\d{1,3}|[-_ ]+[a-z]\d{0,3})"
 )
 _CLASS_WORDS = set("submissions submitted download downloads export students uploads".split())
+# A folder with only these in its name holds more work by the same class.
+_BATCH_WORDS = _CLASS_WORDS | set(
+    """late extension extensions extended resubmission resubmissions resubmitted resubmits regrade
+    regrades makeup makeups extra emailed email mailed on time ontime""".split()
+)
 _SET_WORDS = set("hw homework assignment ps pset problem set lab class section batch".split())
 _WORK_WORDS = _SET_WORDS | set(
     """answer answers attempt backup check code copy data draft final first fixed helper helpers
@@ -45,9 +50,13 @@ def is_staff_item(top: str, entries: list[Member]) -> bool:
 def take_plain(items: Items, handouts: Collection[str]) -> list[Attempt]:
     """`handouts` are the paths of the set's own helpers and data, which are nobody's work."""
     attempts = []
+    working = {student_name(top, own) for top, own in items.items() if may_hold_work(top)}
     for top, entries in list(items.items()):
         paths = {each.path for each in entries if each.kind is not MemberKind.FOLDER}
-        if is_staff_item(top, entries) or (paths and paths.issubset(handouts)):
+        beside_work = top.endswith(TEXT_DOCUMENTS) and student_name(top, entries) in working
+        if (is_staff_item(top, entries) and not beside_work) or (
+            paths and paths.issubset(handouts)
+        ):
             continue
         label = student_name(top, items.pop(top))
         cloned = any(each.parts[1:] == (".git",) for each in entries)
@@ -87,9 +96,26 @@ def people_among(names: Iterable[str], topic: str) -> set[str]:
 
 def is_section(folder: str, entries: list[Member], set_name: str) -> bool:
     """Whether a folder beside others holds part of the class."""
-    if not _SECTION.fullmatch(folder):
+    if not (_SECTION.fullmatch(folder) or is_batch(folder, set_name)):
         return False
     return bool(people_among(_work_names(by_top_name(inside(entries))), f"{set_name} {folder}"))
+
+
+def is_batch(folder: str, set_name: str) -> bool:
+    """Whether its name is like `late` or `hw1 resubmissions`."""
+    words = _words(folder) - _SET_WORDS - _words(set_name) - {"work", "day", "days"}
+    return bool(words) and words <= _BATCH_WORDS
+
+
+def says_late(folder: str, set_name: str) -> bool:
+    return is_batch(folder, set_name) and "late" in _words(folder)
+
+
+def people_inside(paths: Iterable[str], topic: str) -> set[str]:
+    """The people after whom the files of one student's folder or zip seem to be named."""
+    parts = [WORK_ENDING.sub("", path).split("/") for path in paths]
+    differing = (names for names in zip(*parts) if len(set(names)) > 1)
+    return people_among(next(differing, ()), topic)
 
 
 def _work_names(children: Items) -> dict[str, bool]:
@@ -101,14 +127,12 @@ def _work_names(children: Items) -> dict[str, bool]:
     }
 
 
-def look_alikes(attempts: Iterable[Attempt]) -> list[list[str]]:
-    """Plain names that differ only by case, accents or the mark of a copy."""
-    alike = defaultdict(list)
-    for each in attempts:
-        if each.platform is Platform.PLAIN:
-            letters = unicodedata.normalize("NFKD", _COPY.sub("", each.label)).casefold()
-            alike["".join(c for c in letters if not unicodedata.combining(c))].append(each.label)
-    return [labels for labels in alike.values() if len(labels) > 1]
+def likeness(label: str) -> str:
+    """Equal for names that differ only by case, accents, a section or the mark of a copy."""
+    name, _, section = label.removesuffix(")").rpartition(" (")
+    name = name if _SECTION.fullmatch(section) else label
+    letters = unicodedata.normalize("NFKD", _COPY.sub("", name)).casefold()
+    return "".join(c for c in letters if not unicodedata.combining(c))
 
 
 def _words(name: str) -> set[str]:

@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Iterable
 
-from ridgeline.checker.notebook.read import MOST_FILE_BYTES
+from ridgeline.checker.notebook.read import MOST_FILE_BYTES, TEXT_DOCUMENTS
 from ridgeline.common.errors import Unreadable
 from ridgeline.intake.containers import Archive, BadContainer, Container, Member, MemberKind
 
@@ -12,9 +12,14 @@ MOST_STUDENT_BYTES = 128 * 2**20  # of notebooks, scripts and zips, unpacked
 MOST_STUDENT_FILES = 500  # of those kinds
 MOST_ZIP_ENTRIES = 50_000
 MOST_ZIP_DEPTH = 4
+MOST_DOCUMENTS = 20
+MOST_TEXT_BYTES = 200_000  # a longer text file is data
 
 # Browsers and mail programs add the second ending.
 WORK_ENDING = re.compile(r"\.(?:(?P<code>ipynb|py)(?:\.txt|\.json)?|zip)\Z", re.IGNORECASE)
+# What may hold a written answer, unless a release or a host put it there.
+_DOCUMENT = re.compile(r"(?i)\.(?:pdf|docx?|odt|rtf|pages|html?|png|jpe?g|heic|txt|md|tex|rst)\Z")
+_HANDOUT = re.compile(r"(?i)(?:\A|/)(?:README\.md|(?:requirements|timestamp|license)\.txt)\Z")
 
 
 def may_hold_work(path: str) -> bool:
@@ -30,12 +35,24 @@ def read_files(source: Container, files: Iterable[tuple[str, Member]]) -> dict[s
             f"{min(reader.special)} is a link, or something else that cannot be read as a file. "
             "Hand in the notebook itself."
         )
-    return reader.code or dict.fromkeys(sorted(reader.others)[:5], b"")
+    if not reader.code:
+        return dict.fromkeys(sorted(reader.others)[:5], b"")
+    return reader.code | reader.documents
+
+
+def _read(source: Container, path: str, entry: Member) -> bytes:
+    try:
+        return source.read(entry)
+    except OSError as error:
+        raise Unreadable(
+            f"{path} cannot be read: {error.strerror}. Mend that, and grade again."
+        ) from error
 
 
 class _Reader:
     def __init__(self) -> None:
         self.code: dict[str, bytes] = {}
+        self.documents: dict[str, bytes] = {}
         self.others: list[str] = []
         self.special: list[str] = []
         self._bytes = self._files = self._entries = 0
@@ -47,21 +64,29 @@ class _Reader:
             if entry.kind is MemberKind.FILE and ending:
                 self._count(path, entry.size, is_code=bool(ending["code"]))
                 wanted.append((path, entry, ending))
-            elif entry.kind is not MemberKind.FOLDER:
-                (self.others if entry.kind is MemberKind.FILE else self.special).append(path)
+            elif entry.kind is MemberKind.FILE:
+                self.others.append(path)
+                self._add_document(source, path, entry)
+            elif entry.kind is MemberKind.SPECIAL:
+                self.special.append(path)
         for path, entry, ending in wanted:
-            try:
-                data = source.read(entry)
-            except OSError as error:
-                raise Unreadable(
-                    f"{path} cannot be read: {error.strerror}. Mend that, and grade again."
-                ) from error
+            data = _read(source, path, entry)
             if not ending["code"]:
                 self._add_zip(path, data, depth + 1)
                 continue
             path = path[: ending.end("code")]
             while self.code.setdefault(path, data) != data:  # a zip may hold one name twice
                 path = f"again/{path}"
+
+    def _add_document(self, source: Container, path: str, entry: Member) -> None:
+        """Text is kept. Of a PDF or a picture, the size is enough to send a marker to it."""
+        wanted = entry.size and _DOCUMENT.search(path) and not _HANDOUT.search(path)
+        if not wanted or len(self.documents) >= MOST_DOCUMENTS:
+            return
+        if not path.lower().endswith(TEXT_DOCUMENTS):
+            self.documents[path] = f"{entry.size:,} bytes".encode()
+        elif entry.size <= MOST_TEXT_BYTES:
+            self.documents[path] = _read(source, path, entry)
 
     def _count(self, path: str, size: int, *, is_code: bool) -> None:
         self._bytes += size

@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from ridgeline.checker.exam.model import Exam
 from ridgeline.checker.notebook.find import SUFFIXES, find_answers
-from ridgeline.checker.notebook.read import Notebook, read_notebook
+from ridgeline.checker.notebook.read import Cell, Notebook, read_notebook
 from ridgeline.checker.notebook.saved_outputs import (
     Image,
     attachments,
@@ -14,7 +14,7 @@ from ridgeline.checker.notebook.saved_outputs import (
     saved_plots,
     take_pasted_images,
 )
-from ridgeline.checker.notebook.written import find_written
+from ridgeline.checker.notebook.written import document_text, find_written
 from ridgeline.common.errors import Unreadable, UserError
 from ridgeline.course.paths import ProblemSet
 from ridgeline.gradebook.people.students import Student, name_key
@@ -24,15 +24,15 @@ from ridgeline.reports.picture import Picture
 MOST_CHARACTERS = 300_000  # of one notebook
 MOST_PICTURES = 100
 _END_MARK = re.compile(r"<!-- end of answer: \w+ -->")
+_ELSEWHERE = "*Nothing is under the question. This is the student's other prose.*\n\n"
 
 Hide = Callable[[str], str]
 
 
 def open_notebook(files: Mapping[str, bytes], exam: Exam) -> Notebook | None:
-    candidates = [path for path in files if path.lower().endswith(SUFFIXES)]
     try:
-        if len(candidates) == 1:  # saves parsing all its code
-            return read_notebook(candidates[0], files[candidates[0]])
+        if len(files) == 1 and (path := min(files)).lower().endswith(SUFFIXES):
+            return read_notebook(path, files[path])  # saves parsing all its code
         return find_answers(files, exam)
     except Unreadable:
         return None
@@ -43,11 +43,12 @@ def answer_blocks(notebook: Notebook | None, exam: Exam, question: str, hide: Hi
         answer = find_written(notebook, exam)[question] if notebook else None
     except Exception:  # as in grading, our own failure shows the marker the whole notebook
         answer = None
-    if not answer or not answer.found:
+    if not answer or not (answer.found or answer.elsewhere):
         return []
+    text = _ELSEWHERE * answer.elsewhere + answer.text
     own = _pictures(each for each in answer.images if each.in_answer)
     above = _pictures(each for each in answer.images if not each.in_answer)
-    return [Block("answer", hide(answer.text), own), *([Block("plot", "", above)] if above else [])]
+    return [Block("answer", hide(text), own), *([Block("plot", "", above)] if above else [])]
 
 
 def notebook_blocks(notebook: Notebook | None, lesson: Container[str], hide: Hide) -> list[Block]:
@@ -55,7 +56,12 @@ def notebook_blocks(notebook: Notebook | None, lesson: Container[str], hide: Hid
     if notebook is None:
         return [Block("notice", "The submission cannot be read as a notebook or a script.")]
     blocks, characters, pictures = [], MOST_CHARACTERS, MOST_PICTURES
-    for cell in notebook.cells:
+    documents = (document_text(*each) for each in notebook.documents.items())
+    for cell in (
+        *(Cell("markdown", text, 0) for text in documents),
+        *notebook.cells,
+        *(cell for other in notebook.others.values() for cell in other.cells),
+    ):
         images = attachments(cell) + saved_plots(cell)
         whole = take_pasted_images(_END_MARK.sub("", cell.source), images).strip()
         text, printed = whole if whole in lesson else hide(whole[:characters]), printed_text(cell)

@@ -11,7 +11,6 @@ Every cell has `metadata["ridgeline"]`, with a `role`, and a `question` where it
 """
 
 import ast
-import hashlib
 import re
 from collections import Counter
 from typing import Any
@@ -20,7 +19,7 @@ import jupytext
 from nbformat import NotebookNode, from_dict
 
 from ridgeline.checker.exam.model import Exam, ShortAnswer, Written
-from ridgeline.checker.notebook import written
+from ridgeline.checker.notebook import prose, written
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import ProblemSet
 from ridgeline.release import student_text
@@ -161,7 +160,7 @@ def _give_ids(cells: list[Cell]) -> None:
         tag = cell["metadata"]["ridgeline"]
         key = f"{tag['role']} {tag.get('question') or cell['source']}"
         seen[key] += 1
-        cell["id"] = hashlib.sha256(f"{seen[key]} {key}".encode()).hexdigest()[:12]
+        cell["id"] = prose.cell_id(key, seen[key])
 
 
 def _cell(kind: str, source: str, role: str, question: str | None = None) -> Cell:

@@ -12,6 +12,7 @@ MOST_LINES = 30
 _PENDING = {
     Reason.NO_SCORE: "{}",
     Reason.UNMARKED: "not marked yet: {}",
+    Reason.DOUBT: "held by a doubt ({}): see `ridgeline review`",
     Reason.OLD_OVERRIDE: "an override was made for an earlier submission: "
     "make it again, or clear it",
     Reason.LATE_BY_UNKNOWN_DAYS: "late, by an unknown number of days: "

@@ -26,7 +26,7 @@ def grades_csv(rows: Rows) -> str:
     for label, each in rows:
         points = {name: q.points for name, q in each.questions.items() if each.total is not None}
         numbers = [*map(points.get, names), *[each.penalty] * penalized, each.total]
-        writer.writerow([safe_cell(label), *map(_number, numbers), each.status])
+        writer.writerow([safe_cell(label), *map(_number, numbers), _status(each)])
     return text.getvalue()
 
 
@@ -36,9 +36,14 @@ def result_line(label: str, grade: Grade) -> str:
         for name, each in grade.questions.items()
         if each.score or each.mark or each.override
     }
-    line = {"student": label, "status": grade.status, "total": grade.total}
-    reason = None if grade.status is GradeStatus.GRADED else grade.reason
+    line = {"student": label, "status": _status(grade), "total": grade.total}
+    evidence = " ".join(each.evidence for each in grade.doubts) or None
+    reason = evidence if grade.status is GradeStatus.GRADED else grade.reason
     return json.dumps(line | {"questions": questions, "reason": reason}) + "\n"
+
+
+def _status(grade: Grade) -> str:
+    return "held" if grade.doubts else grade.status
 
 
 def _question(each: QuestionGrade) -> dict[str, Any]:

@@ -68,9 +68,13 @@ def _check(folder: UnpackedBundle, named: Path | None) -> int:
     written = find_written(work.notebook, exam)
     for name, answer in written.items():
         say(_written_line(name, answer))
-    lines = [*result.notes, *_summary(exam, result, written), *_hand_in(work)]
+    lines = [*result.notes, *_remarks(work), *_summary(exam, result, written), *_hand_in(work)]
     say("", *lines)
     return 0 if _passing(result) >= set(exam.functions) else 1
+
+
+def _remarks(work: SavedWork) -> list[str]:
+    return [*work.notebook.notes, *(each.evidence for each in work.notebook.doubts)]
 
 
 def _passing(result: Result) -> set[str]:
@@ -78,13 +82,15 @@ def _passing(result: Result) -> set[str]:
 
 
 def _written_line(name: str, answer: WrittenAnswer) -> str:
+    if answer.elsewhere:
+        return f"○ {name}: not answered under its heading, where a marker looks first"
     if not answer.found:
         return f"✗ {name}: not found. Start your answer with the line: Your answer to {name}:"
     return f"○ {name}: not answered" if answer.blank else f"✓ {name}: answered"
 
 
 def _summary(exam: Exam, result: Result, written: dict[str, WrittenAnswer]) -> list[str]:
-    done = _passing(result) | {n for n, each in written.items() if each.found and not each.blank}
+    done = _passing(result) | {n for n, each in written.items() if each.given}
     points = exam.automatic_points | {name: each.points for name, each in exam.written.items()}
     groups: list[tuple[Collection[str], str, str, str]] = [
         (exam.functions, "Functions", "pass the public cases", "hidden cases of the same kinds"),

@@ -8,6 +8,7 @@ from ..checker.exam.model import Exam
 from ..checker.exam.results import Result
 from ..checker.grade import grade
 from ..checker.notebook.find import SUFFIXES, find_answers, own_modules
+from ..checker.notebook.misplaced import with_text_cells
 from ..checker.notebook.read import Notebook, read_notebook
 from ..checker.notebook.written import find_written
 from ..checker.selection.plan import RunPlan
@@ -69,10 +70,10 @@ def started_files(folder: UnpackedBundle) -> dict[Path, Notebook]:
 
 def answered(notebook: Notebook, exam: Exam) -> set[str]:
     """The questions that have an attempt."""
-    attempts = RunPlan(notebook, exam).names.binders
+    attempts = RunPlan(with_text_cells(notebook, exam), exam).names.binders
     written = find_written(notebook, exam)
     return {name for name in exam.automatic_points if attempts[name]} | {
-        name for name, answer in written.items() if answer.found and not answer.blank
+        name for name, answer in written.items() if answer.given
     }
 
 

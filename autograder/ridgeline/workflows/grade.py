@@ -1,16 +1,21 @@
 """`grade`: takes a download through intake and the graders, into the gradebook."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ridgeline.common.errors import UserError
 from ridgeline.course.paths import ProblemSet
 from ridgeline.freeze.load import load_exam
 from ridgeline.gradebook.attempts import Recorded, record
-from ridgeline.gradebook.folders import folder_rows
+from ridgeline.gradebook.folders import folder_rows, folders_of
 from ridgeline.gradebook.grades import Grade, GradeStatus, grades
 from ridgeline.gradebook.people.ids import logins
 from ridgeline.gradebook.people.matching import join_to_roster
+from ridgeline.gradebook.runs import SavedRun, load_summary
 from ridgeline.gradebook.sets import save_set
+from ridgeline.gradebook.store import Gradebook
 from ridgeline.intake.download import Context, Download, read_download
 from ridgeline.reports.folder import assign_folder, prepare_folder
 from ridgeline.workflows.grade_all import CachedGrader, Options, grade_all
@@ -21,7 +26,7 @@ from ridgeline.workflows.transactions import changing, viewing
 class Graded:
     download: Download
     recorded: Recorded
-    rows: list[tuple[str, Grade]]  # this download's students, by label
+    rows: list[tuple[str, Grade]]  # the folder's students, by label
     everyone: list[Grade]
     fresh: int  # how many were graded just now; the rest were on record
     removed_pages: int  # of students who are not in this download
@@ -40,13 +45,45 @@ def grade(problem_set: ProblemSet, path: Path, out: Path, options: Options) -> G
     exam = load_exam(problem_set)
     prepare_folder(out)
     task = CachedGrader(course, download.files).attempt
-    saved = grade_all(course, task, download.attempts, exam, [path, out], options)
+    attempts = [each for last in download.attempts for each in (*last.others, last)]
+    saved = grade_all(course, task, attempts, exam, [path, out], options)
+    latest = {attempt.label: run for attempt, run in zip(attempts, saved)}.values()
     with changing(course) as book:
+        _refuse_other_work(book, name, path, list(latest))
         save_set(book, exam)
-        recorded = record(book, exam, download.attempts, saved)
-        removed = assign_folder(book, name, out, recorded.rows)
+        is_ours = out.resolve() in map(Path.resolve, folders_of(book, name))
+        recorded = record(book, exam, attempts, saved)
+        mends = is_ours and path.is_file() and path.suffix.lower() != ".zip"
+        shown = _with_mended(book, out, recorded.rows[0]) if mends else recorded.rows
+        removed = assign_folder(book, name, out, shown)
         join_to_roster(book)
         everyone = {each.student.id: each for each in grades(book, name)}
         rows = [(each.label, everyone[each.student]) for each in folder_rows(book, out)]
-    fresh = sum(each.fresh for each in saved)
+    fresh = sum(each.fresh for each in latest)
     return Graded(download, recorded, rows, list(everyone.values()), fresh, removed)
+
+
+def _with_mended(
+    book: Gradebook, out: Path, mended: tuple[str, int, int]
+) -> list[tuple[str, int, int]]:
+    """One file, from a student whom the folder has, leaves the rest of the class in it."""
+    _, student, submission = mended
+    rows = folder_rows(book, out)
+    if all(row.student != student for row in rows):
+        return [mended]
+    return [
+        (r.label, r.student, submission if r.student == student else r.submission) for r in rows
+    ]
+
+
+def _refuse_other_work(book: Gradebook, name: str, path: Path, saved: Sequence[SavedRun]) -> None:
+    """One student may hand in the wrong file. When most have, it is the wrong download."""
+    summaries = [load_summary(book, each.run) for each in saved]
+    others = Counter(each.other_work for each in summaries if each.other_work is not None)
+    if others.total() > max(sum(bool(each.scores) for each in summaries), 1):
+        ((other, _),) = others.most_common(1)
+        raise UserError(
+            f"{others.total()} of the {len(saved)} submissions in {path} are not work on {name}"
+            f"{f', but on {other}' if other else ''}. No grade was changed. "
+            "Check the set's name and the download."
+        )

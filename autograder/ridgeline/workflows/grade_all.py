@@ -21,6 +21,7 @@ from ridgeline.gradebook.runs import SavedRun
 from ridgeline.gradebook.store import Gradebook, open_gradebook, storage_errors
 from ridgeline.intake.attempts import Attempt
 from ridgeline.intake.download import Files
+from ridgeline.intake.unpack import may_hold_work
 from ridgeline.sandbox.choose import choose_launcher
 
 Item = TypeVar("Item")
@@ -54,7 +55,15 @@ class CachedGrader:
         except Unreadable as error:
             files, problem = {}, clipped(str(error), 1000)
         with storage_errors(self._course):
-            return self._grade(grader, files, problem)
+            found = self._grade(grader, files, problem)
+        code = {path: data for path, data in files.items() if may_hold_work(path)}
+        if 0 < len(code) < len(files):
+            return found._replace(code_digest=runs.digest_files(runs.file_digests(code)))
+        return found
+
+    def given(self, grader: Grader, files: Mapping[str, bytes]) -> Found:
+        with storage_errors(self._course):
+            return self._grade(grader, files, "")
 
     def stored(self, grader: Grader, files_digest: str) -> Found:
         with storage_errors(self._course):
@@ -76,7 +85,8 @@ class CachedGrader:
         answers = _written_answers(notebook, exam, files_digest) if notebook else {}
         with book.transaction():
             runs.save_files(book, files_digest, files, digests)
-        return runs.new_run(files_digest, exam.digest, result, answers)
+        candidates = notebook.candidates if notebook else ()
+        return runs.new_run(files_digest, exam.digest, result, answers, candidates)
 
 
 def _written_answers(notebook: Notebook, exam: Exam, files_digest: str) -> dict[str, runs.Answer]:
@@ -107,7 +117,8 @@ def grade_all(
         for item, found in run_batch(task, items, exam, make_launcher, options.jobs):
             book = book or stack.enter_context(open_gradebook(course))  # the graders have started
             if isinstance(found, runs.NewRun):
-                found = SavedRun(found.files_digest, runs.save_run(book, found), True)
+                run = runs.save_run(book, found)
+                found = SavedRun(found.files_digest, run, True, found.code_digest)
             done[id(item)] = found
             options.progress(len(done), len(items))
     return [done[id(item)] for item in items]

@@ -128,6 +128,7 @@ class Exam:
     edge_credit: float
     other_sets: dict[str, tuple[str, ...]] = field(default_factory=dict)  # their functions
     files: dict[str, bytes] = field(default_factory=dict)  # what lies beside the notebook
+    lesson: str = ""  # its text, where the course is at hand. It is not frozen
 
     @cached_property
     def property_functions(self) -> dict[str, Any]:

@@ -7,12 +7,14 @@ from functools import cached_property
 from typing import Any
 
 from ...common.errors import Unreadable
+from ..exam.results import Doubt
 from .scripts import script_blocks
-from .statements import Code, Statement, read_code
+from .statements import Code, Role, Statement, read_code
 
 MOST_FILE_BYTES = 64 * 2**20
 MOST_CODE_CHARACTERS = 1_000_000
 MOST_CELLS = 10_000
+TEXT_DOCUMENTS = (".txt", ".md", ".tex", ".rst")  # of any other, only the name is shown
 
 
 @dataclass(frozen=True)
@@ -38,10 +40,18 @@ class Notebook:
     cells: list[Cell]
     metadata: dict[str, Any] = field(default_factory=dict)  # as saved, unchecked
     modules: dict[str, str] = field(default_factory=dict)  # the student's own, beside it
+    also_code: frozenset[int] = frozenset()  # the numbers of text cells that are run
+    # `find_answers` says what else was handed in, and how it read that.
+    others: dict[str, "Notebook"] = field(default_factory=dict)  # by path
+    documents: dict[str, bytes] = field(default_factory=dict)  # such as a PDF, by path
+    candidates: tuple[str, ...] = ()  # the paths that hold answers, this one's first
+    notes: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
 
     @cached_property
     def code_cells(self) -> list[Cell]:
-        return [cell for cell in self.cells if cell.kind == "code" and cell.source.strip()]
+        code = (c for c in self.cells if c.kind == "code" or c.number in self.also_code)
+        return [cell for cell in code if cell.source.strip()]
 
     @cached_property
     def statements(self) -> list[Statement]:
@@ -50,6 +60,10 @@ class Notebook:
     @property
     def imports(self) -> set[str]:
         return {name for each in self.statements for name in each.usage.imports}
+
+    def bound(self, *ignored: Role) -> set[str]:
+        kept = (each for each in self.statements if each.role not in ignored)
+        return {name for each in kept for name in each.usage.binds}
 
 
 def read_notebook(name: str, data: bytes) -> Notebook:
@@ -87,13 +101,13 @@ def _check_merged(name: str, data: bytes) -> None:
 def _read_json(name: str, data: bytes) -> Notebook:
     try:
         saved = json.loads(data, strict=False)
-        if "worksheets" in saved:  # nbformat 3 and older
+        if old := "worksheets" in saved:  # nbformat 3 and older
             saved["cells"] = [cell for sheet in saved["worksheets"] for cell in sheet["cells"]]
         _check_size(name, 0, len(saved["cells"]))
         cells = [
             Cell(
                 kind=str(cell.get("cell_type")),
-                source=_unix("".join(cell.get("source") or cell.get("input") or "")),
+                source=_unix(_joined(cell.get("source") or cell.get("input") or "", old)),
                 number=number,
                 raw=cell,
             )
@@ -107,6 +121,12 @@ def _read_json(name: str, data: bytes) -> Notebook:
         ) from error
     metadata = saved.get("metadata")
     return Notebook(cells, metadata if isinstance(metadata, dict) else {})
+
+
+def _joined(lines: Any, old: bool) -> str:
+    """nbformat 2, and 3 at first, saved lines without their ends."""
+    bare = old and isinstance(lines, list) and not lines[0].endswith(("\n", "\r"))
+    return ("\n" if bare else "").join(lines)
 
 
 def _unix(text: str) -> str:

@@ -2,6 +2,7 @@
 
 A question starts at its heading and ends at a hidden comment, and all that a student puts between
 the two is the answer. Both marks are text, so they outlive cell metadata and exports.
+An answer is blank only if the student has no prose of their own outside the marks either.
 """
 
 import hashlib
@@ -11,7 +12,8 @@ from dataclasses import dataclass, replace
 
 from ...common.text import counted
 from ..exam.model import Exam, Written
-from .read import Cell, Notebook
+from .prose import Passage, is_as_released, is_in_lesson, own_prose
+from .read import TEXT_DOCUMENTS, Cell, Notebook, script_text
 from .saved_outputs import (
     MOST_IMAGES,
     Image,
@@ -33,6 +35,7 @@ _PLACEHOLDER = re.compile(rf"([*_]?){re.escape(PLACEHOLDER[:-1])}\.?\1")
 _SCRIPT_SYNTAX = re.compile(r"(?m)^# ?%%.*|^# In\[.*|^#(?: |$)|^r?(?:\"{3}|'{3})|(?:\"{3}|'{3})$")
 # With no end mark to go by, these show that the lesson has resumed.
 _LESSON = re.compile(r"(?m)^(?:(?:# |\"{3})?(?:## |### Question)|if ready\(|check\(|def \w)")
+_HEADING = re.compile(r'(?m)^(?:# |"{3})?#{3,} .*')
 
 
 def heading(question: Written) -> str:
@@ -53,6 +56,11 @@ class WrittenAnswer:
     images: tuple[Image, ...]
     found: bool
     digest: str  # equal for equal answers; of the whole notebook when none was found
+    elsewhere: bool = False  # not found, and `text` is the student's prose from outside the marks
+
+    @property
+    def given(self) -> bool:
+        return self.found and not self.blank
 
     @property
     def blank(self) -> bool:
@@ -73,11 +81,52 @@ class _Piece:
 def find_written(notebook: Notebook, exam: Exam) -> dict[str, WrittenAnswer]:
     if not exam.written:
         return {}
+    answers, passages = _between_marks(notebook, exam)
+    if all(each.given for each in answers.values()):
+        return answers
+    beside = []
+    for other in notebook.others.values():
+        theirs, outside = _between_marks(other, exam)
+        answers |= {n: each for n, each in theirs.items() if each.given and not answers[n].given}
+        beside.append(own_prose(outside, exam))
+    beside += [document_text(path, data) for path, data in notebook.documents.items()]
+    beside = list(filter(None, beside))
+    images = [image for each in passages for image in attachments(each.cell)]
+    text = "\n\n".join(dict.fromkeys(filter(None, [own_prose(passages, exam), *beside])))
+    text = take_pasted_images(text, images)
+    for name, answer in answers.items():
+        if answer.blank and text:
+            shown, digest = tuple(images[:MOST_IMAGES]), _digest(f"elsewhere: {text}", images)
+            answers[name] = WrittenAnswer(_cut_short(text), shown, False, digest, elsewhere=True)
+        elif not answer.found and beside:
+            answers[name] = replace(answer, digest=_digest("".join([answer.digest, *beside]), []))
+    return answers
+
+
+def document_text(path: str, data: bytes) -> str:
+    """Of a document that is not text, `data` is its size, which tells two of them apart."""
+    if path.lower().endswith(TEXT_DOCUMENTS):
+        return script_text(data).strip()
+    return f"*Also handed in: `{path}` ({script_text(data[:30])}). Open it from the download.*"
+
+
+def _between_marks(
+    notebook: Notebook, exam: Exam
+) -> tuple[dict[str, WrittenAnswer], list[Passage]]:
+    """Each answer, and all that lies in none."""
     cells = notebook.cells
     if cells and not cells[0].number:  # a script's blocks may cut through an answer
         cells = [replace(cells[0], source="\n".join(cell.source for cell in cells))]
     pieces = [piece for cell in cells for piece in _cut(cell, tuple(exam.written))]
-    return {name: _answer(each, pieces, cells) for name, each in exam.written.items()}
+    outside = [piece.text for piece in pieces]
+    answers = {
+        name: _answer(each, pieces, cells, exam, outside) for name, each in exam.written.items()
+    }
+    return answers, [
+        Passage(piece.cell, text, bool(piece.ends))
+        for piece, text in zip(pieces, outside)
+        if piece.cell.number not in notebook.also_code
+    ]
 
 
 def _cut(cell: Cell, names: tuple[str, ...]) -> Iterator[_Piece]:
@@ -97,26 +146,47 @@ def _cut(cell: Cell, names: tuple[str, ...]) -> Iterator[_Piece]:
     yield _Piece(cell, cell.source[position:], starts, ends)
 
 
-def _answer(question: Written, pieces: list[_Piece], cells: list[Cell]) -> WrittenAnswer:
+def _answer(
+    question: Written, pieces: list[_Piece], cells: list[Cell], exam: Exam, outside: list[str]
+) -> WrittenAnswer:
+    """`outside` has each piece's text, and loses what belongs to this answer."""
     if not any(piece.starts == question.name for piece in pieces):
         pieces = [_retyped(piece, question) for piece in pieces]
     starts = [i for i, piece in enumerate(pieces) if piece.starts == question.name]
     if not starts:
         return WrittenAnswer("", (), False, _digest("\n".join(c.source for c in cells), []))
+    whole, own = [], []
+    for start in starts[:_MOST_CELLS]:
+        region, closed = _region(pieces, start)
+        whole += region
+        for index, piece in enumerate(region if closed else _before_lesson(region, exam), start):
+            own.append(piece)
+            outside[index] = pieces[index].text[len(piece.text) :]
+    # Marks are stored under the digest of the whole region, so no lesson's text can move it.
+    text, images = _contents(whole, question)
+    digest = _digest(text, images)
+    if own != whole:
+        text, images = _contents(own, question)
+    images += _plot_above(pieces[max(starts[0] - _MOST_CELLS_TO_PLOT, 0) : starts[0]])
+    return WrittenAnswer(_cut_short(text), tuple(images), True, digest)
+
+
+def _contents(pieces: list[_Piece], question: Written) -> tuple[str, list[Image]]:
     texts: list[str] = []
     images: list[Image] = []
-    for piece in (piece for start in starts[:_MOST_CELLS] for piece in _region(pieces, start)):
+    for piece in pieces:
         text = _PLACEHOLDER.sub("", _without_prompt(_as_prose(piece), question.prompt)).strip()
         if text:
             images += attachments(piece.cell) + saved_plots(piece.cell)
             texts.append(take_pasted_images(text, images))
-    text = "\n\n".join(dict.fromkeys(texts))  # a duplicated cell counts once
-    images = list(dict.fromkeys(images))[:MOST_IMAGES]
-    digest = _digest(text, images)
-    if len(text) > MOST_CHARACTERS:
-        text = text[:MOST_CHARACTERS] + "\n\n*(Cut short here. The notebook has the rest.)*"
-    images += _plot_above(pieces[max(starts[0] - _MOST_CELLS_TO_PLOT, 0) : starts[0]])
-    return WrittenAnswer(text, tuple(images), True, digest)
+    # A duplicated cell counts once.
+    return "\n\n".join(dict.fromkeys(texts)), list(dict.fromkeys(images))[:MOST_IMAGES]
+
+
+def _cut_short(text: str) -> str:
+    if len(text) <= MOST_CHARACTERS:
+        return text
+    return text[:MOST_CHARACTERS] + "\n\n*(Cut short here. The notebook has the rest.)*"
 
 
 def _retyped(piece: _Piece, question: Written) -> _Piece:
@@ -128,21 +198,37 @@ def _retyped(piece: _Piece, question: Written) -> _Piece:
     return _Piece(piece.cell, rest, question.name) if prompt else piece
 
 
-def _region(pieces: list[_Piece], start: int) -> list[_Piece]:
-    """From one heading or label to the next mark, or failing that to where the lesson resumes."""
+def _region(pieces: list[_Piece], start: int) -> tuple[list[_Piece], bool]:
+    """From one heading or label to the next mark, or failing that to where the lesson resumes.
+
+    Also says whether a mark closed it.
+    """
     region = [pieces[start]]
     for piece in pieces[start + 1 : start + _MOST_CELLS]:
         if region[0].starts in (piece.starts, piece.ends):
-            return region
+            return region, True
         if piece.starts or piece.ends:
             break
         region.append(piece)
     for index, piece in enumerate(region):
         if index and "ridgeline" in as_table(piece.cell.raw.get("metadata")):
-            return region[:index]
+            return region[:index], False
         if resumed := _LESSON.search(piece.text):
             if index or not piece.cell.number:
-                return [*region[:index], replace(piece, text=piece.text[: resumed.start()])]
+                return [*region[:index], replace(piece, text=piece.text[: resumed.start()])], False
+    return region, False
+
+
+def _before_lesson(region: list[_Piece], exam: Exam) -> list[_Piece]:
+    """A region with no end mark, up to the first cell or heading that is surely the lesson's."""
+    deleted = f"{end_mark(region[0].starts)}\n\n"
+    for index, piece in enumerate(region):
+        released = is_as_released(piece.cell) or is_as_released(piece.cell, deleted)
+        if index and (released or is_in_lesson(piece.text, exam)):
+            return region[:index]
+        for found in _HEADING.finditer(piece.text):
+            if is_in_lesson(found[0], exam):
+                return [*region[:index], replace(piece, text=piece.text[: found.start()])]
     return region
 
 

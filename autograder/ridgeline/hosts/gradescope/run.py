@@ -9,6 +9,7 @@ from typing import Any
 
 from ridgeline.batch.grader import Grader
 from ridgeline.checker.display import question_text
+from ridgeline.checker.exam.doubts import holding
 from ridgeline.checker.exam.file import load_exam
 from ridgeline.checker.exam.results import Outcome, Result, Status
 from ridgeline.common.files import write_whole
@@ -31,18 +32,21 @@ def results_json(result: Result, visibility: Mapping[str, str]) -> dict[str, Any
         }
         for name, question in result.questions.items()
     ]
-    if result.status is not Status.GRADED:
-        notice = {"name": "NOT GRADED", "score": 0.0, "status": "failed", "visibility": "visible"}
-        tests.insert(0, notice | {"output": remarks(result)})
+    unseen = [name for name, when in visibility.items() if when != "visible"]
+    graded, text = result.status is Status.GRADED, remarks(result, unseen)
+    status = "held" if graded and holding(result, unseen) else result.status
+    if status != Status.GRADED:
+        notice = {"score": 0.0, "status": "failed", "visibility": "visible", "output": text}
+        tests.insert(0, {"name": "NOT FINAL" if graded else "NOT GRADED"} | notice)
     return {
         "score": sum(question.points or 0.0 for question in result.questions.values()),
-        "output": remarks(result),
+        "output": text,
         # The default would render a student's text as HTML.
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
         "stdout_visibility": "hidden",
-        "extra_data": {"ridgeline_status": result.status},
+        "extra_data": {"ridgeline_status": status},
         "tests": tests,
     }
 

@@ -6,6 +6,8 @@ only those notebooks that it could parse.
 
 import glob
 import weakref
+from collections.abc import Collection
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
@@ -18,11 +20,12 @@ from nbgrader.converters import NbGraderException
 from nbgrader.preprocessors import AssignLatePenalties, CheckCellMetadata, SaveAutoGrades
 
 from ridgeline.batch.grader import Grader
+from ridgeline.checker.exam.doubts import at_stake, holding
 from ridgeline.checker.exam.file import load_exam
 from ridgeline.checker.exam.model import Exam
-from ridgeline.checker.exam.results import Status
+from ridgeline.checker.exam.results import Result, Status
 from ridgeline.common.errors import GraderFault, UserError
-from ridgeline.hosts.folder import grade_folder
+from ridgeline.hosts.folder import grade_folder, remarks
 from ridgeline.hosts.nbgrader.cells import graded_notebook
 from ridgeline.hosts.nbgrader.settings import Ridgeline, cases_file
 from ridgeline.sandbox.choose import NoConfinement, choose_launcher
@@ -81,23 +84,43 @@ class Exporter(NotebookExporter):
     def _grade(self, grader: Grader, folder: Path, resources: Any) -> NotebookNode:
         exam, student = grader.exam, resources["nbgrader"]["student"]
         with Gradebook(self._course.db_url, self._course.course_id) as gradebook:
-            # Flag it for manual grading first, so that it stays flagged if grading fails.
-            for grade in gradebook.find_submission_notebook(exam.name, exam.name, student).grades:
-                grade.auto_score, grade.needs_manual_grade = None, True
-            gradebook.db.commit()
+            _flag(gradebook, exam, student)  # first, so that it stays flagged if grading fails
             tagged = _released_cells(gradebook, exam)
         result, submitted = grade_folder(grader, folder)
         if result.status is Status.GRADER_FAULT:  # nbgrader lists it, and tries again next time
             raise GraderFault(f"{student} was NOT GRADED. {result.reason}")
         source = Path(self._folder(self._course.source_directory, ".", exam.name))
         lesson = nbformat.read(source / f"{exam.name}.ipynb", 4)
+        exam = replace(exam, lesson="\n".join(cell.source for cell in lesson.cells))
         notebook = graded_notebook(exam, result, submitted, tagged, lesson)
         if result.status is Status.UNREADABLE:
             self.log.error("%s was NOT GRADED. %s", student, result.reason)
             return notebook
         for step in (CheckCellMetadata, SaveAutoGrades, AssignLatePenalties):
             step(parent=self).preprocess(notebook, resources)
+        if doubted := _doubted(result):
+            self.log.warning("%s: %s", student, remarks(result))
+            with Gradebook(self._course.db_url, self._course.course_id) as gradebook:
+                _flag(gradebook, exam, student, doubted)
         return notebook
+
+
+def _doubted(result: Result) -> set[str]:
+    questions, doubted = result.questions, set[str]()
+    for each in holding(result):
+        stake = at_stake(each, questions)
+        doubted |= {n for n in stake if questions[n].points != questions[n].max_points} or {
+            *questions
+        }
+    return doubted
+
+
+def _flag(gradebook: Gradebook, exam: Exam, student: str, only: Collection[str] = ()) -> None:
+    """Take the scores away, and ask for manual grading."""
+    for grade in gradebook.find_submission_notebook(exam.name, exam.name, student).grades:
+        if not only or grade.name in only:
+            grade.auto_score, grade.needs_manual_grade = None, True
+    gradebook.db.commit()
 
 
 def _released_cells(gradebook: Gradebook, exam: Exam) -> dict[str, NotebookNode]:

@@ -97,7 +97,7 @@ def _written_cell(model: NotebookNode, name: str, answer: WrittenAnswer) -> Note
     stub = model.source.rpartition("\n")[2]
     if replace(answer, text=answer.text.removeprefix(stub)).blank:
         return _like(model, model.source)  # nbgrader knows it by its checksum, and gives it zero
-    text = answer.text if answer.found else _NOT_FOUND
+    text = answer.text if answer.found else f"{_NOT_FOUND}\n\n{answer.text}".strip()
     for image in answer.images:
         address = f"data:{image.media_type};base64,{base64.b64encode(image.data).decode()}"
         if image.name:

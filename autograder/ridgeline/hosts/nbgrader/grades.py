@@ -20,7 +20,9 @@ class CsvExport(CsvExportPlugin):
         for row in rows:
             if (row[0], row[3]) in ungraded:
                 row[-4] = row[-2] = ""  # raw_score and score
-                self.log.warning("%s has no score for %s: it was NOT GRADED.", row[3], row[0])
+                self.log.warning(
+                    "%s has no score for %s: it was NOT GRADED, or is held.", row[3], row[0]
+                )
         path.write_text("".join(",".join(row) + "\n" for row in rows))
 
 

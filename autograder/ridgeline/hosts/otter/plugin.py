@@ -12,6 +12,7 @@ from otter.test_files import ExceptionTestFile, GradingResults, TestCase, TestCa
 
 from ridgeline.batch.grader import Grader
 from ridgeline.checker.display import question_text
+from ridgeline.checker.exam.doubts import holding
 from ridgeline.checker.exam.file import load_exam
 from ridgeline.checker.exam.model import Exam
 from ridgeline.checker.exam.results import Outcome, QuestionResult, Status
@@ -33,6 +34,9 @@ class Ridgeline(AbstractOtterPlugin):
             self._result, _ = grade_folder(grader, submission.parent)
         if self._result.status is not Status.GRADED:
             raise OtterRuntimeError(remarks(self._result))
+        if holding(self._result):  # otter has no way to mark a score as unsure
+            scores = (question_text(*each) for each in self._result.questions.items())
+            raise OtterRuntimeError("\n".join([remarks(self._result), *scores]))
         _leave_nothing_to_run(submission)
 
     def after_grading(self, results: GradingResults) -> None:

@@ -1,0 +1,133 @@
+"""`review`: the grades that a doubt holds, and the ways to settle one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from ridgeline.checker.notebook.find import CHOICE
+from ridgeline.common.errors import UserError
+from ridgeline.course.paths import Course, ProblemSet
+from ridgeline.freeze.load import load_exam
+from ridgeline.gradebook import runs
+from ridgeline.gradebook.decide import accept_doubts, choose_attempt
+from ridgeline.gradebook.doubts import Doubts, OpenDoubt
+from ridgeline.gradebook.grades import Grade, grades
+from ridgeline.gradebook.groups import groups_of
+from ridgeline.gradebook.people.students import Directory, students
+from ridgeline.gradebook.sets import save_set
+from ridgeline.gradebook.store import Gradebook
+from ridgeline.workflows.grade_all import CachedGrader, Options, grade_all
+from ridgeline.workflows.show import Candidate, candidates
+from ridgeline.workflows.transactions import changing, viewing
+
+
+@dataclass(frozen=True)
+class Review:
+    grade: Grade
+    doubts: list[OpenDoubt]
+    attempts: list[Candidate]
+
+
+def review(course: Course, set_name: str, typed: str | None = None, kind: str = "") -> list[Review]:
+    """Everyone who is held, or one student whether held or not. `kind` leaves out other doubts."""
+    with viewing(course) as book:
+        return _reviews(book, set_name, typed, kind)
+
+
+def accept(
+    course: Course, set_name: str, typed: str | None, kind: str, reason: str, author: str
+) -> list[Grade]:
+    """Let the reading that was graded stand. Gives the grades that this reached."""
+    if typed is None and not kind:
+        raise UserError("Say what to accept: give a STUDENT, or a --kind for the whole class.")
+    with changing(course, set_name) as book:
+        held = [each for each in _reviews(book, set_name, typed, kind) if each.doubts]
+        if not held:
+            raise UserError(f"There is no such doubt to accept. See `ridgeline review {set_name}`.")
+        reached = {
+            member
+            for each in held
+            for member in accept_doubts(book, set_name, each.grade, each.doubts, reason, author)
+        }
+        return grades(book, set_name, only=reached)
+
+
+def choose(
+    problem_set: ProblemSet,
+    typed: str,
+    numbers: Sequence[int],
+    file: str,
+    reason: str,
+    author: str,
+    options: Options,
+) -> list[Grade]:
+    """Make an attempt count, or several as one, and perhaps one `file` in it.
+
+    With no `numbers`, the attempt is the one that counts now. Gives the grades that this reached.
+    """
+    course, name = problem_set.course, problem_set.name
+    with viewing(course) as book:
+        (found,) = _reviews(book, name, typed, "")
+        parts = _numbered(found, numbers)
+        files = _files(book, parts, file) if file or len(parts) > 1 else None
+    exam, grader, last = load_exam(problem_set), CachedGrader(course), parts[-1].submission
+    if files is None:
+        (saved,) = grade_all(course, grader.stored, [last.files_digest], exam, [], options)
+    else:
+        (saved,) = grade_all(course, grader.given, [files], exam, [], options)
+    with changing(course, name) as book:
+        save_set(book, exam)
+        graded = runs.load_summary(book, saved.run).candidates
+        if file and files and graded[:1] != (files[CHOICE].decode(),):
+            raise UserError(
+                f"{file} is not one of the files that hold answers: {', '.join(graded)}."
+            )
+        origin = last.origin
+        if files is not None:
+            names = tuple(path for path in (*graded[:1], *files) if path != CHOICE)
+            origin = replace(origin, names=names[:1] if file else tuple(dict.fromkeys(names))[:20])
+        chosen = replace(last, files_digest=saved.files_digest, origin=origin)
+        if files is not None or not last.exported:  # only `regrade` changes what was exported
+            chosen = replace(chosen, run=saved.run, exam_digest=exam.digest, exported=False)
+        what = " and ".join(f"attempt {each.number}" for each in parts) + f", {file}" * bool(file)
+        reached = choose_attempt(book, name, found.grade, chosen, what, reason, author)
+        return grades(book, name, only=reached)
+
+
+def _reviews(book: Gradebook, set_name: str, typed: str | None, kind: str) -> list[Review]:
+    only = None if typed is None else [Directory(book, set_name).find(typed).id]
+    record = Doubts(book, set_name, students(book, set_name), groups_of(book, set_name))
+    found = []
+    for grade in grades(book, set_name, only=only):
+        doubts = [each for each in grade.doubts if kind in ("", each.kind)]
+        if doubts or only:
+            attempts = candidates(book, grade, record.attempts(grade.student.id))
+            found.append(Review(grade, doubts, attempts))
+    return found
+
+
+def _numbered(found: Review, numbers: Sequence[int]) -> list[Candidate]:
+    """Earliest first."""
+    key, attempts = found.grade.student.key, found.attempts
+    if not attempts:
+        raise UserError(f"{key} has handed in nothing, so there is nothing to choose.")
+    for number in numbers:
+        if not 1 <= number <= len(attempts):
+            raise UserError(f"{key} has no attempt {number}. Give 1 to {len(attempts)}.")
+    parts = [each for each in attempts if (each.number in numbers if numbers else each.counts)]
+    return sorted(parts, key=lambda a: sum(a.submission.is_after(b.submission) for b in parts))
+
+
+def _files(book: Gradebook, parts: Sequence[Candidate], file: str) -> dict[str, bytes]:
+    """The attempts' files together. Of two with one name, the later stays."""
+    files: dict[str, bytes] = {}
+    for each in parts:
+        files |= runs.load_files(book, each.submission.files_digest)
+    files.pop(CHOICE, None)
+    if file:
+        paths = [file] if file in files else [p for p in files if p.endswith(f"/{file}")]
+        if len(paths) != 1:
+            raise UserError(f"{file} does not name one file. Give one of: {', '.join(files)}.")
+        files[CHOICE] = paths[0].encode()
+    return files
