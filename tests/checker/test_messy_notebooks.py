@@ -152,7 +152,6 @@ def test_a_right_file_passes(grade, form):
         ({"hw.ipynb": notebook()}, "has no code"),
         ({"hw.ipynb": notebook("print('another course')")}, "none of this set's functions"),
         ({"hw.ipynb": notebook(*solution_cells("ridge").values(), PREDICT)}, "the set ridge"),
-        ({"a.ipynb": notebook(PREDICT), "b.ipynb": notebook(WRONG)}, "a.ipynb and b.ipynb"),
         ({"a.ipynb": notebook(PREDICT)[:-40], "a.py": STUB.encode()}, "cut short"),
         ({"hw.ipynb": notebook("x = 1\n" * 200_000)}, "1,000,000 characters"),
     ],

@@ -9,7 +9,9 @@ from ridgeline.batch import grader
 from ridgeline.checker.exam.results import Doubt
 from ridgeline.checker.notebook.written import answer_label, end_mark
 from ridgeline.common.errors import UserError
+from ridgeline.gradebook import attempts
 from ridgeline.gradebook.runs import Answer
+from ridgeline.intake import unpack
 from ridgeline.workflows import grade_all
 from support import exam_of, notebook, read_results, solution_cells, solved
 
@@ -198,7 +200,7 @@ def test_prose_in_a_pdf_waits_for_a_marker_even_from_another_attempt(desk):
     desk.grade(files | {attempt(1, "a.pdf", "bob"): b"%PDF", attempt(2, "a.pdf"): b"%PDF"})
     assert desk.grades()["cy"].final and ESSAY in desk.grades()["bob"].unmarked
     assert state(desk) == (desk.full, "fewer_answers")
-    desk.run(f"review {SET} ann --attempt 1 --attempt 2")
+    offered(desk, "To join the two")
     assert state(desk) == (desk.full,) and ESSAY in desk.grades()["ann"].unmarked
 
 
@@ -214,6 +216,20 @@ def test_a_mark_on_an_answer_that_was_taken_for_blank_still_counts(desk, monkeyp
     desk.credit(0.5)
     desk.run(f"regrade {SET} --apply")
     assert [each.questions[ESSAY].points for each in desk.grades().values()] == [1, None]
+
+
+def test_files_that_version_1_took_in_without_their_pdf_are_the_same_attempt(desk, monkeypatch):
+    def origin(*facts, real=attempts.Origin, documents_kept):
+        return real(*facts)
+
+    files = {"ann.ipynb": desk.wrong, "ann.pdf": b"%PDF"}
+    with monkeypatch.context() as patch:
+        patch.setattr(unpack, "MOST_DOCUMENTS", 0)
+        patch.setattr(attempts, "Origin", origin)
+        desk.grade(files)
+    desk.run(f"override {SET} ann 5 --reason Appeal")
+    desk.grade(files)
+    assert desk.grades()["ann"].final
 
 
 def test_a_function_in_a_text_cell_and_an_old_format_are_graded(desk):

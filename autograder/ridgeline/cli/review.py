@@ -92,10 +92,14 @@ def _one_student(name: str, found: "Review") -> Iterator[str]:
         if len(doubt.questions) == 1:
             override = f"ridgeline override {name} {key} POINTS --question {doubt.questions[0]}"
             yield f"    To give points: {override} --reason TEXT"
+    partial = {each.subject for each in found.doubts if each.kind == "fewer_answers"}
+    counts = next((each.number for each in found.attempts if each.counts), 0)
     for each in found.attempts:
         if len(found.attempts) > 1 or not found.doubts:
             yield f"  Attempt {attempt_text(each)}"
-        if not each.counts:
+        if not each.counts and each.points is not None:
             yield f"    To make it count: {command} --attempt {each.number}"
+        if each.submission.files_digest in partial:
+            yield f"    To join the two: {command} --attempt {counts} --attempt {each.number}"
         for path in each.files[1:] if each.counts else ():
             yield f"    To grade the other file: {command} --file {shlex.quote(path)}"

@@ -26,7 +26,7 @@ class OpenDoubt(NamedTuple):
     kind: str
     evidence: str
     questions: tuple[str, ...] = ()  # those that could gain; none if it bears on the whole grade
-    subject: str = ""  # tells it from others of its kind
+    subject: str = ""  # tells it from others of its kind: a question, a name or a files digest
 
     @property
     def key(self) -> str:

@@ -59,7 +59,7 @@ def grade(problem_set: ProblemSet, path: Path, out: Path, options: Options) -> G
         join_to_roster(book)
         everyone = {each.student.id: each for each in grades(book, name)}
         rows = [(each.label, everyone[each.student]) for each in folder_rows(book, out)]
-    fresh = sum(each.fresh for each in latest)
+    fresh = len({attempt.label for attempt, run in zip(attempts, saved) if run.fresh})
     return Graded(download, recorded, rows, list(everyone.values()), fresh, removed)
 
 

@@ -25,6 +25,7 @@ from .saved_outputs import (
 )
 
 PLACEHOLDER = "Replace this line with your answer."
+_NBGRADER_STUB = "YOUR ANSWER HERE"
 MOST_CHARACTERS = 20_000
 _MOST_CELLS = 40  # in one answer
 _MOST_CELLS_TO_PLOT = 6
@@ -87,7 +88,10 @@ def find_written(notebook: Notebook, exam: Exam) -> dict[str, WrittenAnswer]:
     beside = []
     for other in notebook.others.values():
         theirs, outside = _between_marks(other, exam)
-        answers |= {n: each for n, each in theirs.items() if each.given and not answers[n].given}
+        given = {
+            n: each for n, each in theirs.items() if each.given and each.text != _NBGRADER_STUB
+        }
+        answers |= {name: each for name, each in given.items() if not answers[name].given}
         beside.append(own_prose(outside, exam))
     beside += [document_text(path, data) for path, data in notebook.documents.items()]
     beside = list(filter(None, beside))
