@@ -57,6 +57,8 @@ def handed_in(student, answer=None):
             cell["metadata"] = {}
     if student == "sample_07":
         prompt["source"] = "My name is in /home/sample_07/work."
+        for cell in prompt, own:  # as prose, it would send their blank answer to a marker too
+            cell.update(cell_type="code", source=f"# {cell['source']}")
     return notebook
 
 
