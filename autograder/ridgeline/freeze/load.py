@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 from ridgeline.batch.pool import available_cores
@@ -21,8 +22,6 @@ from ridgeline.common.errors import UserError
 from ridgeline.course.paths import ProblemSet
 from ridgeline.freeze.fingerprint import statement_digests
 from ridgeline.freeze.stamp import is_frozen
-from importlib.util import find_spec
-
 
 _IF_INSTALLED = ("scipy", "sklearn", "statsmodels")
 
@@ -40,7 +39,7 @@ def load_exam(problem_set: ProblemSet) -> Exam:
 
 def with_surroundings(exam: Exam, problem_set: ProblemSet) -> Exam:
     """Add what can change without the cases being drawn again."""
-    settings, files = problem_set.settings, problem_set.public_files()
+    settings, files, lesson = problem_set.settings, problem_set.public_files(), problem_set.lesson
     imported = {name.partition(".")[0] for name in Usage(_body(problem_set.solution)).imports}
     usual = [name for name in _IF_INSTALLED if name not in settings.barred and find_spec(name)]
     wanted = {*LIBRARIES, *usual, *settings.libraries, *imported}
@@ -65,6 +64,7 @@ def with_surroundings(exam: Exam, problem_set: ProblemSet) -> Exam:
         },
         files=files,
         libraries=tuple(libraries),
+        lesson=lesson.read_text("utf-8-sig", "replace") if lesson.is_file() else "",
     )
 
 

@@ -8,6 +8,7 @@ class Reason(Enum):
     NO_SCORE = auto()  # `about` is the cause
     UNMARKED = auto()  # `about` has the questions
     NEW_QUESTION = auto()  # `about` has the questions that its run lacks
+    DOUBT = auto()  # `about` has the kinds
     OLD_OVERRIDE = auto()
     LATE_BY_UNKNOWN_DAYS = auto()
     NO_WORKSHEET_TIME = auto()

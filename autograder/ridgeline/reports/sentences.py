@@ -13,6 +13,7 @@ _PENDING = {
     Reason.NO_SCORE: "{}",
     Reason.UNMARKED: "not marked yet: {}",
     Reason.NEW_QUESTION: "graded before the set had {}: run `ridgeline regrade`",
+    Reason.DOUBT: "held by a doubt ({}): see `ridgeline review`",
     Reason.OLD_OVERRIDE: "an override was made for an earlier submission: "
     "make it again, or clear it",
     Reason.LATE_BY_UNKNOWN_DAYS: "late, by an unknown number of days: "
