@@ -201,7 +201,11 @@ def names_in(node):
 
 def test_every_diagnosis_has_a_slip():
     paths = [*ENGINE.glob("checker/**/*.py"), *ENGINE.glob("student/*.py")]
-    of_a_set = "named_mistakes", "variants"  # test_variants.py tries every change of an argument
+    of_a_set = (
+        "short_answers",
+        "named_mistakes",
+        "variants",
+    )  # test_variants.py tries every change of an argument
     trees = [ast.parse(path.read_bytes()) for path in paths if path.stem not in of_a_set]
     named = {name for tree in trees for node in ast.walk(tree) for name in names_in(node)}
     assert named == {*SLIPS, *IN_A_NOTEBOOK}

@@ -98,7 +98,7 @@ def test_a_term(platform, tmp_path):
     run("regrade", SET, "--apply")
 
     lost |= {AGAIN: 0, LATE: FULL / 5, EXTENDED: 0, OVERRIDDEN: worth - 1, REGRADED: worth / 10}
-    totals = {person: FULL - each for person, each in lost.items()}
+    totals = {person: AUTOMATIC + sum(WRITTEN.values()) - each for person, each in lost.items()}
     export(totals)
 
     feedback = tmp_path / f"{SET}-{platform.name}-feedback.zip"

@@ -28,7 +28,7 @@ from ridgeline.platforms import Platform
 
 @dataclass
 class Recorded:
-    rows: list[tuple[str, int, int]] = field(default_factory=list)  # label, student, submission
+    rows: list[tuple[str, int]] = field(default_factory=list)  # label and student
     notes: list[str] = field(default_factory=list)
     changed: list[str] = field(default_factory=list)  # by a changed suite, before any export
     held: list[str] = field(default_factory=list)  # exported, so left for `regrade`
@@ -76,7 +76,7 @@ class _Recorder:
         if (last := kept[-1][1]).id != counts.id:
             self.recorded.notes.append(f"{kept[-1][0].label}: {self._why_not(last, counts)}")
         labels = {attempt.label for attempt, _ in own}
-        self.recorded.rows += [(label, student, counts.id) for label in labels]
+        self.recorded.rows += [(label, student) for label in labels]
 
     def _keep(self, student: int, attempt: Attempt, saved: SavedRun) -> Submission:
         """The attempt's row, which is added unless an earlier download had it."""

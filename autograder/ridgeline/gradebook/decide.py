@@ -93,7 +93,6 @@ def choose_attempt(
         counts = same or submissions.add_copy(book, set_name, replace(chosen, student=student))
         submissions.count_run(book, counts.id, chosen.run, chosen.exam_digest, counts.prior_run)
         submissions.make_current(book, set_name, counts)
-        submissions.show_instead(book, current[student], counts)
     for student in members:
         given = [each for each in history if each.student == student]
         as_late = chosen.files_digest not in on_record

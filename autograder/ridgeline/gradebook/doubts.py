@@ -46,9 +46,8 @@ class Doubts:
         self._attempts: defaultdict[int | str, list[Submission]] = defaultdict(list)
         for each in all_submissions(book, set_name).values():
             self._attempts[group_of.get(each.student, each.student)].append(each)
-        self._current = current_submissions(book, set_name)
         self._alike: defaultdict[str, list[Submission]] = defaultdict(list)
-        for each in self._current.values():
+        for each in current_submissions(book, set_name).values():
             if each.origin.platform is Platform.PLAIN:
                 self._alike[likeness(each.origin.label)].append(each)
 
@@ -67,10 +66,9 @@ class Doubts:
             OpenDoubt(each.kind, each.evidence, at_stake(each, summary.questions), each.question)
             for each in summary.doubts
         ]
-        if self._current[counts.student].id == counts.id:  # an earlier folder may show another
-            found += self._about_attempts(student, counts, summary, late)
-            found += self._about_names(counts, summary)
-            found += _about_days_late(counts, late, decisions)
+        found += self._about_attempts(student, counts, summary, late)
+        found += self._about_names(counts, summary)
+        found += _about_days_late(counts, late, decisions)
         accepted = {
             key
             for (kind, key), each in decisions.items()

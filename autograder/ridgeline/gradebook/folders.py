@@ -11,7 +11,6 @@ from ridgeline.gradebook.store import Gradebook
 class FolderRow(NamedTuple):
     label: str
     student: int
-    submission: int  # or ANY_SUBMISSION
     page: str
 
 
@@ -34,9 +33,7 @@ def _reachable(book: Gradebook, key: bytes) -> Path | None:
 
 
 def folder_rows(book: Gradebook, folder: Path) -> list[FolderRow]:
-    query = (
-        "SELECT label, student, submission, page FROM output_rows WHERE folder = ? ORDER BY rowid"
-    )
+    query = "SELECT label, student, page FROM output_rows WHERE folder = ? ORDER BY rowid"
     return [FolderRow(*row) for row in book.db.execute(query, (_key(book, folder),))]
 
 

@@ -102,11 +102,12 @@ def grades(
             if id not in wanted:
                 continue
             submission = counted.get(id)
-            summary = work = None
+            summary = work = regrade = None
             if submission:
                 summary = load_summary(book, submission.run)
                 work = Work(id, submission.files_digest, summary.answers)
-            regrade = decisions[id].get((DecisionKind.REGRADE, ""))
+                last = decisions[id].get((DecisionKind.REGRADE, ""))
+                regrade = last if last and last.files_digest == work.files_digest else None
             grade = Grade(
                 student=student,
                 status=GradeStatus(summary.status) if summary else GradeStatus.MISSING,
@@ -120,9 +121,7 @@ def grades(
                 penalty=0.0,
                 total=None,
                 override=decisions[id].get((DecisionKind.OVERRIDE, "")),
-                regraded=regrade
-                if regrade and work and regrade.files_digest == work.files_digest
-                else None,
+                regraded=regrade,
                 pending=[],
                 stale=submission is not None and submission.exam_digest != graded.exam,
             )

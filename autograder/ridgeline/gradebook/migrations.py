@@ -76,8 +76,15 @@ INSERT INTO marked_apart (set_name, student, question, answer, pile)
     SELECT set_name, student, question, answer, pile FROM marking_given WHERE pile != answer;
 DROP TABLE output_rules;
 CREATE TABLE output_rules (folder BLOB PRIMARY KEY, set_name TEXT NOT NULL, policy BLOB NOT NULL);
-UPDATE output_rows SET folder = replace(CAST(folder AS TEXT), char(92), '/');
-UPDATE output_rows SET folder = CAST(folder AS BLOB);
+ALTER TABLE output_rows RENAME TO old_rows;
+CREATE TABLE output_rows (
+    folder BLOB NOT NULL, set_name TEXT NOT NULL, student INTEGER NOT NULL, label TEXT NOT NULL,
+    page TEXT NOT NULL);
+INSERT INTO output_rows (folder, set_name, student, label, page)
+    SELECT CAST(replace(CAST(folder AS TEXT), char(92), '/') AS BLOB),
+    set_name, student, label, page FROM old_rows ORDER BY rowid;
+DROP TABLE old_rows;
+CREATE INDEX output_rows_by_student ON output_rows (student);
 CREATE TABLE output_files (
     folder BLOB NOT NULL, name TEXT NOT NULL, source TEXT NOT NULL, digest TEXT NOT NULL,
     PRIMARY KEY (folder, name));

@@ -201,6 +201,8 @@ def with_new_questions(book: Gradebook, old: int, new: int) -> int:
         return old
     kept.questions = fresh.questions | kept.questions
     files = book.value("SELECT work FROM runs WHERE id = ?", new)
+    found = load_summary(book, new)
+    kept.doubts = fresh.doubts
     return save_run(
-        book, new_run(files, f"runs {old} and {new}", kept, load_summary(book, new).answers)
+        book, new_run(files, f"runs {old} and {new}", kept, found.answers, found.candidates)
     )

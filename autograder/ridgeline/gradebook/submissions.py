@@ -10,8 +10,6 @@ from ridgeline.gradebook.runs import SavedRun
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.platforms import Platform
 
-ANY_SUBMISSION = 0  # in place of an id: whichever counts
-
 
 class Origin(msgspec.Struct, frozen=True, omit_defaults=True):
     """What the download said about a submission."""
@@ -127,11 +125,6 @@ def add_copy(book: Gradebook, set_name: str, model: Submission) -> Submission:
 def make_current(book: Gradebook, set_name: str, counts: Submission) -> None:
     query = "UPDATE submissions SET current = (id = ?) WHERE student = ? AND set_name = ?"
     book.db.execute(query, (counts.id, counts.student, set_name))
-
-
-def show_instead(book: Gradebook, old: Submission, new: Submission) -> None:
-    """In every graded folder."""
-    book.db.execute("UPDATE output_rows SET submission = ? WHERE submission = ?", (new.id, old.id))
 
 
 def correct_origin(book: Gradebook, submission: int, origin: Origin) -> None:

@@ -60,13 +60,13 @@ def _page_names(folder: Path, labels: Sequence[str]) -> list[str]:
 
 
 def assign_folder(
-    book: Gradebook, set_name: str, folder: Path, rows: Sequence[tuple[str, int, int]]
+    book: Gradebook, set_name: str, folder: Path, rows: Sequence[tuple[str, int]]
 ) -> int:
-    """Say whom `folder` describes from now on: label, student and submission for each.
+    """Say whom `folder` describes from now on: a label and a student for each.
 
     Gives the number of those whom it described before, and whose pages will go.
     """
-    pages = _page_names(folder, [label for label, _, _ in rows])
+    pages = _page_names(folder, [label for label, _ in rows])
     earlier = {each.page for each in folders.folder_rows(book, folder)}
     folders.save_rows(book, set_name, folder, [FolderRow(*r, p) for r, p in zip(rows, pages)])
     keep_out_of_git(

@@ -5,7 +5,6 @@ from pathlib import Path
 from ridgeline.course.paths import Course
 from ridgeline.gradebook.folders import folders_of, forget_sources
 from ridgeline.gradebook.grades import grades
-from ridgeline.gradebook.submissions import ANY_SUBMISSION
 from ridgeline.reports.folder import assign_folder, prepare_folder
 from ridgeline.workflows.transactions import changing
 
@@ -17,7 +16,7 @@ def feedback(course: Course, set_name: str, out: Path | None) -> list[Path]:
             prepare_folder(out)
             people = [each for each in everyone if not each.student.is_group]
             listed = [each.student for each in people if each.submission or each.final]
-            assign_folder(book, set_name, out, [(s.key, s.id, ANY_SUBMISSION) for s in listed])
+            assign_folder(book, set_name, out, [(s.key, s.id) for s in listed])
         for folder in (folders := folders_of(book, set_name)):
             forget_sources(book, folder)
     return folders

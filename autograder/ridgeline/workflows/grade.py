@@ -55,27 +55,16 @@ def grade(problem_set: ProblemSet, path: Path, out: Path, options: Options) -> G
         save_set(book, exam)
         is_ours = out.resolve() in map(Path.resolve, folders_of(book, name))
         recorded = record(book, exam, attempts, saved)
-        mends = is_ours and path.is_file() and path.suffix.lower() != ".zip"
-        shown = _with_mended(book, out, recorded.rows[0]) if mends else recorded.rows
-        removed = assign_folder(book, name, out, shown)
+        shown = [(row.label, row.student) for row in folder_rows(book, out) if is_ours]
+        # One file, from a student whom the folder has, leaves the rest of the class in it.
+        one_file = path.is_file() and path.suffix.lower() != ".zip"
+        mends = one_file and recorded.rows[0][1] in dict(shown).values()
+        removed = assign_folder(book, name, out, shown if mends else recorded.rows)
         join_to_roster(book)
         everyone = {each.student.id: each for each in grades(book, name)}
         rows = [(each.label, everyone[each.student]) for each in folder_rows(book, out)]
     fresh = len({attempt.label for attempt, run in zip(attempts, saved) if run.fresh})
     return Graded(download, recorded, rows, list(everyone.values()), fresh, removed)
-
-
-def _with_mended(
-    book: Gradebook, out: Path, mended: tuple[str, int, int]
-) -> list[tuple[str, int, int]]:
-    """One file, from a student whom the folder has, leaves the rest of the class in it."""
-    _, student, submission = mended
-    rows = folder_rows(book, out)
-    if all(row.student != student for row in rows):
-        return [mended]
-    return [
-        (r.label, r.student, submission if r.student == student else r.submission) for r in rows
-    ]
 
 
 def _refuse_other_work(book: Gradebook, name: str, path: Path, saved: Sequence[SavedRun]) -> None:

@@ -12,7 +12,7 @@ from ridgeline.gradebook.people.ids import ACCOUNTS, IdRow, differ, give_ids, id
 from ridgeline.gradebook.people.students import Student, free_key, name_key
 from ridgeline.gradebook.runs import load_summary
 from ridgeline.gradebook.store import Gradebook
-from ridgeline.gradebook.submissions import ANY_SUBMISSION, Submission, sets_of, submissions_of
+from ridgeline.gradebook.submissions import Submission, sets_of, submissions_of
 
 _APPENDED = (
     "submissions",
@@ -153,10 +153,6 @@ class _Split:
                 self.move("decisions", where, set_name, digest, kind)
         for each in theirs:
             self.move("output_rows", "label = ?", each.origin.label)
-        # A folder's row may now name one student and the other's submission.
-        stray = """UPDATE output_rows SET submission = ? WHERE student IN (?, ?) AND submission IN
-                   (SELECT id FROM submissions WHERE student != output_rows.student)"""
-        book.db.execute(stray, (ANY_SUBMISSION, self.student, self.other))
         for works in (own, theirs):
             if works and not _current(book, works):
                 book.db.execute("UPDATE submissions SET current = 1 WHERE id = ?", (works[-1].id,))
