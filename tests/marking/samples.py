@@ -6,6 +6,7 @@ from functools import cache
 from ridgeline.course.paths import Course
 from ridgeline.gradebook.marking.log import RubricChoice, RubricItem
 from ridgeline.release.notebook import build_notebook
+from ridgeline.web.marking_api import ItemRequest, MarkRequest
 from support import CHECKOUT, exam_of
 
 SET = "least_squares"
@@ -65,17 +66,19 @@ def group_of(api, student, question=FIRST):
     return next((each for each in groups if student in api.names(question, each["id"])), None)
 
 
-def give(api, student, *numbers, question=FIRST, **more):
+def give(api, student, *numbers, question=FIRST, settles=False, **more):
     """Tick items by their numbers on the page."""
     group, items = group_of(api, student, question), api.question(question)["items"]
     choice = RubricChoice(tuple(items[number - 1]["id"] for number in numbers), **more)
-    return api.mark(question, group["id"], choice, group["seen"])["group"]
+    request = MarkRequest(choice, group["heads" if settles else "seen"], settles)
+    return api.mark(question, group["id"], request)["group"]
 
 
-def edit(api, number, points, comment, removed=False):
+def edit(api, number, points, comment, removed=False, settles=False):
     """With no number, add an item."""
     item = api.question(FIRST)["items"][number - 1] if number else {"id": None, "seen": []}
-    api.edit_item(FIRST, item["id"], RubricItem(points, comment, removed), item["seen"])
+    value = RubricItem(points, comment, removed)
+    api.edit_item(FIRST, ItemRequest(item["id"], value, item["seen"], settles))
 
 
 def points(office, student, question=FIRST):

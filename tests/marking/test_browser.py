@@ -3,7 +3,10 @@ import shutil
 
 from playwright.sync_api import expect
 
-from marking.samples import CLASS, FIRST, SECOND, SET, give, handed_in, points
+from marking.samples import CLASS, FIRST, SECOND, SET, edit, give, handed_in, points
+from ridgeline.gradebook.marking.log import RubricChoice
+from ridgeline.marking.share_file import open_share
+from ridgeline.web.marking_api import MarkingApi, MarkRequest
 from support import exam_of
 
 expect.set_options(timeout=30_000)
@@ -57,9 +60,6 @@ def test_a_class_is_marked_by_keyboard_and_outlives_the_server(office, page):
         keys(page, "u")
         expect(page.locator("#score")).to_have_text("2 / 3")
         server.kill()
-        server.wait()
-        keys(page, "1")
-        expect(page.locator("#failure")).to_contain_text("Not saved: your last 1 change.")
 
     with office.serving(SET) as (address, _):
         page.goto(f"{address}#{FIRST}")
@@ -131,10 +131,153 @@ def test_a_share_is_marked_with_no_course_and_its_conflict_is_settled(office, pa
         )
         keys(page, "y")
         expect(page.locator("#score")).to_have_text("2 / 3")
-        keys(page, "q")
+        page.click(f"[data-question={FIRST}]")
         expect(page.locator("#progress")).to_have_text("1 of 6 marked")
         go_to(page, "A better curve.")
         expect(page.locator(".earlier")).to_contain_text("A curve, so add")
         keys(page, "r")
         expect(page.locator("#score")).to_have_text("2 / 2")
     assert (points(office, "sample_01"), points(office, "sample_01", SECOND)) == (2, 2)
+
+
+def score(page, text):
+    expect(page.locator("#saved")).to_contain_text("Saved")
+    expect(page.locator("#score")).to_have_text(text)
+
+
+def test_two_markers_at_one_gradebook_keep_both_marks_until_one_is_chosen(office, page):
+    versions = page.locator(".conflict button")
+    with office.serving(SET, "--author", "second") as (address, _), office.api() as first:
+        page.goto(f"{address}#{SECOND}")
+        shown(page)
+        give(first, "sample_01", 1, 2, 3, question=SECOND)
+        score(page, "3 / 3")  # noticed with no key pressed
+        keys(page, "1", "2", "Enter")
+        expect(versions).to_have_text(
+            ["Xfirst: 3 (item 1, item 2, item 3)", "Ysecond: 2 (item 1, item 2)"]
+        )
+        page.reload()
+        shown(page)
+        keys(page, "-", "c", *"Well put.", "Enter")
+        expect(versions.nth(2)).to_contain_text("Well put.")
+        assert points(office, "sample_01", SECOND) is None
+        keys(page, "y")
+        score(page, "2 / 3")
+        assert "Well put." in office.grade_of("sample_01").questions[SECOND].mark.comment
+
+        page.click(f"[data-question={FIRST}]")
+        expect(page.locator("#progress")).to_have_text("1 of 6 marked")
+        go_to(page, "A curve")
+        page.route("**/stamp", lambda route: None)  # too quick to notice, and agreeing at first
+        give(first, "sample_01", 1)
+        keys(page, "1")
+        score(page, "1 / 2")
+        keys(page, "2", "-")
+        expect(versions).to_have_text(
+            ["Xfirst: 1 (item 1)", "Ysecond: 1.75 (item 1, item 2, adjusted −0.25)"]
+        )
+
+
+def test_deductions_wait_for_a_mark_and_an_open_page_follows_other_commands(office, page):
+    office.run("share-marking", SET, "second", "--question", SECOND, "--out", office.root)
+    share = office.root / f"{SET}-second.marking"
+    with office.api() as api:
+        edit(api, None, -0.5, "Too long.")
+        edit(api, None, 0, "See me.")
+    with office.serving(SET, "--author", "first") as (address, _):
+        page.goto(address)
+        go_to(page, "A curve")
+        keys(page, "3", "4", "-")
+        expect(page.locator("#extra")).to_have_text("−0.25")
+        score(page, "– / 2")
+        assert points(office, "sample_01") is None
+        keys(page, "f")
+        score(page, "1.25 / 2")
+        expect(page.locator(".item[aria-pressed=true]")).to_have_count(4)
+        keys(page, "3", "e", "1", "Tab", *"0.5", "Enter", "f")
+        score(page, "1.5 / 2")
+        expect(page.locator("#extra")).to_have_text("Adjust")
+
+        keys(page, "c", *"One,")
+        shown(page)
+        keys(page, *" two.", "Enter")
+        shown(page)
+        keys(page, "u")
+        expect(page.locator("#comment")).to_have_value("")
+        score(page, "1.5 / 2")
+
+        reason = "sample_01 explained it."
+        office.run("override", SET, "sample_01", 2, "--question", FIRST, "--reason", reason)
+        expect(page.locator("#notices")).to_contain_text("to 2 for this student")
+        expect(page.locator("#notices")).to_contain_text("[student] explained it.")
+
+        keys(page, "q", "e", "2")
+        page.click("#remove")
+        expect(page.locator(".item")).to_have_count(2)
+        with open_share(share) as store:
+            give_in_share(MarkingApi(store, "second"), 0, 1)
+        office.run("merge-marking", SET, share)
+        expect(page.locator(".conflict")).to_contain_text("Item 2 was removed, but is in use")
+        assert points(office, "sample_01", SECOND) is None
+        keys(page, "y")
+        score(page, "2 / 3")
+
+
+def give_in_share(api, *places):
+    question = api.question(SECOND)
+    choice = RubricChoice(tuple(question["items"][place]["id"] for place in places))
+    api.mark(SECOND, question["groups"][0]["id"], MarkRequest(choice, []))
+
+
+def test_nothing_is_called_saved_or_is_lost_while_the_server_is_down(office, page):
+    page.on("dialog", lambda dialog: dialog.accept())
+    with office.serving(SET) as (address, server):
+        page.goto(address)
+        go_to(page, "A curve")
+        server.kill()
+        expect(page.locator("#saved")).to_have_text("Not connected")
+        keys(page, "1", "c", *"Kept.", "Enter")
+        expect(page.locator("#saved")).to_have_text("Not saved")
+        expect(page.locator("#trouble")).to_contain_text("keeps 2 changes")
+        keys(page, "a", *"An item.", "Enter")
+        expect(page.locator("#editor-note")).to_contain_text("Not saved.")
+        expect(page.locator("#item-comment")).to_have_value("An item.")
+    with office.serving(SET) as (address, _):
+        page.goto(address)
+        shown(page)
+    assert points(office, "sample_01") == 1 and "Kept." in office.feedback("sample_01")
+
+
+_WORDS_ARE_WHOLE = """() => [...document.querySelectorAll("button, #who")].every((each) => {
+  const texts = document.createTreeWalker(each, NodeFilter.SHOW_TEXT), range = new Range();
+  while (texts.nextNode())
+    for (const word of texts.currentNode.data.matchAll(/\\w+/g)) {
+      range.setStart(texts.currentNode, word.index);
+      range.setEnd(texts.currentNode, word.index + word[0].length);
+      if (range.getClientRects().length > 1) return false;
+    }
+  return true;
+})"""
+
+
+def test_the_answer_and_the_score_stay_in_sight_at_every_size(office, page):
+    with office.api() as api:
+        for number in range(10):
+            edit(api, None, -0.25, f"Slip {number}: confuses the residuals with the predictions.")
+    with office.serving(SET) as (address, _):
+        page.goto(address)
+        for width, height in (1366, 768), (683, 768), (360, 740):
+            page.set_viewport_size({"width": width, "height": height})
+            go_to(page, "It looks")
+            assert page.evaluate(_WORDS_ARE_WHOLE)
+            page.locator("#model").scroll_into_view_if_needed()
+            expect(page.locator("#score")).to_be_in_viewport(ratio=1)
+            keys(page, "Enter")
+            shown(page)
+            expect(page.locator("#place")).to_be_in_viewport(ratio=1)
+            assert page.evaluate("document.documentElement.scrollWidth") == width
+        page.emulate_media(color_scheme="dark")
+        colours = """() => [getComputedStyle(document.querySelector("#comment"), "::placeholder"),
+            getComputedStyle(document.querySelector("#by"))].map((style) => style.color)"""
+        placeholder, quiet_text = page.evaluate(colours)
+        assert placeholder == quiet_text

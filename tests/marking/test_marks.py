@@ -3,7 +3,7 @@ import pytest
 from marking.samples import FIRST, SECOND, SET, edit, give, group_of, handed_in, points
 from ridgeline.common.errors import UserError
 from ridgeline.gradebook.marking.log import RubricChoice
-from ridgeline.gradebook.marking.rubric import follow_set
+from ridgeline.web.marking_api import MarkRequest
 from support import exam_of, read_results
 
 
@@ -22,7 +22,12 @@ def test_a_mark_reaches_everyone_with_that_answer_and_every_output(office):
 def test_only_a_decision_is_a_mark_and_it_stays_in_range(office):
     with office.api() as api:
         edit(api, None, -2, "Copied from the prompt.")
+        edit(api, None, 0, "See me.")
         for ticks, more, expected in [
+            ((3,), {}, None),
+            ((4,), {}, None),
+            ((), {"extra": -0.25}, None),
+            ((3, 4), {"zero": True}, 0),
             ((), {"comment": "Come back to this."}, None),
             ((), {"zero": True}, 0),
             ((1, 3), {}, 0),
@@ -83,30 +88,43 @@ def test_marks_from_a_csv_are_shown_and_never_overwritten(office):
     assert points(office, "sample_03") == 0.25
 
 
-def test_two_markers_at_one_gradebook_do_not_overwrite_each_other(office):
+def test_only_an_explicit_choice_settles_a_conflict(office):
     with office.api() as first, office.api("second") as second:
         stale = group_of(second, "sample_01")
         give(first, "sample_01", 1)
-        reply = second.mark(FIRST, stale["id"], RubricChoice(zero=True), stale["seen"])
-        assert [each["marker"] for each in reply["group"]["versions"]] == ["first", "second"]
+        request = MarkRequest(RubricChoice(zero=True), stale["seen"], id="0" * 20)
+        for _ in range(2):  # as when the first reply is lost
+            both = second.mark(FIRST, stale["id"], request)["group"]
+        assert [each["marker"] for each in both["versions"]] == ["first", "second"]
+        for choice in RubricChoice(comment="Hm."), RubricChoice(extra=1), RubricChoice():
+            with pytest.raises(UserError, match="Choose the version"):
+                first.mark(FIRST, stale["id"], MarkRequest(choice, both["heads"]))
         assert points(office, "sample_01") is None
+        second.undo()
+        assert points(office, "sample_01") == 1
+        give(second, "sample_01", 1, 2)
         with pytest.raises(UserError, match="Someone else"):
             first.undo()
 
 
-def test_the_rubric_follows_its_author_and_keeps_the_markers_edits(office):
+def test_a_comment_on_a_blank_answer_is_delivered_but_is_no_earlier_mark(office):
     with office.api() as api:
-        edit(api, 1, 0.5, "Sees a bend.")
-    with office.api() as api, api.store.current(write=True):
-        question = api.store.questions[FIRST]
-        assert next(iter(api.store.rubric(question).items.values())).points == 0.5
-        for rubric in {"A": 1, "B": 1}, {"A": 2}, {"A": 1, "B": 1}, {"A": 1}:
-            follow_set(api.store.log, "other", rubric)
-            versions = (
-                api.store.log.versions("other", id) for id in api.store.log.item_ids("other")
-            )
-            items = [entry.value for (entry,) in versions]
-            assert {each.comment: each.points for each in items if not each.removed} == rubric
+        give(api, "sample_04", comment="Come to office hours.")
+    assert points(office, "sample_04") == 0
+    assert "Come to office hours." in office.feedback("sample_04")
+    office.grade({"sample_04": handed_in("sample_04", "A bend.")})
+    assert office.grade_of("sample_04").questions[FIRST].outdated_mark is None
+
+
+def test_edits_that_leave_the_log_leave_the_page(office):
+    with office.api() as api:
+        give(api, "sample_01", 1)
+        (id,) = give(api, "sample_01", 1, 2)["heads"]
+        stamp = api.stamp()
+        api.store.book.db.execute("DELETE FROM marking_entries WHERE id = ?", (id,))
+        assert api.stamp() != stamp and group_of(api, "sample_01")["points"] == 1
+        api.undo()
+        assert points(office, "sample_01") is None
 
 
 def test_there_must_be_something_to_mark(office):

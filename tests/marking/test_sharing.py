@@ -7,6 +7,7 @@ from marking.samples import CLASS, FIRST, SECOND, SET, edit, give, group_of, han
 from ridgeline.common.errors import UserError
 from ridgeline.marking.share_file import open_share
 from ridgeline.web.marking_api import MarkingApi
+from ridgeline.workflows.marking import take_rubric
 
 
 def share(office, *markers, flags=("--names",)):
@@ -53,10 +54,10 @@ def test_a_conflict_holds_the_mark_and_keeps_both_sides(office):
         said = office.run("merge-marking", SET, path)
         assert "(1):" in said and "first: 1 'Half.' | second: 2" in said
         assert [points(office, f"sample_0{n}") for n in (1, 2, 5)] == [None, 1, 1]
-        give(home, "sample_01", 2)
+        give(home, "sample_01", 2, settles=True)
         home.undo()
         assert len(group_of(home, "sample_01")["versions"]) == 2
-        give(home, "sample_01", 2)
+        give(home, "sample_01", 2, settles=True)
         give(api, "sample_02", 1, 2)  # the same file comes back again, with more in it
     said = office.run("merge-marking", SET, path)
     assert "first: 1 | second: 2" in said and points(office, "sample_01") == 1
@@ -73,9 +74,31 @@ def test_rubric_changes_merge_and_their_conflicts_hold_marks(office):
         give(api, "sample_02", 2, 3)
         said = office.run("merge-marking", SET, path)
         assert "rubric: first: +0.75 'Sees a bend.' | second: +0.5 'Sees a curve.'" in said
-        assert (points(office, "sample_01"), points(office, "sample_02")) == (None, 1.25)
-        edit(home, 1, 0.5, "Sees a curve.")
-    assert points(office, "sample_01") == 0.5
+        assert (points(office, "sample_01"), points(office, "sample_02")) == (None, None)
+        assert "first: removed +1 'Unwanted.', which holds 1 answer" in said
+        with pytest.raises(UserError, match="Choose the version"):
+            edit(home, 1, 0.5, "Sees a curve.")
+        edit(home, 1, 0.5, "Sees a curve.", settles=True)
+        edit(home, 2, 1, "Unwanted.", removed=True, settles=True)
+    assert (points(office, "sample_01"), points(office, "sample_02")) == (0.5, 0.25)
+
+
+def test_rubric_edits_reach_shares_that_are_out(office):
+    sent_back, still_out = share(office, "second", "third")
+    with office.api() as home:
+        edit(home, None, -0.5, "From home.")
+    with away(sent_back) as api:
+        edit(api, 1, 0.5, "From a share.")
+    assert "now has the class's rubric" in office.run("merge-marking", SET, sent_back)
+    office.run("share-marking", SET, "--rubric", "--out", office.root)
+    rubric = office.root / f"{SET}-rubric.marking"
+    assert [take_rubric(still_out, rubric) for _ in range(2)] == [2, 0]
+    for path in sent_back, still_out:
+        with away(path) as api:
+            comments = [each["value"].comment for each in api.question(FIRST)["items"]]
+            assert comments[::2] == ["From a share.", "From home."]
+    with pytest.raises(UserError, match="only a rubric"):
+        office.run("mark", rubric)
 
 
 def test_a_merge_meets_a_resubmission_and_a_csv(office):
@@ -125,7 +148,7 @@ def test_one_bad_file_merges_nothing(office):
         refused("not a share")
     cover = "UPDATE cover SET data = CAST({} AS BLOB)"
     for change, words in {
-        "PRAGMA user_version = 2": "newer Ridgeline",
+        "PRAGMA user_version = 3": "newer Ridgeline",
         cover.format(f"replace(CAST(data AS TEXT), '{SET}', 'ridge')"): "share of ridge",
         cover.format("json_set(CAST(data AS TEXT), '$.topics', json('[]'))"): "no answer from",
     }.items():

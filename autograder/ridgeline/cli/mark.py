@@ -7,6 +7,7 @@ import typer
 
 from ridgeline.cli.app import CourseOption, SetArgument, app, author_or_login
 from ridgeline.common.console import say
+from ridgeline.common.errors import UserError
 from ridgeline.common.text import counted
 from ridgeline.course.paths import Course
 
@@ -21,7 +22,12 @@ def mark(
         typer.Option(help="Who is marking. The default is your login, or the share's marker."),
     ] = None,
     names: Annotated[bool, typer.Option("--names", help="Show who wrote each answer.")] = False,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 0,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="A fixed port. 0 takes any free one.")
+    ] = None,
+    rubric: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Bring this newer rubric into the share.")
+    ] = None,
     course: CourseOption = Path(),
 ) -> None:
     """Mark written answers in the browser."""
@@ -30,7 +36,7 @@ def mark(
     from ridgeline.marking.share_file import ShareStore, open_share
     from ridgeline.web.marking_api import MarkingApi
     from ridgeline.web.server import serve
-    from ridgeline.workflows.marking import open_marking
+    from ridgeline.workflows.marking import open_marking, take_rubric
 
     def announce(address: str) -> None:
         say(f"Marking as {marker}. Open this address, and press Ctrl-C here to stop:", address)
@@ -39,11 +45,16 @@ def mark(
         with store.current():
             say(*progress_lines(left_to_mark(store)))
 
+    is_set = name.isidentifier() or not (Path(name).suffix or Path(name).is_file())
+    if rubric and is_set:
+        raise UserError("--rubric is for a share. Give the share's file in place of the set.")
+    if rubric:
+        say(f"Took in {counted(take_rubric(Path(name), rubric), 'change')} to the rubric.")
     with (
-        open_marking(Course.find(course), name, names=names)
-        if name.isidentifier() or not (Path(name).suffix or Path(name).is_file())
-        else open_share(Path(name))
+        open_marking(Course.find(course), name, names=names) if is_set else open_share(Path(name))
     ) as store:
+        if isinstance(store, ShareStore) and not store.marker:
+            raise UserError(f"{name} is only a rubric. Run `ridgeline mark SHARE --rubric {name}`.")
         away = isinstance(store, ShareStore) and store.marker
         marker = author or away or author_or_login(None)
         say_progress()
@@ -57,7 +68,9 @@ def mark(
 @app.command()
 def share_marking(
     name: SetArgument,
-    markers: Annotated[list[str], typer.Argument(metavar="MARKER...", help="A name for each.")],
+    markers: Annotated[
+        list[str] | None, typer.Argument(metavar="MARKER...", help="A name for each.")
+    ] = None,
     question: Annotated[
         list[str] | None, typer.Option(help="Only this question. It can be repeated.")
     ] = None,
@@ -66,11 +79,20 @@ def share_marking(
     recall: Annotated[
         bool, typer.Option("--recall", help="Take back what these markers have not marked.")
     ] = False,
+    rubric: Annotated[
+        bool, typer.Option("--rubric", help="Write today's rubric, for shares that are out.")
+    ] = False,
     course: CourseOption = Path(),
 ) -> None:
     """Split the unmarked answers into a file for each marker."""
     from ridgeline.workflows import marking
 
+    if rubric == bool(markers):
+        raise UserError("Give either the markers' names or --rubric.")
+    if not markers:
+        path = marking.share_rubric(Course.find(course), name, out)
+        say(f"Send {path} to the markers. Each runs `ridgeline mark FILE --rubric {path.name}`.")
+        return
     if recall:
         held = marking.recall(Course.find(course), name, markers, question or [])
         say(*(f"{each}: took back {counted(held[each], 'answer')}." for each in markers))

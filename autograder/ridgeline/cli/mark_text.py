@@ -26,6 +26,12 @@ def merged_lines(
         if each.gone:
             gone = counted(each.gone, "answer")
             yield f"  Kept but not counted, as no student's answer is now the same: {gone}."
+        if each.rubric_sent:
+            yield f"  The file now has the class's rubric: {counted(each.rubric_sent, 'change')}."
+        elif each.rubric_sent is None:
+            yield "  The file cannot be written, so it keeps the rubric that it had."
+    if any(each.rubric for each in merged):
+        yield f"For shares that are still out, run `ridgeline share-marking {name} --rubric`."
     yield from listed(
         f"Conflicts to settle in `ridgeline mark {name}`", [*map(_conflict, conflicts)]
     )
@@ -34,7 +40,8 @@ def merged_lines(
 def _conflict(conflict: Conflict) -> str:
     place = f"answer {conflict.answer}" if conflict.answer else "rubric"
     versions = " | ".join(_version(*each) for each in conflict.versions)
-    return f"{conflict.question}, {place}: {versions}"
+    held = f", which holds {counted(conflict.held, 'answer')}" if conflict.held else ""
+    return f"{conflict.question}, {place}: {versions}{held}"
 
 
 def _version(edit: Edit, points: float | None = None) -> str:

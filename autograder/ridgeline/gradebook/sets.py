@@ -6,7 +6,7 @@ import msgspec
 
 from ridgeline.common.errors import UserError
 from ridgeline.gradebook.marking.log import MarkingLog
-from ridgeline.gradebook.marking.rubric import follow_set
+from ridgeline.gradebook.marking.set_rubric import follow_set
 from ridgeline.gradebook.store import Gradebook
 
 if TYPE_CHECKING:

@@ -10,13 +10,21 @@ from ridgeline.checker.notebook.read import Notebook
 from ridgeline.gradebook.folders import mark_stale
 from ridgeline.gradebook.grades import Grade, GradeStatus, grades
 from ridgeline.gradebook.marking.log import MarkingLog
-from ridgeline.gradebook.marking.rubric import follow_set
+from ridgeline.gradebook.marking.set_rubric import follow_set, set_changes
 from ridgeline.gradebook.marking.shares import handed_out
+from ridgeline.gradebook.people.students import Student
 from ridgeline.gradebook.runs import load_files
 from ridgeline.gradebook.sets import QuestionRecord, graded_set
 from ridgeline.gradebook.store import Gradebook, storage_errors
 from ridgeline.marking import answer_view
-from ridgeline.marking.model import AnswerGroup, Block, Earlier, MarkingStore, WrittenQuestion
+from ridgeline.marking.model import (
+    AnswerGroup,
+    Block,
+    Earlier,
+    MarkingStore,
+    Override,
+    WrittenQuestion,
+)
 from ridgeline.reports.sentences import who
 
 
@@ -46,7 +54,8 @@ class GradebookStore(MarkingStore):
         graded = graded_set(self.book, self.set_name)
         self.title, self.log = graded.title, MarkingLog(self.book, self.set_name)
         for each in self._exam.written.values():
-            follow_set(self.log, each.name, each.rubric)
+            if not self.log.set_edits(each.name):  # version 1 brought it in when marking began
+                follow_set(self.log, each.name, each.rubric)
         everyone = [each for each in grades(self.book, self.set_name) if each.submission]
         self.questions = {
             q.name: self._question(q, everyone) for q in graded.questions if q.written
@@ -67,13 +76,28 @@ class GradebookStore(MarkingStore):
             first = inside[0].questions[name]
             old = first.outdated_mark
             earlier = Earlier(old.points, old.marker, old.choice) if old else None
-            groups.append(
-                AnswerGroup(id, len(inside), bool(first.answer and first.answer.blank), earlier)
-            )
+            blank = bool(first.answer and first.answer.blank)
+            overrides = tuple(self._overrides(name, inside))
+            groups.append(AnswerGroup(id, len(inside), blank, earlier, overrides=overrides))
         groups.sort(key=lambda each: (each.blank, -each.size, each.id))  # the order tells no name
         written = self._exam.written.get(name, Written(name, record.points, record.prompt))
         by_id = {each.id: each for each in groups}
         return WrittenQuestion(name, record.points, written.prompt, written.model_answer, by_id)
+
+    def _overrides(self, question: str, members: list[Grade]) -> Iterator[Override]:
+        for grade in members:
+            if decision := grade.override or grade.questions[question].override:
+                points, reason = float(decision.value or 0), self._hiding([grade])(decision.reason)
+                yield Override(points, not decision.question, decision.author, reason)
+
+    def rubric_is_behind(self, question: WrittenQuestion) -> bool:
+        written = self._exam.written.get(question.name)
+        return bool(written and set_changes(self.log, written.name, written.rubric))
+
+    def source(self, question: WrittenQuestion, group: AnswerGroup) -> tuple[str, list[int]]:
+        """The same for answer groups that show the same notebook, with the same names hidden."""
+        members = self._members[question.name][group.id]
+        return _files(members[0]), [each.id for each in _authors(members)]
 
     def answer(self, question: WrittenQuestion, group: AnswerGroup) -> list[Block]:
         members = self._members[question.name][group.id]
@@ -96,9 +120,7 @@ class GradebookStore(MarkingStore):
         return [who(each) for each in self._members[question.name][group.id]]
 
     def _hiding(self, members: list[Grade]) -> answer_view.Hide:
-        """The first member's files are the ones shown, so their authors' names are hidden."""
-        authors = [each.student for each in members if _files(each) == _files(members[0])]
-        return answer_view.hiding([] if self._names else authors)
+        return answer_view.hiding([] if self._names else _authors(members))
 
     def _read(self, files_digest: str) -> Notebook | None:
         return answer_view.open_notebook(load_files(self.book, files_digest), self._exam)
@@ -106,6 +128,11 @@ class GradebookStore(MarkingStore):
     @cached_property
     def _lesson(self) -> set[str]:
         return answer_view.released_cells(self.book.course.problem_set(self.set_name), self._exam)
+
+
+def _authors(members: list[Grade]) -> list[Student]:
+    """Of the files that are shown, which are the first member's."""
+    return [each.student for each in members if _files(each) == _files(members[0])]
 
 
 def _files(grade: Grade) -> str:

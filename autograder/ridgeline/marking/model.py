@@ -21,12 +21,22 @@ class Earlier(msgspec.Struct, frozen=True):
     choice: RubricChoice = msgspec.field(name="verdict")  # as shares store it
 
 
+class Override(msgspec.Struct, frozen=True):
+    """Points that staff gave one of the group's students, which count instead of a mark."""
+
+    points: float
+    of_total: bool
+    author: str
+    reason: str
+
+
 class AnswerGroup(msgspec.Struct):
     id: str
     size: int
     blank: bool
     earlier: Earlier | None = None
     out_with: str = ""  # the marker whose share holds it
+    overrides: tuple[Override, ...] = ()
 
 
 class WrittenQuestion(msgspec.Struct):
@@ -55,7 +65,7 @@ class MarkingStore(ABC):
     title: str
     log: MarkingLog
     questions: dict[str, WrittenQuestion]
-    generation = 0  # counts the times that it was read
+    _generation = 0  # counts the times that it was read
     _version: int | None = None
 
     @contextmanager
@@ -64,31 +74,40 @@ class MarkingStore(ABC):
         try:
             with self._transaction(write):
                 fresh = self._version == self.database.value("PRAGMA data_version")
+                fresh = fresh and self.log.is_whole()
                 if fresh:
                     yield
             if not fresh:
                 with self._transaction(True):
                     self._load()
                     self._version = self.database.value("PRAGMA data_version")
-                    self.generation += 1
+                    self._generation += 1
                     yield
         except BaseException:
             self._version = None  # what is in memory may have been rolled back
             raise
 
+    @property
+    def stamp(self) -> str:
+        """Changes whenever there is something new to show."""
+        return f"{self._generation}-{len(self.log.edits)}"
+
     def rubric(self, question: WrittenQuestion) -> Rubric:
         return Rubric(self.log, question.name, question.points)
 
     def unmarked(self, question: WrittenQuestion) -> list[AnswerGroup]:
-        """Blank answers need no mark. Those in conflict do."""
+        """Blank answers need no mark. Those that are held do."""
         rubric = self.rubric(question)
-        choices = ((group, rubric.choice(group.id)) for group in question.groups.values())
+        standing = ((group, rubric.standing(group.id)) for group in question.groups.values())
         return [
             group
-            for group, choice in choices
-            if rubric.score(choice).points is None
-            if not (group.blank and choice and not choice.is_mark)
+            for group, version in standing
+            if version.points is None and (version.hold or not group.blank)
         ]
+
+    def rubric_is_behind(self, question: WrittenQuestion) -> bool:
+        """Whether the set's author has a change that the log has yet to take in."""
+        return False
 
     @abstractmethod
     def _transaction(self, write: bool) -> AbstractContextManager[None]: ...

@@ -11,11 +11,13 @@ from msgspec.structs import replace
 
 from ridgeline.common.errors import UserError
 from ridgeline.common.files import unused_path, write_whole
-from ridgeline.gradebook.marking.log import Edit, RubricItem
+from ridgeline.gradebook.marking.log import OWN, Edit, RubricItem
+from ridgeline.gradebook.marking.rubric import Hold
 from ridgeline.gradebook.marking.shares import hand_out, handed_out
 from ridgeline.marking.gradebook_store import GradebookStore
 from ridgeline.marking.model import AnswerGroup, MarkingStore
-from ridgeline.marking.share_file import SUFFIX, open_share, pack_share
+from ridgeline.marking.pack_shares import pack_shares
+from ridgeline.marking.share_file import SUFFIX, open_share
 
 
 class Merged(NamedTuple):
@@ -25,12 +27,14 @@ class Merged(NamedTuple):
     answers: int
     gone: int  # of those, the ones that no student's answer matches any more
     rubric: list[Edit]
+    rubric_sent: int | None = 0  # the edits put into the file in return; None if it is read-only
 
 
 class Conflict(NamedTuple):
     question: str
     answer: int | None  # its number on the page; None for the rubric
     versions: list[tuple[Edit, float | None]]  # each with the points that it comes to
+    held: int = 0  # the answers that wait for a rubric item to be settled
 
 
 def deal(
@@ -53,14 +57,28 @@ def deal(
             "Every answer is marked or already shared out. To deal a marker's answers again, "
             f"run `ridgeline share-marking {store.set_name} MARKER --recall` first."
         )
+    own = {
+        marker: [replace(store.questions[name], groups=groups) for name, groups in hand.items()]
+        for marker, hand in hands.items()
+    }
     shares = {}
-    for marker, hand in hands.items():
-        own = [replace(store.questions[name], groups=groups) for name, groups in hand.items()]
+    for marker, data in pack_shares(store, own, names=names):
         stem = re.sub(r"[^\w-]+", "_", f"{store.set_name}-{marker}")[:80]
-        path = unused_path(folder / f"{stem}{SUFFIX}")  # an earlier one may hold someone's marks
-        write_whole(path, pack_share(store, marker, own, names=names))
-        shares[marker] = sum(map(len, hand.values())), path
+        shares[marker] = sum(map(len, hands[marker].values())), _write(folder, stem, data)
     return shares
+
+
+def write_rubric(store: GradebookStore, folder: Path) -> Path:
+    """A share with no answers, from which those that are out can take the rubric."""
+    questions = [replace(each, groups={}) for each in store.questions.values()]
+    ((_, data),) = pack_shares(store, {"": questions}, names=False)
+    return _write(folder, f"{store.set_name}-rubric", data)
+
+
+def _write(folder: Path, stem: str, data: bytes) -> Path:
+    path = unused_path(folder / f"{stem}{SUFFIX}")  # an earlier one may hold someone's marks
+    write_whole(path, data)
+    return path
 
 
 def recall(store: GradebookStore, markers: Sequence[str], questions: Sequence[str]) -> Counter[str]:
@@ -102,26 +120,37 @@ def merge(store: GradebookStore, path: Path) -> Merged:
                 f"{path} has no answer from this gradebook. Merge it in the course that "
                 "it came from. Nothing was merged."
             )
-        last = {(e.question, e.subject): e for e in store.log.add(share.log.edits.values())}
+        # The set's own rubric enters only by grading, together with its maximum.
+        edits = (each for each in share.log.edits.values() if not each.id.startswith(OWN))
+        last = {(each.question, each.subject): each for each in store.log.add(edits)}
     rubric = {place: each for place, each in last.items() if isinstance(each.value, RubricItem)}
     answers = last.keys() - rubric.keys()
     return Merged(path, len(answers), len(answers - present), list(rubric.values()))
 
 
+def send_rubric(store: GradebookStore, path: Path) -> int | None:
+    """Bring a share's rubric up to date, in case its marker goes on with it."""
+    try:
+        with open_share(path) as share:
+            return share.take_rubric(store)
+    except UserError:
+        return None
+
+
 def conflicts(store: MarkingStore) -> Iterator[Conflict]:
     for question in store.questions.values():
-        rubric = store.rubric(question)
-        places: dict[str, int | None] = dict.fromkeys(rubric.items)
-        places |= {id: number for number, id in enumerate(question.groups, 1)}
-        for subject, number in places.items():
-            if len(edits := store.log.versions(question.name, subject)) > 1:
-                points = [
-                    e.value.points
-                    if isinstance(e.value, RubricItem)
-                    else rubric.score(e.value).points
-                    for e in edits
-                ]
-                yield Conflict(question.name, number, list(zip(edits, points)))
+        rubric, name = store.rubric(question), question.name
+        standing = map(rubric.standing, question.groups)
+        held = Counter(
+            id for each in standing if each.hold is Hold.ITEM for id in each.choice.items
+        )
+        for id, item in rubric.items.items():
+            edits = store.log.versions(name, id)
+            if len(edits) > 1 or (item.removed and held[id]):
+                yield Conflict(name, None, [(each, None) for each in edits], held[id])
+        for number, id in enumerate(question.groups, 1):
+            if len(edits := store.log.versions(name, id)) > 1:
+                yield Conflict(name, number, [(e, rubric.version(e).points) for e in edits])
 
 
 def left_to_mark(store: MarkingStore) -> dict[str, Counter[str]]:

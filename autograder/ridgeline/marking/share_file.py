@@ -3,13 +3,10 @@
 It holds no test, no reference code and, unless asked for, no name.
 """
 
-import hashlib
 import sqlite3
-import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -20,7 +17,7 @@ from ridgeline.gradebook.database import Database
 from ridgeline.gradebook.marking.log import MarkingLog, RubricItem
 from ridgeline.marking.model import AnswerGroup, Block, MarkingStore, WrittenQuestion
 
-FORMAT = 1
+FORMAT = 2  # 1 has the same tables, and edits that do not say their format
 SUFFIX = ".marking"
 _APPLICATION = 0x5249444D  # "RIDM"
 
@@ -42,50 +39,21 @@ class _Cover(msgspec.Struct):
     questions: list[WrittenQuestion] = msgspec.field(name="topics")
 
 
-def pack_share(
-    store: MarkingStore, marker: str, questions: list[WrittenQuestion], *, names: bool
-) -> bytes:
-    """The file for `questions`, each of which has only this marker's answer groups."""
-    with tempfile.TemporaryDirectory() as folder:
-        share = Database(Path(folder, "share"))
-        with closing(share.db), share.transaction():
-            share.run_script(
-                f"PRAGMA application_id = {_APPLICATION}; PRAGMA user_version = {FORMAT}"
-            )
-            share.run_script(_SCHEMA)
-            cover = _Cover(store.set_name, store.title, marker, questions)
-            share.insert("cover", data=msgspec.json.encode(cover))
-            groups = {each.name: each.groups for each in questions}
-            MarkingLog(share, store.set_name).add(
-                each
-                for each in store.log.edits.values()
-                if each.question in groups
-                if isinstance(each.value, RubricItem) or each.subject in groups[each.question]
-            )
-            _pack_answers(share, store, questions, names)
-        return share.path.read_bytes()
-
-
-def _pack_answers(
-    share: Database, store: MarkingStore, questions: list[WrittenQuestion], names: bool
+def start_share(
+    share: Database, store: MarkingStore, marker: str, questions: list[WrittenQuestion]
 ) -> None:
-    @cache  # lesson text and plots are the same for most students, so each block is kept once
-    def keep(block: Block) -> bytes:
-        data = msgspec.msgpack.encode(block)
-        digest = hashlib.sha256(data).digest()[:12]
-        share.insert("blocks", digest=digest, data=zlib.compress(data, 1))
-        return digest
-
-    for question in questions:
-        for group in question.groups.values():
-            share.insert(
-                "piles",
-                question=question.name,
-                pile=group.id,
-                answer=msgspec.msgpack.encode([*map(keep, store.answer(question, group))]),
-                notebook=msgspec.msgpack.encode([*map(keep, store.notebook(question, group))]),
-                names=msgspec.json.encode(store.names(question, group) if names else []),
-            )
+    """All but the answers. Each of `questions` has only this marker's answer groups."""
+    share.run_script(f"PRAGMA application_id = {_APPLICATION}; PRAGMA user_version = {FORMAT}")
+    share.run_script(_SCHEMA)
+    cover = _Cover(store.set_name, store.title, marker, questions)
+    share.insert("cover", data=msgspec.json.encode(cover))
+    groups = {each.name: each.groups for each in questions}
+    MarkingLog(share, store.set_name).add(
+        each
+        for each in store.log.edits.values()
+        if each.question in groups
+        if isinstance(each.value, RubricItem) or each.subject in groups[each.question]
+    )
 
 
 class ShareStore(MarkingStore):
@@ -116,6 +84,25 @@ class ShareStore(MarkingStore):
             )
             for question in cover.questions
         }
+
+    def take_rubric(self, source: MarkingStore) -> int:
+        """Take in the rubric edits that `source` has and this file lacks. Gives their number."""
+        if source.set_name != self.set_name:
+            raise UserError(
+                f"That rubric is of {source.set_name}, and {self.path} is a share of "
+                f"{self.set_name}. Ask for the rubric of {self.set_name}."
+            )
+        with self.current(write=True):
+            names = self.questions.keys() & source.questions.keys()
+            for name in names:
+                if source.log.revision(name) > self.log.revision(name):
+                    groups = self.questions[name].groups
+                    self.questions[name] = replace(source.questions[name], groups=groups)
+            edits = (each for each in source.log.edits.values() if each.question in names)
+            if added := self.log.add(e for e in edits if isinstance(e.value, RubricItem)):
+                cover = _Cover(self.set_name, self.title, self.marker, [*self.questions.values()])
+                self.database.db.execute("UPDATE cover SET data = ?", [msgspec.json.encode(cover)])
+        return len(added)
 
     def _of_group(self, column: str, question: WrittenQuestion, group: AnswerGroup) -> bytes:
         query = f"SELECT {column} FROM piles WHERE question = ? AND pile = ?"

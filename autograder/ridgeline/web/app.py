@@ -8,9 +8,8 @@ import msgspec
 from flask import Flask, Response, abort, render_template, request
 
 from ridgeline.common.errors import UserError
-from ridgeline.gradebook.marking.log import RubricChoice, RubricItem
 from ridgeline.web.blocks import blocks_html
-from ridgeline.web.marking_api import MarkingApi
+from ridgeline.web.marking_api import ItemRequest, MarkingApi, MarkRequest, Refusal
 
 MOST_REQUEST_BYTES = 2**20
 _HEADERS = {
@@ -27,17 +26,6 @@ _HEADERS = {
 
 Body = TypeVar("Body")
 WithApi = Callable[[Callable[[MarkingApi], Any]], Any]  # runs a function where the api lives
-
-
-class _MarkRequest(msgspec.Struct):
-    value: RubricChoice
-    seen: list[str]
-
-
-class _ItemRequest(msgspec.Struct):
-    id: str | None
-    value: RubricItem
-    seen: list[str]
 
 
 def make_app(with_api: WithApi, token: str, port: int) -> Flask:
@@ -61,10 +49,14 @@ def make_app(with_api: WithApi, token: str, port: int) -> Flask:
         response.headers.update(_HEADERS)
         return response
 
-    @app.errorhandler(UserError)
+    @app.errorhandler(Refusal)
     @app.errorhandler(msgspec.DecodeError)
     def refuse(error: Exception) -> Response:
         return _json({"error": str(error)}, 400)
+
+    @app.errorhandler(UserError)
+    def put_off(error: Exception) -> Response:
+        return _json({"error": str(error)}, 503)
 
     @app.get(f"{root}/")
     def page() -> str:
@@ -74,6 +66,10 @@ def make_app(with_api: WithApi, token: str, port: int) -> Flask:
     def question() -> Response:
         name = request.args.get("name")
         return _json(with_api(lambda api: api.question(name)))
+
+    @app.get(f"{root}/stamp")
+    def stamp() -> Response:
+        return _json(with_api(MarkingApi.stamp))
 
     @app.get(f"{root}/answers/<question>/<group>")
     def answer(question: str, group: str) -> Response:
@@ -87,13 +83,13 @@ def make_app(with_api: WithApi, token: str, port: int) -> Flask:
 
     @app.post(f"{root}/marks/<question>/<group>")
     def mark(question: str, group: str) -> Response:
-        body = _body(_MarkRequest)
-        return _json(with_api(lambda api: api.mark(question, group, body.value, body.seen)))
+        body = _body(MarkRequest)
+        return _json(with_api(lambda api: api.mark(question, group, body)))
 
     @app.post(f"{root}/items/<question>")
     def item(question: str) -> Response:
-        body = _body(_ItemRequest)
-        return _json(with_api(lambda api: api.edit_item(question, body.id, body.value, body.seen)))
+        body = _body(ItemRequest)
+        return _json(with_api(lambda api: api.edit_item(question, body)))
 
     @app.post(f"{root}/undo")
     def undo() -> Response:

@@ -1,18 +1,41 @@
 """What the page asks and does: read a question, mark a group, edit the rubric, undo."""
 
+import hashlib
+import os
 import secrets
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Annotated, Any, NamedTuple
 
+import msgspec
 from msgspec.structs import replace
 
 from ridgeline.common.errors import UserError
-from ridgeline.gradebook.marking.log import Edit, RubricChoice, RubricItem, new_edit
-from ridgeline.gradebook.marking.rubric import OWN, Rubric
+from ridgeline.gradebook.marking.log import OWN, Edit, RubricChoice, RubricItem
+from ridgeline.gradebook.marking.rubric import Hold, Rubric
 from ridgeline.marking.model import AnswerGroup, Block, MarkingStore, WrittenQuestion
 from ridgeline.reports.markdown import markdown_html
 
 Json = dict[str, Any]
+
+
+class Refusal(UserError):
+    """Sending it again would not help, as it might after a full disk."""
+
+
+class MarkRequest(msgspec.Struct):
+    value: RubricChoice
+    seen: list[str]  # the edits that it replaces. Any other that stands makes a conflict.
+    settles: bool = False  # the marker chose this version in a conflict
+    continues: bool = False  # more of the comment that the last request began
+    # The page names its edit, so that it can send it again when no reply comes.
+    id: Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{20}$")] | None = None
+
+
+class ItemRequest(msgspec.Struct):
+    id: str | None  # None adds an item
+    value: RubricItem
+    seen: list[str]
+    settles: bool = False
 
 
 class _Change(NamedTuple):
@@ -24,6 +47,13 @@ class MarkingApi:
     def __init__(self, store: MarkingStore, marker: str, *, names: bool = False) -> None:
         self.store, self._marker, self._names = store, marker, names
         self._done: list[list[_Change]] = []
+        # Tells this marker's work on this file from any other that a browser keeps.
+        place = f"{store.database.path.resolve()}\0{store.set_name}\0{marker}"
+        self.key = hashlib.sha256(os.fsencode(place)).hexdigest()[:16]
+
+    def stamp(self) -> str:
+        with self.store.current():
+            return self.store.stamp
 
     def question(self, name: str | None) -> Json:
         """With no name, the first that has answers left."""
@@ -35,7 +65,9 @@ class MarkingApi:
             return {
                 "title": self.store.title,
                 "marker": self._marker,
-                "generation": self.store.generation,
+                "key": self.key,
+                "stamp": self.store.stamp,
+                "rubricIsBehind": self.store.rubric_is_behind(question),
                 "left": left,
                 "name": question.name,
                 "points": question.points,
@@ -58,21 +90,22 @@ class MarkingApi:
         }
 
     def _group(self, question: WrittenQuestion, group: AnswerGroup, rubric: Rubric) -> Json:
-        choice = rubric.choice(group.id)
+        standing = rubric.standing(group.id)
+        in_conflict = standing.hold is Hold.CONFLICT
+        heads = self.store.log.head_ids(question.name, group.id)
         return {
             "id": group.id,
             "size": group.size,
             "blank": group.blank,
             "earlier": group.earlier,
+            "overrides": group.overrides,
             "outWith": "" if group.out_with == self._marker else group.out_with,
-            "value": choice,
-            "points": rubric.score(choice).points,
-            "seen": self.store.log.head_ids(question.name, group.id),
-            "versions": [
-                {"marker": e.marker, "value": e.value, "points": rubric.score(e.value).points}
-                for e in self.store.log.versions(question.name, group.id)
-                if isinstance(e.value, RubricChoice)
-            ],
+            "value": standing.choice,
+            "points": standing.points,
+            "hold": standing.hold,
+            "seen": [] if in_conflict else heads,
+            "heads": heads,
+            "versions": [each._asdict() for each in rubric.versions(group.id)],
         }
 
     def read(self, name: str, id: str, whole: bool) -> tuple[list[Block], bool, list[str]]:
@@ -87,80 +120,106 @@ class MarkingApi:
         with self.store.current():
             return self.store.names(*self._find(name, id))
 
-    def mark(self, name: str, id: str, choice: RubricChoice, seen: Iterable[str]) -> Json:
-        """`seen` is what the page showed. Anything saved since then becomes a conflict."""
+    def mark(self, name: str, id: str, request: MarkRequest) -> Json:
         with self.store.current(write=True):
             question, group = self._find(name, id)
-            rubric = self.store.rubric(question)
-            if not rubric.items.keys() >= set(choice.items):
-                raise UserError("That rubric item does not exist. Reload the page.")
-            choice = replace(choice, items=tuple(sorted(set(choice.items))))
-            changes = self._save(question, [new_edit(name, id, choice, seen, self._marker)])
+            log, rubric, stamp = self.store.log, self.store.rubric(question), self.store.stamp
+            changes = []
+            if request.id not in log.edits:
+                if not rubric.items.keys() >= set(request.value.items):
+                    raise Refusal("That rubric item does not exist. Reload the page.")
+                self._check_settling(name, id, request)
+                choice = replace(request.value, items=tuple(sorted(set(request.value.items))))
+                edit = log.new_edit(name, id, choice, request.seen, self._marker)
+                changes = self._save([replace(edit, id=request.id or edit.id)])
             reply = {
                 "group": self._group(question, group, rubric),
-                "generation": self.store.generation,
+                "stamps": [stamp, self.store.stamp],
             }
-        self._done.append(changes)
+        if changes:
+            if request.continues and self._done and self._done[-1][0].edit.id in request.seen:
+                changes = [_Change(changes[0].edit, self._done.pop()[0].before)]
+            self._done.append(changes)
         return reply
 
-    def edit_item(self, name: str, id: str | None, item: RubricItem, seen: Iterable[str]) -> str:
-        """With no id, add one. Removing an item takes it from every answer that has it."""
+    def _check_settling(self, name: str, id: str, request: MarkRequest | ItemRequest) -> None:
+        replaced = {e.value for e in self.store.log.heads(name, id) if e.id in request.seen}
+        if len(replaced - {RubricChoice()}) > 1 and not request.settles:
+            raise Refusal("Markers disagree on that. Choose the version to keep first.")
+
+    def edit_item(self, name: str, request: ItemRequest) -> str:
+        """Removing an item takes it from every answer that has it. Gives the item's id."""
+        id, item = request.id or f"item-{secrets.token_hex(8)}", request.value
         with self.store.current(write=True):
             question = self._question(name)
-            rubric = self.store.rubric(question)
-            if id is not None and id not in rubric.items:
-                raise UserError("That rubric item does not exist. Reload the page.")
+            if request.id and id not in self.store.log.item_ids(name):
+                raise Refusal("That rubric item does not exist. Reload the page.")
             if not item.comment.strip():
-                raise UserError("Give the item a comment. It is what the student reads.")
-            if abs(item.points) > question.points and not item.removed:
-                raise UserError(
+                raise Refusal("Give the item a comment. It is what the student reads.")
+            if abs(item.points) > question.points and not (item.removed or request.settles):
+                raise Refusal(
                     f"Give the item from -{question.points:g} to {question.points:g} points."
                 )
-            id = id or f"item-{secrets.token_hex(8)}"
-            edits = [new_edit(name, id, item, seen, self._marker)]
-            for group in question.groups if item.removed else ():
-                if (choice := rubric.choice(group)) and id in choice.items:
-                    rest = replace(choice, items=tuple(i for i in choice.items if i != id))
-                    heads = self.store.log.head_ids(name, group)
-                    edits.append(new_edit(name, group, rest, heads, self._marker))
-            changes = self._save(question, edits)
+            self._check_settling(name, id, request)
+            edit = self.store.log.new_edit(name, id, item, request.seen, self._marker)
+            changes = self._save([edit, *(self._unticked(question, id) if item.removed else ())])
         self._done.append(changes)
         return id
 
+    def _unticked(self, question: WrittenQuestion, id: str) -> Iterator[Edit]:
+        """Each marker's version apart, so that no conflict is settled and no hold is lifted."""
+        log = self.store.log
+        for edit in (each for group in question.groups for each in log.heads(question.name, group)):
+            if isinstance(edit.value, RubricChoice) and id in edit.value.items:
+                rest = tuple(each for each in edit.value.items if each != id)
+                yield self._again(replace(edit, value=replace(edit.value, items=rest)), [edit])
+
+    def _again(self, edit: Edit, instead_of: list[Edit]) -> Edit:
+        """A new edit that says the same, by the same marker and under the same rubric."""
+        replaces = [each.id for each in instead_of]
+        new = self.store.log.new_edit(
+            edit.question, edit.subject, edit.value, replaces, edit.marker
+        )
+        return replace(new, revision=edit.revision, format=edit.format)
+
     def undo(self) -> Json:
         """Undoing is appended like any other change. Gives the place that it changed."""
-        if not self._done:
-            return {}
-        changes = self._done.pop()
         with self.store.current(write=True):
-            log, first, edits = self.store.log, changes[0].edit, []
-            for edit, before in changes:
-                place = edit.question, edit.subject
-                if {each.value for each in log.heads(*place)} != {edit.value}:
-                    raise UserError("Someone else has changed that since, so it was not undone.")
-                value = edit.value
-                gone = replace(value, removed=True) if isinstance(value, RubricItem) else None
-                restored = [(each.value, each.marker) for each in before]
-                edits += [
-                    new_edit(*place, value, log.head_ids(*place), marker)
-                    for value, marker in restored or [(gone or RubricChoice(), self._marker)]
-                ]
-            self._save(self._question(first.question), edits)
-        return {"question": first.question, "subject": first.subject}
+            # `ridgeline undo` may have taken some back already.
+            self._done = [each for each in self._done if each[0].edit.id in self.store.log.edits]
+            if not self._done:
+                return {}
+            changes = self._done.pop()
+            self.store.log.add([edit for each in changes for edit in self._undoing(each)])
+        return {"question": changes[0].edit.question, "subject": changes[0].edit.subject}
 
-    def _save(self, question: WrittenQuestion, edits: list[Edit]) -> list[_Change]:
-        log = self.store.log
-        changes = [_Change(each, log.versions(question.name, each.subject)) for each in edits]
+    def _undoing(self, change: _Change) -> list[Edit]:
+        """Another marker's version stays as it is."""
+        edit, before = change
+        heads = self.store.log.heads(edit.question, edit.subject)
+        own = [each for each in heads if (each.value, each.marker) == (edit.value, edit.marker)]
+        if not own:
+            raise Refusal("Someone else has changed that since, so it was not undone.")
+        if isinstance(edit.value, RubricItem):
+            others = [each for each in heads if each not in own]
+            before = before or others or [replace(edit, value=replace(edit.value, removed=True))]
+        return [self._again(each, own) for each in before or [replace(edit, value=RubricChoice())]]
+
+    def _save(self, edits: list[Edit]) -> list[_Change]:
+        log, changes = self.store.log, []
+        for edit in edits:
+            heads = log.heads(edit.question, edit.subject)
+            changes.append(_Change(edit, [each for each in heads if each.id in edit.replaces]))
         log.add(edits)
         return changes
 
     def _question(self, name: str) -> WrittenQuestion:
         if name not in self.store.questions:
-            raise UserError(f"There is no written question {name!r} now. Reload the page.")
+            raise Refusal(f"There is no written question {name!r} now. Reload the page.")
         return self.store.questions[name]
 
     def _find(self, name: str, id: str) -> tuple[WrittenQuestion, AnswerGroup]:
         question = self._question(name)
         if id not in question.groups:
-            raise UserError("That answer no longer counts: a newer submission has replaced it.")
+            raise Refusal("That answer no longer counts: a newer submission has replaced it.")
         return question, question.groups[id]

@@ -14,6 +14,7 @@ from ridgeline.gradebook.store import open_gradebook
 from ridgeline.marking import share_and_merge
 from ridgeline.marking.gradebook_store import GradebookStore
 from ridgeline.marking.share_and_merge import Conflict, Merged
+from ridgeline.marking.share_file import open_share
 from ridgeline.reports.folder import refresh_folders
 
 
@@ -48,6 +49,17 @@ def share(
         return share_and_merge.deal(store, markers, questions, out, names)
 
 
+def share_rubric(course: Course, set_name: str, out: Path) -> Path:
+    with open_marking(course, set_name) as store, store.current():
+        return share_and_merge.write_rubric(store, out)
+
+
+def take_rubric(share: Path, rubric: Path) -> int:
+    """Gives the number of rubric edits that were new to the share."""
+    with open_share(share) as own, open_share(rubric) as source:
+        return own.take_rubric(source)
+
+
 def recall(
     course: Course, set_name: str, markers: Sequence[str], questions: Sequence[str]
 ) -> Counter[str]:
@@ -59,6 +71,9 @@ def merge(
     course: Course, set_name: str, paths: Sequence[Path]
 ) -> tuple[list[Merged], list[Conflict], dict[str, Counter[str]]]:
     """Take in all the files, or none. Also gives what is left to mark."""
-    with open_marking(course, set_name) as store, store.current(write=True):
-        merged = [share_and_merge.merge(store, path) for path in paths]
-        return merged, list(share_and_merge.conflicts(store)), share_and_merge.left_to_mark(store)
+    with open_marking(course, set_name) as store:
+        with store.current(write=True):
+            merged = [share_and_merge.merge(store, path) for path in paths]
+            conflicts = list(share_and_merge.conflicts(store))
+        sent = [m._replace(rubric_sent=share_and_merge.send_rubric(store, m.path)) for m in merged]
+        return sent, conflicts, share_and_merge.left_to_mark(store)

@@ -13,6 +13,9 @@ import msgspec
 
 from ridgeline.gradebook.database import Database, now
 
+FORMAT = 2  # of the edits that are written now
+OWN = "set-"  # starts the ids of the set's own items, and of the edits that bring them in
+
 Points = Annotated[float, msgspec.Meta(ge=-10_000, le=10_000)]
 Comment = Annotated[str, msgspec.Meta(max_length=200_000)]
 
@@ -29,11 +32,6 @@ class RubricChoice(msgspec.Struct, frozen=True, tag="verdict"):
     extra: Points | None = None  # beside the items' points
     comment: Comment = ""
 
-    @property
-    def is_mark(self) -> bool:
-        """A comment alone must not become a zero."""
-        return bool(self.items) or self.zero or self.extra is not None
-
 
 class Edit(msgspec.Struct, frozen=True):
     id: str
@@ -43,19 +41,11 @@ class Edit(msgspec.Struct, frozen=True):
     replaces: tuple[str, ...]
     marker: str  # empty for the set's own rubric
     at: str
+    revision: int = 0  # how often the set's author had changed the question's rubric by then
+    format: int = 1
 
 
 _decode = msgspec.json.Decoder(Edit).decode
-
-
-def new_edit(
-    question: str,
-    subject: str,
-    value: RubricItem | RubricChoice,
-    replaces: Iterable[str],
-    marker: str,
-) -> Edit:
-    return Edit(secrets.token_hex(10), question, subject, value, tuple(replaces), marker, now())
 
 
 class MarkingLog:
@@ -67,6 +57,7 @@ class MarkingLog:
         self._replaced: set[str] = set()
         self._heads: defaultdict[str, dict[str, list[Edit]]] = defaultdict(dict)
         self._items: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        self._set_edits: defaultdict[str, list[tuple[Edit, RubricItem]]] = defaultdict(list)
         query = "SELECT entry FROM marking_entries WHERE set_name = ? ORDER BY rowid"
         for (data,) in database.db.execute(query, (set_name,)):
             self._take(_decode(data))
@@ -80,6 +71,24 @@ class MarkingLog:
         ]
         if isinstance(edit.value, RubricItem):
             self._items[edit.question][edit.subject] = None
+            if edit.id.startswith(OWN):
+                self._set_edits[edit.question].append((edit, edit.value))
+
+    def is_whole(self) -> bool:
+        """Whether the file has neither gained nor lost an edit since it was read."""
+        query = "SELECT count(*) FROM marking_entries WHERE set_name = ?"
+        return self._database.value(query, self._set_name) == len(self.edits)
+
+    def new_edit(
+        self,
+        question: str,
+        subject: str,
+        value: RubricItem | RubricChoice,
+        replaces: Iterable[str],
+        marker: str,
+    ) -> Edit:
+        id, revision = secrets.token_hex(10), self.revision(question)
+        return Edit(id, question, subject, value, tuple(replaces), marker, now(), revision, FORMAT)
 
     def add(self, edits: Iterable[Edit]) -> list[Edit]:
         """Gives those that were new."""
@@ -100,7 +109,15 @@ class MarkingLog:
         self, question: str, subject: str, value: RubricItem | RubricChoice, marker: str
     ) -> None:
         """Replace whatever stands there."""
-        self.add([new_edit(question, subject, value, self.head_ids(question, subject), marker)])
+        heads = self.head_ids(question, subject)
+        self.add([self.new_edit(question, subject, value, heads, marker)])
+
+    def set_edits(self, question: str) -> list[tuple[Edit, RubricItem]]:
+        """The history of the set's own rubric, oldest first."""
+        return self._set_edits[question]
+
+    def revision(self, question: str) -> int:
+        return max((edit.revision for edit, _ in self._set_edits[question]), default=0)
 
     def item_ids(self, question: str) -> list[str]:
         """In the order that they were made."""

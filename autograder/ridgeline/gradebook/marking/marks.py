@@ -58,18 +58,29 @@ class Marks:
         return self._apart.get((work.student, question, answer)) or answer or work.files_digest
 
     def mark(self, question: str, answer_group: str) -> Mark | None:
+        """A blank answer has its 0 with no marking, so a comment on it is a mark too."""
         rubric = self.rubrics[question]
-        choice = rubric.choice(answer_group)
-        points, comment = rubric.score(choice)
-        if choice is None or points is None:
+        version = rubric.standing(answer_group)
+        points = version.points
+        if points is None and not version.hold and version.choice != RubricChoice():
+            points = 0.0 if answer_group in self._blank else None
+        if points is None:
             return None
-        return Mark(points, comment, self.log.versions(question, answer_group)[0].marker, choice)
+        return Mark(points, rubric.comment(version), version.marker, version.choice)
+
+    @cached_property
+    def _blank(self) -> set[str]:
+        """The answer groups of blank answers."""
+        works = (work for works in self._works.values() for work in works)
+        blank = {each.digest for work in works for each in work.answers.values() if each.blank}
+        return blank | {group for (*_, answer), group in self._apart.items() if answer in blank}
 
     def earlier_mark(self, student: int, question: str) -> tuple[Mark, str] | None:
         """The latest mark on any answer that the student has given, and that answer's files."""
         for work in reversed(self._works_of(student)):
             if mark := self.mark(question, self.answer_group(work, question)):
-                return mark, work.files_digest
+                if self.rubrics[question].is_mark(mark.choice):
+                    return mark, work.files_digest
         return None
 
     def _works_of(self, student: int) -> list[Work]:
@@ -103,8 +114,8 @@ class Marks:
         older = [MarkEvent(*row) for row in self._book.db.execute(query, (self._set_name, student))]
         yield from older  # what a version 1 gradebook recorded
         last = {each.question: each for each in older}
-        for edit, choice in self._edits_for(student):
-            points = self.rubrics[edit.question].score(choice).points
+        for edit in self._edits_for(student):
+            points = self.rubrics[edit.question].version(edit).points
             event, before = (
                 MarkEvent(edit.at, edit.question, points, edit.marker),
                 last.get(edit.question),
@@ -114,7 +125,7 @@ class Marks:
                 last[edit.question] = event
                 yield event
 
-    def _edits_for(self, student: int) -> Iterator[tuple[Edit, RubricChoice]]:
+    def _edits_for(self, student: int) -> Iterator[Edit]:
         """One who is set apart shares the others' edits only until their own first."""
         own = {
             (question, subject): self.answer_group(work, question)
@@ -128,4 +139,4 @@ class Marks:
             if group and isinstance(edit.value, RubricChoice):
                 begun.add(edit.subject)
                 if edit.subject == group or group not in begun:
-                    yield edit, edit.value
+                    yield edit

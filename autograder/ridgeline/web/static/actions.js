@@ -1,76 +1,74 @@
 // What keys and buttons do. The screen changes at once, and saves follow in order.
 
+import { allSaved, send, setChoice } from "./saving.js";
+import { call, callBriefly, fetchAnswer, link, pathOf, restore } from "./server.js";
 import {
-  NO_MARK, call, fetchAnswer, isMark, items, needsMark, pathOf, group, state, upcoming, choice,
+  NO_MARK, choice, group, isMark, itemInConflict, items, needsMark, overtaken, pointsOf, state,
+  takeUp, upcoming,
 } from "./state.js";
-import { $, counted, draw, drawAnswer, drawQuestion, itemInConflict, say } from "./view.js";
+import { counted, draw, drawAnswer, drawQuestion, drawWaiting, number, say } from "./view.js";
 
 const FETCHED_AHEAD = 3;
-let saves = Promise.resolve();
-let failed = false;
 
-export function fail(error) {
-  failed = true;
-  $("failure-text").textContent = error.message;
-  if (!$("failure").open) $("failure").showModal();
+const fetchQuestion = (name) => call(`question${name ? `?name=${encodeURIComponent(name)}` : ""}`);
+const placeOf = (id, { groups }) => groups.findIndex((each) => each.id === id);
+
+export async function load(name, stayOn) {
+  const question = await fetchQuestion(name);
+  if (!state.question) restore(question.key);
+  if (question.name !== state.question?.name) state.trail = [];
+  Object.assign(state, { question, index: 0, shown: null });
+  history.replaceState(null, "", `#${question.name}`);
+  drawQuestion();
+  drawAnswer("");
+  const index = placeOf(stayOn, question);
+  if (group()) await show(index >= 0 ? index : (upcoming(1, -1)[0] ?? 0));
+  draw();
+  send();
 }
 
 export async function recover() {
-  await saves;
-  await load(state.question?.name, state.question && group()?.id);
-  failed = false;
+  await send();
+  if (!link.trouble) await load(state.question?.name, state.shown?.group);
 }
 
-export async function load(name, stayOn) {
-  const query = name ? `?name=${encodeURIComponent(name)}` : "";
-  const question = await call(`question${query}`);
-  if (question.name !== state.question?.name) state.trail = [];
-  state.question = question;
-  history.replaceState(null, "", `#${question.name}`);
-  drawQuestion();
-  const index = question.groups.findIndex((each) => each.id === stayOn);
-  await show(index >= 0 ? index : (upcoming(1, -1)[0] ?? 0));
+// Saves what is waiting, and gives whether anyone else has changed anything.
+export async function look() {
+  const trouble = link.trouble;
+  await send();
+  const stamp = link.unsaved.length ? null : await callBriefly("stamp").catch(() => null);
+  if (!state.question) return false;
+  if (trouble !== link.trouble) draw();
+  const blank = group() && !state.shown; // its answer could not be fetched
+  return stamp !== null && (blank || stamp !== state.question.stamp);
+}
+
+// Takes in the server's news, and leaves the answer on the screen as it is.
+export async function refresh() {
+  await allSaved();
+  if (!state.shown) return load(state.question.name);
+  const { mine } = state;
+  const question = await fetchQuestion(state.question.name);
+  if (state.mine !== mine) return; // a comment was sent meanwhile, so this is old news
+  const index = placeOf(group().id, question);
+  if (index < 0) throw new Error("The answer on the screen no longer counts.");
+  Object.assign(state, { question, index });
+  if (!group().versions.length) takeUp();
+  draw();
 }
 
 async function show(index, whole = false) {
-  Object.assign(state, { index, whole, shown: null });
-  drawAnswer("");
+  const { name, groups } = state.question;
+  const { id } = groups[index];
+  drawWaiting(true);
+  const { html, found, names } = await fetchAnswer(name, id, whole).finally(() => drawWaiting(false));
+  const stays = state.shown?.group === id;
+  Object.assign(state, { index, whole, shown: { group: id, found, names } });
+  if (!stays) takeUp();
+  drawAnswer(html);
   draw();
-  if (group()) {
-    const { html, found, names } = await fetchAnswer(group(), whole);
-    state.shown = { group: group().id, found, names };
-    drawAnswer(html);
-    const ahead = [...upcoming(FETCHED_AHEAD), index + 1].map((i) => state.question.groups[i]);
-    for (const each of ahead.filter(Boolean)) fetchAnswer(each);
-  }
-  draw();
-}
-
-function setChoice(changes) {
-  const each = group();
-  const path = `marks/${pathOf(each)}`;
-  const value = { ...choice(), ...changes };
-  each.value = value;
-  each.saving = (each.saving ?? 0) + 1;
-  state.unsaved++;
-  draw();
-  saves = saves.then(async () => {
-    try {
-      if (failed) return;
-      const reply = await call(path, { value, seen: each.seen });
-      // A conflict that has just appeared was not seen, so a later tick must not replace it.
-      const seen = reply.group.value ? reply.group.seen : reply.group.seen.slice(-1);
-      Object.assign(each, each.saving > 1 ? { seen } : reply.group);
-      state.outdated ||= reply.generation !== state.question.generation;
-    } catch (error) {
-      const count = counted(state.unsaved, "change");
-      fail(new Error(`Not saved: your last ${count}. ${error.message}`));
-    } finally {
-      each.saving--;
-      state.unsaved--;
-      draw();
-    }
-  });
+  const ahead = [...upcoming(FETCHED_AHEAD), index + 1].map((i) => groups[i]);
+  for (const each of ahead.filter(Boolean)) fetchAnswer(name, each.id);
 }
 
 export function toggle(index) {
@@ -78,60 +76,75 @@ export function toggle(index) {
   if (!item) return;
   const rest = choice().items.filter((id) => id !== item.id);
   const had = rest.length < choice().items.length;
-  setChoice({ items: had ? rest : [...rest, item.id], zero: false });
+  const zero = choice().zero && item.value.points <= 0;
+  setChoice({ items: had ? rest : [...rest, item.id], zero });
 }
 
-export const zero = () => setChoice({ items: [], extra: null, zero: !choice().zero });
+// Deductions, and items that only comment.
+const remarks = () => choice().items.filter((id) => pointsOf(id) <= 0);
+
+export const zero = () => setChoice({ items: remarks(), extra: null, zero: !choice().zero });
 
 export function full() {
   const own = items().filter(({ own, value }) => own && value.points > 0 && !value.removed);
-  const short = state.question.points - own.reduce((sum, item) => sum + item.value.points, 0);
-  setChoice({ items: own.map((item) => item.id), zero: false, extra: short > 1e-6 ? short : null });
+  const sum = (ids) => ids.reduce((total, id) => total + pointsOf(id), 0);
+  const most = state.question.points - 1e-6;
+  const earned = own.map((item) => item.id);
+  const ticked = [...new Set([...earned, ...(sum(earned) < most ? choice().items : remarks())])];
+  const extra = isMark(choice()) ? null : choice().extra; // a `-` that was waiting for a mark
+  setChoice({ items: ticked, zero: false, extra });
+  if (sum(earned) < most) say(`The question's own items add up to only ${number(sum(earned))}.`);
+  else if (sum(ticked) + extra < most) say("Full marks, less what you took off.");
 }
 
 export function adjust(step) {
   const most = state.question.points;
-  const extra = Math.max(-most, Math.min(most, (choice().extra ?? 0) + step));
-  setChoice({ extra: Number(extra.toFixed(6)) || null });
+  const extra = Number(Math.max(-most, Math.min(most, choice().extra + step)).toFixed(6));
+  setChoice({ extra: extra || null, zero: choice().zero || choice().extra === 0 });
 }
 
-export function comment(text) {
-  if (text !== choice().comment) setChoice({ comment: text });
+export function comment(text, continues) {
+  if (text !== choice().comment) setChoice({ comment: text }, { continues });
+  else draw();
 }
 
 export function reuse() {
-  if (group().earlier) setChoice({ ...NO_MARK, ...group().earlier.verdict });
+  if (group().hold === "rubric") setChoice({});
+  else if (group().earlier) setChoice({ ...NO_MARK, ...group().earlier.verdict });
 }
 
 export async function choose(index) {
   const item = itemInConflict();
   const version = (item ?? group()).versions[index];
-  if (version && item) await saveItem(item, version.value);
-  else if (version && group().value === null) setChoice(version.value);
+  if (!version) return;
+  if (item) return saveItem(item, version.value, true);
+  if (overtaken()) takeUp();
+  if (group().hold !== "conflict") return draw();
+  // A comment that was written on the conflict goes with the mark that is kept.
+  const comments = new Set([version.choice.comment, isMark(choice()) ? "" : choice().comment]);
+  const comment = [...comments].filter(Boolean).join("\n");
+  setChoice({ ...version.choice, comment }, { seen: group().heads, settles: true });
 }
 
 // With no item, it adds one and gives it to this answer.
-export async function saveItem(item, value) {
-  await saves;
-  const { name } = state.question;
-  const body = { id: item?.id ?? null, value, seen: item?.seen ?? [] };
+export async function saveItem(item, value, settles = false) {
+  await allSaved();
+  const { name, groups } = state.question;
+  const body = { id: item?.id ?? null, value, seen: item?.seen ?? [], settles };
   const id = await call(`items/${encodeURIComponent(name)}`, body);
-  await load(name, group().id);
+  await (value.removed ? load(name, group().id) : refresh());
   if (item) say(`${value.removed ? "Removed" : "Changed"} for ${counted(item.uses, "student")}.`);
   else toggle(items().findIndex((each) => each.id === id));
+  if (groups.some((each) => each.outWith && needsMark(each))) {
+    say("For the shares that are out, run ridgeline share-marking with --rubric.");
+  }
 }
 
 export async function next() {
-  if (state.outdated) {
-    await saves;
-    state.outdated = false;
-    await load(state.question.name, group().id);
-  }
   const [index] = upcoming(1);
-  if (index === undefined) return say(finished());
+  if (index === undefined) return say(link.trouble ? "" : finished());
   if (index === state.index) return say("This is the last one to mark.");
-  const skipped = needsMark(group()) && !isMark(choice());
-  if (skipped) say(`Answer ${state.index + 1} is not marked, and will come round again.`);
+  if (needsMark(group())) say(`Answer ${state.index + 1} is not marked, and will come round again.`);
   state.trail.push(group().id);
   await show(index);
 }
@@ -146,7 +159,7 @@ function finished() {
 
 export async function back() {
   const id = state.trail.pop();
-  const index = state.question.groups.findIndex((each) => each.id === id);
+  const index = placeOf(id, state.question);
   await (index >= 0 ? show(index) : step(-1));
 }
 
@@ -157,13 +170,13 @@ export async function step(by) {
 }
 
 export async function openQuestion(name) {
-  await saves;
+  await allSaved();
   const names = Object.keys(state.question.left);
   await load(name ?? names[(names.indexOf(state.question.name) + 1) % names.length]);
 }
 
 export async function undo() {
-  await saves;
+  await allSaved();
   const { question, subject } = await call("undo", {});
   if (!question) return say("There is nothing to undo.");
   const inRubric = state.question.items.some((item) => item.id === subject);
@@ -174,7 +187,7 @@ export async function undo() {
 export const toggleWhole = () => show(state.index, !state.whole);
 
 export async function showNames() {
-  state.shown.names = await call(`names/${pathOf(group())}`);
+  state.shown.names = await call(`names/${pathOf(state.question.name, group().id)}`);
   if (!state.shown.names.length) say("This share holds no names.");
   draw();
 }

@@ -1,20 +1,23 @@
 // Joins keys, buttons and the item editor to the actions.
 
 import * as act from "./actions.js";
+import { link } from "./server.js";
 import { items, group, state } from "./state.js";
-import { $, CHOICE_KEYS, counted, say } from "./view.js";
+import { $, CHOICE_KEYS, counted, draw, fail, say } from "./view.js";
 
 const STEP = 0.25;
 const PAUSE_BEFORE_SAVING = 500; // ms, while a comment is typed
+const PAUSE_BETWEEN_LOOKS = 1000; // ms
 
 // Actions run in turn, so a key pressed early lands on the answer that it was meant for.
 let turn = Promise.resolve();
 let choosingItem = false;
 let edited = null;
 let commentTimer = null;
+let commentBegun = false; // so that undo takes back the whole of it
 
 function run(action) {
-  turn = turn.then(() => $("failure").open || action()).catch(act.fail);
+  turn = turn.then(() => $("failure").open || action()).catch(fail);
 }
 
 const KEYS = {
@@ -48,7 +51,7 @@ function press(key, typed = "") {
     const editing = choosingItem;
     choosingItem = false;
     say("");
-    if (!group() && key !== "q") return;
+    if (!state.shown && key !== "q") return;
     if (typeof key !== "number") return KEYS[key]();
     return editing ? items()[key] && openEditor(items()[key]) : act.toggle(key);
   });
@@ -101,15 +104,20 @@ document.addEventListener("click", (event) => {
 
 function saveComment() {
   clearTimeout(commentTimer);
-  if (commentTimer === null) return;
-  commentTimer = null;
-  if (group()) act.comment($("comment").value.trim());
+  if (!state.typing) return;
+  state.typing = false;
+  if (state.shown) act.comment($("comment").value.trim(), commentBegun);
+  commentBegun = true;
 }
 
+$("comment").addEventListener("focus", () => (commentBegun = false));
 $("comment").addEventListener("blur", saveComment);
 $("comment").addEventListener("input", () => {
   clearTimeout(commentTimer);
   commentTimer = setTimeout(saveComment, PAUSE_BEFORE_SAVING);
+  if (state.typing) return;
+  state.typing = true;
+  draw();
 });
 
 function openEditor(item) {
@@ -129,7 +137,13 @@ function closeEditor(value) {
   $("editor").close();
   $("reading").focus();
   const item = edited;
-  if (value) run(() => act.saveItem(item, value));
+  if (!value) return;
+  run(() =>
+    act.saveItem(item, value).catch((error) => {
+      $("editor-note").textContent = `Not saved. ${error.message}`;
+      $("editor").showModal(); // with what was typed
+    }),
+  );
 }
 
 $("editor").addEventListener("submit", (event) => {
@@ -146,8 +160,15 @@ $("failure").addEventListener("close", () => {
 });
 addEventListener("beforeunload", (event) => {
   saveComment();
-  if (state.unsaved) event.preventDefault();
+  if (link.unsaved.length) event.preventDefault();
 });
+
+async function watch() {
+  if (await act.look()) run(() => act.refresh().catch((error) => link.trouble || fail(error)));
+  await turn;
+  setTimeout(watch, PAUSE_BETWEEN_LOOKS);
+}
 
 $("reading").focus();
 run(() => act.load(decodeURIComponent(location.hash.slice(1))));
+turn.then(watch);

@@ -1,39 +1,77 @@
-// What the page knows, and its talk with the server.
+// What the page knows.
+
+import { link } from "./server.js";
 
 export const NO_MARK = { items: [], zero: false, extra: null, comment: "" };
 
 export const state = {
-  question: null, // as `Desk.question` gives it
+  question: null, // as `MarkingApi.question` gives it
   index: 0,
   trail: [], // ids of the groups that Enter has left
   whole: false,
   shown: null, // the answer on the screen: { group, found, names }
-  unsaved: 0,
-  outdated: false, // another command has changed the gradebook
+  // This marker's version of that answer's mark, and the edits that it stands on. Keys change only
+  // this, so a mark that someone else gives meanwhile is never built on, or replaced, unseen.
+  mine: { value: NO_MARK, seen: [] },
+  typing: false, // the comment has text that is not yet sent
 };
 
 export const group = () => state.question.groups[state.index];
-export const choice = () => group().value ?? NO_MARK;
-export const isMark = (value) => value.items.length > 0 || value.zero || value.extra !== null;
+export const choice = () => state.mine.value;
 
-export function needsMark(each) {
-  if (each.value === null) return true; // a conflict
-  if (!isMark(each.value)) return !each.blank;
-  return each.points === null && !each.saving; // it has an item whose points are in conflict
+export const unsavedFor = (each) =>
+  link.unsaved.findLast((one) => one.question === state.question.name && one.group === each.id)
+    ?.request;
+
+// Start from the mark as it now stands.
+export function takeUp() {
+  const unsaved = unsavedFor(group());
+  const { value, seen } = unsaved ? { value: unsaved.value, seen: [unsaved.id] } : group();
+  state.mine = { value, seen };
 }
 
-// The rubric, with how many students have each item. A merge can bring a removed item back in use.
+// Whether someone else has marked the answer since it came on the screen.
+export function overtaken() {
+  const { hold, heads, value } = group();
+  if (hold === "conflict" || unsavedFor(group())) return false;
+  const said = ({ items, zero, extra, comment }) => String([items.toSorted(), zero, extra, comment]);
+  return heads.some((id) => !state.mine.seen.includes(id)) && said(value) !== said(choice());
+}
+
+export const pointsOf = (id) => state.question.items.find((item) => item.id === id)?.value.points;
+
+// As `Rubric.is_mark`, for what the server has yet to see.
+export const isMark = ({ items, zero, extra }) =>
+  zero || (extra !== null && extra >= 0) || items.some((id) => pointsOf(id) > 0);
+
+export function needsMark(each) {
+  const unsaved = unsavedFor(each);
+  if (!unsaved) return each.points === null && (each.hold !== null || !each.blank);
+  return (each.hold === "conflict" && !unsaved.settles) || !(isMark(unsaved.value) || each.blank);
+}
+
+// The rubric, with how many students have each item, and whether any of them waits on it.
 export function items() {
   const uses = new Map();
-  for (const each of state.question.groups) {
-    const values = each.value ? [each.value] : each.versions.map((version) => version.value);
-    for (const id of new Set(values.flatMap((value) => value.items))) {
-      uses.set(id, (uses.get(id) ?? 0) + each.size);
+  const holding = new Set();
+  for (const { versions, size } of state.question.groups) {
+    for (const id of new Set(versions.flatMap((version) => version.choice.items))) {
+      uses.set(id, (uses.get(id) ?? 0) + size);
+    }
+    for (const { hold, choice } of versions) {
+      if (hold === "item") choice.items.forEach((id) => holding.add(id));
     }
   }
   return state.question.items
     .filter((item) => !item.value.removed || uses.has(item.id) || item.versions.length > 1)
-    .map((item) => ({ ...item, uses: uses.get(item.id) ?? 0 }));
+    .map((item) => ({ ...item, uses: uses.get(item.id) ?? 0, holds: holding.has(item.id) }));
+}
+
+// One conflict at a time, the rubric's first, since marks depend on it.
+export function itemInConflict() {
+  const item = items().find((each) => each.versions.length > 1 || (each.value.removed && each.holds));
+  if (!item || item.versions.length > 1) return item;
+  return { ...item, versions: [...item.versions, { value: { ...item.value, removed: false } }] };
 }
 
 // The places of the next groups to mark, going round once.
@@ -43,33 +81,7 @@ export function upcoming(count, from = state.index) {
   for (let step = 1; step <= groups.length && found.length < count; step++) {
     const index = (from + step) % groups.length;
     const each = groups[index];
-    if (needsMark(each) && (!each.outWith || each.value === null)) found.push(index);
+    if (needsMark(each) && (!each.outWith || each.hold)) found.push(index);
   }
   return found;
-}
-
-export async function call(path, body) {
-  const options = body && { method: "POST", body: JSON.stringify(body) };
-  const response = await fetch(path, options).catch(() => null);
-  if (!response || response.status === 403) {
-    throw new Error("ridgeline mark has stopped. Start it again, and open the address it prints.");
-  }
-  if (response.ok) return response.json();
-  if (response.status === 400) throw new Error((await response.json()).error);
-  throw new Error(`The server failed (${response.status}). Its terminal says why.`);
-}
-
-export const pathOf = (each) => `${encodeURIComponent(state.question.name)}/${each.id}`;
-
-const MOST_KEPT = 30;
-const answers = new Map();
-
-export function fetchAnswer(each, whole = false) {
-  const path = `answers/${pathOf(each)}${whole ? "?whole" : ""}`;
-  if (!answers.has(path)) {
-    answers.set(path, call(path));
-    answers.get(path).catch(() => answers.delete(path));
-    if (answers.size > MOST_KEPT) answers.delete(answers.keys().next().value);
-  }
-  return answers.get(path);
 }
