@@ -28,8 +28,10 @@ def go_to(page, words):
     for _ in CLASS:
         if words in shown(page):
             return
+        place = page.inner_text("#place")
         keys(page, "ArrowRight")
-    raise AssertionError(f"No answer has {words!r}")
+        expect(page.locator("#place")).not_to_have_text(place)
+    raise AssertionError(f"No answer has {words!r}: {page.inner_text('body')}")
 
 
 def test_a_class_is_marked_by_keyboard_and_outlives_the_server(office, page):
