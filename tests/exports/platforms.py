@@ -105,12 +105,13 @@ class Canvas(Platform):
 class Moodle(Platform):
     name = "moodle"
 
-    def __init__(self, first_id=7700):
+    def __init__(self, first_id=7700, group_id=31):
+        self.group_id = group_id
         self.first_id = first_id  # participant numbers differ between assignments
 
     def folder(self, person):
         who = (
-            f"{person.group}_7701"
+            f"{person.group}_{self.group_id}"
             if person.group
             else f"{person.name}_{self.first_id + person.number}"
         )

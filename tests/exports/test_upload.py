@@ -96,6 +96,18 @@ def test_what_the_sheet_already_holds_is_kept_or_reported(desk):
     assert f"3.00 to {ONE_WRONG:g}" in said and "excused on the platform (1)" in said
 
 
+def test_a_cell_that_the_platform_would_not_take_is_left_alone(desk):
+    ta = desk(canvas, CLASS)
+    assert "N/A on the platform" in ta.export(canvas, sheet(canvas, {ONE: "N/A"}))
+    assert ta.upload(canvas).read_bytes() == sheet(canvas, GRADES | {ONE: "N/A"})
+
+
+def test_a_locked_grade_is_left_out(desk):
+    ta, lock = desk(moodle, CLASS), (b",Yes,", b",No,", 1)
+    assert "locked on the platform" in ta.export(moodle, sheet(moodle).replace(*lock))
+    assert ta.upload(moodle).read_bytes() == sheet(moodle, GRADES | {ONE: ""}).replace(*lock)
+
+
 @pytest.mark.parametrize(("platform", "cell"), [(canvas, "EX"), (moodle, "")])
 def test_an_excusal(desk, platform, cell):
     ta = desk(platform, CLASS)
@@ -208,7 +220,6 @@ def test_canvas_feedback_opens_as_the_notebook_whose_name_it_is_given(desk):
 
 @pytest.mark.parametrize("platform", [canvas, moodle], ids=lambda each: each.name)
 def test_a_groups_grade_reaches_every_member(desk, platform):
-    # In Moodle the group's number, 7701, is also that of the participant outside it.
     members = [replace(TWO, group="Team A"), Person(9, "Sample", "Nine", "Team A")]
     people, hand_in = [ONE, *members], HandIn(members[0], work())
     ta, download = desk(platform, [hand_in]), platform.sheet(people, maximum=AUTOMATIC)
@@ -223,7 +234,10 @@ def test_a_groups_grade_reaches_every_member(desk, platform):
         assert archive.namelist() == [platform.feedback_name(hand_in)]
 
     ta.run("override", SET, members[1].name, 1, "--reason", "Private.")
-    assert "Not in the feedback zip (2)" in ta.export(platform, download)
+    if platform is canvas:  # which would copy the last member's grade to both
+        assert "grades as one, whose grades differ" in ta.export(platform, download, status=2)
+    else:
+        assert "Not in the feedback zip (2)" in ta.export(platform, download)
     assert not ta.feedback(platform).exists()
 
 

@@ -106,6 +106,86 @@ def test_a_moodle_groups_number_is_not_a_participants(desk, roster_first):
     assert "Not on the roster" not in said
 
 
+@both_orders
+@pytest.mark.parametrize(
+    ("heading", "group", "folder"),
+    [
+        ("Gruppo", "R&D crew", "RD crew"),
+        ("Ομάδα", "R&D crew", "Ramp;D crew"),
+        ("Grupė", "Lab_2: A/B", "Lab 2 AB"),
+    ],
+)
+def test_a_moodle_group_in_any_language_and_spelling(desk, roster_first, heading, group, folder):
+    roster = f"Α,Β,Γ,Δ,{heading},Ε,Ζ,Η,Θ (υποβολή),Ι (βαθμός)\n" + "".join(
+        f"Συμμετέχων{n},Sample {n},{n}@example.edu,Ναι,{own},,20,Ναι,-,-\n"
+        for n, own in ((1, "Blue"), (2, group), (3, group))
+    )
+    path = f"{folder}_1_assignsubmission_file/hw.py"
+    assert not play(desk, roster_first, roster, [path], "--set", "least_squares")[0][
+        "1@example.edu"
+    ]
+    desk.roster(roster, "--set", "least_squares")  # as the export does
+    desk.grade({path: b""})
+    assert [owners(desk)[f"{n}@example.edu"] for n in (1, 2, 3)] == [None, path, path]
+
+
+@both_orders
+def test_moodle_groups_with_one_folder_name_wait_to_be_told_apart(desk, roster_first):
+    roster = WORKSHEET + "".join(
+        f"Participant {n},Sample {n},{n}@example.edu,{group},,-,-\n"
+        for n, group in ((1, "A/B"), (2, "A:B"))
+    )
+    paths = [f"AB_{n}_assignsubmission_file/hw.py" for n in (1, 2)]
+    found, _ = play(desk, roster_first, roster, paths, "--set", "least_squares")
+    assert [found[f"{n}@example.edu"] for n in (1, 2)] == [None, None]
+    desk.run("group least_squares AB_2 1@example.edu")
+    found, _ = play(desk, True, roster, paths, "--set", "least_squares")
+    assert [found[f"{n}@example.edu"] for n in (1, 2)] == [paths[1], None]
+
+
+def test_a_worksheet_takes_back_a_groups_work_from_a_participant(desk):
+    row = "Participant 1,{},1@example.edu,{},,-,-\n"
+    path = "Red_1_assignsubmission_file/hw.py"
+    assert play(desk, True, WORKSHEET + row.format("", ""), [path], "--set", "least_squares")[
+        0
+    ] == {"1@example.edu": path}
+    desk.roster(WORKSHEET + row.format("Sample One", "Blue"), "--set", "least_squares")
+    assert owners(desk) == {"1@example.edu": None, "? Red_1": path}
+
+
+@both_orders
+@pytest.mark.parametrize(
+    ("path", "owner"),
+    [
+        ("team_3_4021_88317_hw.py", 4021),
+        ("team_3_41_88317_hw.py", 41),
+        ("team_41_3_88317_hw.py", 3),
+        ("threesample_3_4021_2031_hw.py", 3),
+        ("team_3_9999_88317_hw.py", None),
+        ("team_3_9_88317_hw.py", None),
+        ("sample_44021_question_8_88317_hw.py", 4021),
+    ],
+)
+def test_the_roster_says_whose_a_canvas_file_is(desk, roster_first, path, owner):
+    names = {3: "Sample Three", 41: "Sample One", 4021: "Sample 4", 44021: "Sample Five"}
+    roster = "canvas id,name,email\n" + "".join(f"{n},{names[n]},{n}@x.edu\n" for n in names)
+    play(desk, roster_first, roster, [path])
+    desk.grade({path: b""})
+    found = owners(desk)
+    assert [n for n in names if found[f"{n}@x.edu"]] == [owner] * bool(owner)
+    assert list(found.values()).count(path) == 1
+
+
+def test_brightspace_joins_by_its_id_or_by_a_name_in_either_order(desk):
+    roster = "id,name,email\nN1,Sample One,a@x.edu\nN2,Sample One,b@x.edu\nN3,Sample Two,c@x.edu\n"
+    paths = [
+        "5-8 - N2 - Sample One- 4 March 2031 926 PM - hw.py",
+        "6-8 - Two Sample - 04 March 2031 926 PM/hw.py",
+    ]
+    found, _ = play(desk, False, roster, paths)
+    assert found == {"a@x.edu": None, "b@x.edu": paths[0], "c@x.edu": paths[1]}
+
+
 def test_a_groups_latest_submission_counts_for_all(desk):
     desk.roster("canvas id,email\n41,a@example.edu\n42,b@example.edu\n43,c@example.edu\n")
     desk.grade({"red_41_7_hw.py": b""})

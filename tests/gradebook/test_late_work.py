@@ -103,6 +103,68 @@ def test_moodles_time_comes_from_a_worksheet_as_new_as_the_files(desk):
         assert shares(desk) == {"Sample One_7": share}
 
 
+ENGLISH = (
+    "Identifier,Full name,Status,Allow submissions from,Due date,Cut-off date,Grade,Maximum grade,"
+    "Grade can be changed,Last modified (submission),Last modified (grade)",
+    "Submitted for grading - Extension granted until: {}",
+    "{} March 2031, 11:59 PM",
+)
+PORTUGUESE = (
+    "Identificador,Nome,Estado,Aceitar a partir de,Data limite,Data de fecho,Nota,Nota máxima,"
+    "Pode alterar,Última atualização (submissão),Última atualização (avaliação)",
+    "Submetido - Prazo prolongado até {}",
+    "{} de março de 2031 às 23:59",
+)
+
+
+def moodle_dates(desk, language, **days):
+    """By student: the day of their submission, their due date and their extension."""
+    header, extended, date = language
+    rows = [
+        f'P {ord(who)},{who},"{extended.format(date.format(until)) if until else "Sent"}",,'
+        f'"{date.format(due)}",,,20,Yes,"{date.format(sent)}",-'
+        for who, (sent, due, until) in days.items()
+    ]
+    desk.roster("\n".join([header, *rows]), "--set", "least_squares")
+    return [shares(desk)[f"{who}_{ord(who)}"] for who in days]
+
+
+@pytest.mark.parametrize("language", [ENGLISH, PORTUGUESE], ids=["English", "Portuguese"])
+def test_moodles_extensions_and_own_due_dates_count(desk, language):
+    rules(desk)
+    desk.grade({f"{who}_{ord(who)}_assignsubmission_file/hw.ipynb": desk.right for who in "abcd"})
+    days = {"a": (9, 4, 9), "b": (9, 8, None), "c": (9, 4, None), "d": (4, 3, None)}
+    assert moodle_dates(desk, language, **days) == [1, 0.9, 0.5, 0.9]
+    days |= {"a": (9, 4, None), "b": (9, 8, 10)}
+    assert moodle_dates(desk, language, **days) == [0.5, 1, 0.5, 0.9]
+
+
+def test_what_staff_decided_outlasts_a_worksheet(desk):
+    rules(desk)
+    desk.grade({f"{who}_{ord(who)}_assignsubmission_file/hw.ipynb": desk.right for who in "ab"})
+    desk.run("extend least_squares a --days 1")
+    assert moodle_dates(desk, ENGLISH, a=(9, 4, 9), b=(9, 4, 9)) == [0.6, 1]
+    desk.run("extend least_squares b --clear")
+    assert moodle_dates(desk, ENGLISH, a=(9, 4, 9), b=(9, 4, 9)) == [0.6, 0.5]
+    assert moodle_dates(desk, ENGLISH, a=(9, 4, 8), b=(9, 4, 8)) == [0.6, 0.9]
+
+
+def test_a_groups_new_files_need_a_new_worksheet(desk):
+    rules(desk)
+    header = "Identifier,Full name,Group,Grade,Last modified (submission),Last modified (grade)"
+    desk.grade({"Red_1_assignsubmission_file/hw.ipynb": desk.wrong})
+    desk.roster(f"{header}\nParticipant 7,a,Red,,2031-03-04 09:00,-", "--set", "least_squares")
+    assert desk.grades()["a_7"].final
+    desk.grade({"Red_1_assignsubmission_file/hw.ipynb": desk.right})
+    assert not desk.grades()["a_7"].final
+
+
+def test_a_canvas_quiz_does_not_say_that_work_was_on_time(desk):
+    rules(desk)
+    desk.grade({"one_sample41_question_5_7_hw.ipynb": desk.right})
+    assert "days-late" in desk.run("show 41") and not desk.grades()["one_sample_41"].final
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -48,6 +48,25 @@ def test_canvas_anonymous_text_entries_and_several_files(take):
     }
 
 
+def test_canvas_names_with_numbers_of_their_own(take):
+    attempts, _ = take(
+        [
+            "team_3_4021_88317_hw.ipynb",
+            "lab_3_LATE_4022_88318_hw.ipynb",
+            "sampleone_4023_88319_20310001_hw.ipynb",
+            "two_sample4024_question_815185_88320_hw.ipynb",
+            "three_sample4025_question_815185_88321_hw.ipynb",
+        ]
+    )
+    assert {label: (a.ids["canvas"], a.order, a.files[0][0]) for label, a in attempts.items()} == {
+        "team_3_4021": ("4021", 88317, "hw.ipynb"),
+        "lab_3_4022": ("4022", 88318, "hw.ipynb"),
+        "sampleone_4023": ("4023", 88319, "20310001_hw.ipynb"),
+        "two_sample_4024": ("4024", 88320, "hw.ipynb"),
+        "three_sample_4025": ("4025", 88321, "hw.ipynb"),
+    }
+
+
 @given(people, st.sets(numbers, min_size=1), file_names, st.sampled_from(["/", "_/", "_"]))
 def test_moodle_names_in_three_forms_keep_namesakes_apart(take, name, ids, file, joint):
     attempts, _ = take([f"{name}_{n}_assignsubmission_file{joint}{file}" for n in ids], "zip")
@@ -108,8 +127,26 @@ def test_brightspace_names(take, name, user, time, file, joint):
     assert not download.strays
 
 
+@pytest.mark.parametrize(
+    ("path", "ids"),
+    [
+        ("5-8 - Sample One - 04 March 2031 926 PM/hw.ipynb", {}),
+        ("5-8 - Sample One - 4 mars 2031 2126/hw.ipynb", {}),
+        ("5-8 - Sample One- Mar 4, 2031 9_26 PM - hw.ipynb", {}),
+        ("5-8 - N0123456 - Sample One- 4 March 2031 926 PM - hw.ipynb", {"sis": "N0123456"}),
+    ],
+)
+def test_brightspaces_other_names(take, path, ids):
+    attempt = take([path])[0]["Sample One_5"]
+    assert facts(attempt) == (
+        {"brightspace": "5"} | ids,
+        datetime(2031, 3, 4, 21, 26),
+        ["hw.ipynb"],
+    )
+
+
 def test_brightspace_attempts_with_unreadable_times_are_not_ranked(take):
-    paths = [f"5-8 - Sample One - {day} mars 2031 2126/hw.ipynb" for day in (4, 5)]
+    paths = [f"5-8 - Sample One - {day} listopada 2031 2126/hw.ipynb" for day in (4, 5)]
     attempts, download = take(paths)
     assert attempts["Sample One_5"].submitted is None
     assert len(download.files.read(attempts["Sample One_5"])) == 2

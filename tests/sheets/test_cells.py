@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ridgeline.sheets.cells import read_number, safe_cell, show_number
-from ridgeline.sheets.times import read_time
+from ridgeline.times import read_time
 
 
 @given(st.text('=+-@＝ \t\r\n,;"a1', max_size=8), st.sampled_from(",;\t"))
@@ -42,14 +42,33 @@ def test_numbers():
         "terça-feira, 4 mar. 2031, 21:26",
         "2031-03-04 21:26",
         "04.03.2031 21:26",
+        "4.3.31 21:26",
+        "2031-03-04-21-26-00",
+        "04 March 2031 926 PM",
+        "4 mars 2031 à 21h26",
+        "terça-feira, 4 de março de 2031 às 21:26",
+        "Τρίτη, 4 Μαρτίου 2031, 9:26 μμ",
+        "antradienis, 2031 kovo 4, 21:26",
+        "вторник, 4 марта 2031, 21:26",
+        "tiistai, 4. maaliskuuta 2031, 21.26",
+        "4 Mart 2031 Salı, 9:26 ÖS",
+        "asteartea, 2031(e)ko martxoaren 4(e)an, 21:26(e)tan",
+        "الثلاثاء، ٤ مارس ٢٠٣١، ٩:٢٦ م",
+        "2031年 03月 4日(火曜日) 21:26",
+        "화요일, 4 3월 2031, 9:26 오후 까지 연장되었습니다.",
     ],
 )
 def test_times(text):
     assert read_time(text) == datetime(2031, 3, 4, 21, 26)
 
 
+def test_the_weekday_tells_whose_month_it_is():
+    assert read_time("wtorek, 4 listopada 2031, 21:26").month == 11  # Polish
+    assert read_time("subota, 4. listopada 2031., 21:26").month == 10  # Croatian
+
+
 def test_a_time_keeps_its_offset():
-    assert read_time("2031-03-04T15:56:07.5-05:30") == datetime(2031, 3, 4, 21, 26, 7, tzinfo=UTC)
+    assert read_time("2031-03-04T15:56:07.5-05:30") == datetime(2031, 3, 4, 21, 26, 7, 500_000, UTC)
 
 
 @pytest.mark.parametrize(
@@ -59,6 +78,11 @@ def test_a_time_keeps_its_offset():
         ("2031-03-04", "time of day"),
         ("4 March 21:26", "the year"),
         ("4 March 2031 21:26 CST", "CST"),
+        ("4 listopada 2031 21:26", "different months"),
+        ("4 March 2031 9:26 nachm", "before or after noon"),
+        ("4 March 2574 21:26", "Gregorian"),
+        ("31-03-04 21:26", "which is the day"),
+        ("30 February 2031 21:26", "not a date"),
         ("soon", "not a date"),
     ],
 )

@@ -21,6 +21,15 @@ _REMEDIES = {
     Omission.GRADER_FAULT: "The failure is Ridgeline's. Run `ridgeline grade {set} PATH` again.",
     Omission.EXCUSED_THERE: "To export a grade, lift that there and download the sheet again.",
     Omission.EXCUSED: "Exempt them on the platform: its sheet has no way to say so.",
+    Omission.NOT_ASSIGNED: "Assign it to them, or post the anonymous assignment, and download "
+    "the sheet again.",
+    Omission.LOCKED: "Unlock it in Moodle's gradebook, and download the worksheet again.",
+    Omission.GROUP_DIFFERS: "Give all one grade, as `ridgeline override --group` does. Or switch "
+    "on Assign Grades to Each Student Individually in Canvas, and grade a new download.",
+    Omission.GROUP_UNKNOWN: "Name the members with `ridgeline group {set} STUDENT...`, and use "
+    "`ridgeline override --group` if it is meant for all.",
+    Omission.NO_MEMBERS: "Say whose it is with `ridgeline group {set} WORK STUDENT...`, or with "
+    "`ridgeline link STUDENT WORK` if it is one student's.",
     Reason.UNMARKED: "Mark them (`ridgeline import-marks {set} FILE` takes a CSV), "
     "or add --automatic to export the automatic marks alone.",
 }
@@ -79,7 +88,8 @@ def summary(request: Request, upload: Upload, most_names: int | None = None) -> 
     section(
         "Not in the feedback zip",
         [who(each) for each in upload.without_feedback],
-        "Their work did not come in the platform's download, or their group's grades differ. "
+        "Their work came in a quiz or outside the platform's download, or others would see what "
+        "is theirs alone, or their Moodle group's number is also another participant's. "
         "Send them their pages from the feedback folder of `ridgeline grade`.",
     )
     return "\n".join(lines)

@@ -7,7 +7,7 @@ from ridgeline.common.errors import UserError
 from ridgeline.course.paths import ProblemSet
 from ridgeline.platforms import Platform
 from ridgeline.sheets.cells import folded, read_number
-from ridgeline.sheets.roster import Sheet, moodle_times
+from ridgeline.sheets.roster import Sheet
 
 _CANVAS = re.compile(r"(?P<title>.+?)\s*\(\d+\)")
 _BLACKBOARD = re.compile(r"(?P<title>.+?)\s*(\[(?P<points>[^\[\]]*)\])?\s*\|\s*\d+")
@@ -105,14 +105,8 @@ def _titled_columns(sheet: Sheet) -> list[GradeColumn]:
 
 
 def _moodle_column(sheet: Sheet) -> GradeColumn:
-    table = sheet.table
-    grade, maximum = table.column("grade"), table.column("maximumgrade")
-    if grade is None and (times := moodle_times(table.header)):
-        # In any language the maximum follows the grade, and is the last number before the times.
-        first = sheet.students[0][0]
-        numbers = [index for index in range(2, times[0]) if read_number(first[index]) is not None]
-        if numbers and times[0] - numbers[-1] in (2, 3):
-            grade, maximum = numbers[-1] - 1, numbers[-1]
+    table, columns = sheet.table, sheet.worksheet
+    grade, maximum = columns.grade, columns.maximum
     if grade is None or maximum is None:
         raise UserError(
             f"{table.path} has no grade column with a maximum. In Moodle, set the assignment's "

@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 
+from ridgeline.exports.canvas_groups import Sharing, is_personal
 from ridgeline.exports.columns import GradeColumn
 from ridgeline.gradebook.grades import Grade, GradeStatus
 from ridgeline.gradebook.pending import Pending
@@ -13,6 +14,7 @@ from ridgeline.platforms import Platform
 from ridgeline.reports.sentences import who
 from ridgeline.sheets.cells import folded, read_number, show_number
 from ridgeline.sheets.roster import RosterEntry, Sheet
+from ridgeline.sheets.worksheet import is_draft, is_locked
 
 _EXCUSED = ("ex", "excused", "exempt")
 
@@ -26,6 +28,11 @@ class Omission(Enum):
     GRADER_FAULT = "grader fault"
     EXCUSED = "excused"
     EXCUSED_THERE = "excused on the platform"
+    NOT_ASSIGNED = "N/A on the platform, which would discard a grade"
+    LOCKED = "locked on the platform, which would skip a grade"
+    GROUP_DIFFERS = "a group that Canvas grades as one, whose grades differ or are not all final"
+    GROUP_UNKNOWN = "one member's own grade, which Canvas would copy to their whole group"
+    NO_MEMBERS = "work that may be a group's, and matches no one group of the sheet"
 
 
 LeftOut = Omission | tuple[Pending, ...]
@@ -52,15 +59,22 @@ def fill(
     column: GradeColumn,
     owners: Sequence[int],
     everyone: dict[int, Grade],
+    sharings: Mapping[int, Sharing],
     *,
     scale: bool,
 ) -> Filling:
     """`owners` has the student of each of the sheet's rows."""
     filling, decimal_mark = Filling(), _decimal_mark(sheet)
-    status = sheet.table.column("status") if sheet.platform.facts.has_worksheet else None
+    is_worksheet = sheet.platform.facts.has_worksheet
+    some_missing = any(everyone[each].status is GradeStatus.MISSING for each in owners)
     for (row, entry), owner in zip(sheet.students, owners, strict=True):
         grade, old = everyone[owner], row[column.index]
-        if reason := _why_left_out(grade, old, sheet.platform):
+        reason = _why_left_out(grade, old, sheet.platform)
+        if not reason and grade.total is not None and owner in sharings:
+            reason = _why_not_for_group(sharings[owner], some_missing)
+        if not reason and is_worksheet and is_locked(sheet.table, row):
+            reason = Omission.LOCKED
+        if reason:
             filling.left_out[reason].append(who(grade))
             continue
         if grade.total is None:
@@ -71,7 +85,7 @@ def fill(
             if column.maximum and round(grade.total * ratio, 2) > column.maximum:
                 filling.over_maximum.append(who(grade))
         filling.exported.append((entry, grade))
-        if folded(row[status]).startswith("draft"):
+        if is_worksheet and is_draft(sheet.table, row):
             filling.drafts.append(who(grade))
         if old and (
             old == new or (read_number(old) is not None and read_number(old) == read_number(new))
@@ -86,16 +100,29 @@ def fill(
     for student, grade in everyone.items():
         if student not in listed and grade.submission and grade.submission.student == student:
             if grade.group not in served:
-                filling.left_out[Omission.NO_ROW].append(who(grade))
+                why = Omission.NO_MEMBERS if grade.student.is_group else Omission.NO_ROW
+                filling.left_out[why].append(who(grade))
     return filling
 
 
 def _why_left_out(grade: Grade, old: str, platform: Platform) -> LeftOut:
+    if platform is Platform.CANVAS and folded(old) == "na":
+        return Omission.NOT_ASSIGNED
     if grade.status is GradeStatus.EXCUSED:
         return () if platform.facts.excusal else Omission.EXCUSED
     if folded(old) in _EXCUSED:
         return Omission.EXCUSED_THERE
     return _NO_SCORE.get(grade.status) or tuple(grade.pending)
+
+
+def _why_not_for_group(sharing: Sharing, some_missing: bool) -> LeftOut:
+    """Canvas copies each grade to the whole of a group that is graded as one."""
+    if not sharing.as_one:
+        return ()
+    if len(sharing.members) == 1:  # the others would be among those with no submission
+        return Omission.GROUP_UNKNOWN if some_missing and is_personal(sharing.members[0]) else ()
+    graded = [each for each in sharing.members if each.status is not GradeStatus.EXCUSED]
+    return Omission.GROUP_DIFFERS if len({(g.total, g.final) for g in graded}) > 1 else ()
 
 
 def _decimal_mark(sheet: Sheet) -> str:

@@ -13,7 +13,9 @@ from ridgeline.gradebook.groups import counted_submissions
 from ridgeline.gradebook.pending import Pending, Reason
 from ridgeline.gradebook.sets import graded_sets
 from ridgeline.gradebook.store import Gradebook
-from ridgeline.gradebook.submissions import Submission, sheet_times
+from ridgeline.gradebook.submissions import Origin, Submission, sheet_times
+from ridgeline.intake.canvas_names import readings
+from ridgeline.platforms import Platform
 
 DAY = timedelta(days=1)
 
@@ -117,9 +119,16 @@ def _one(
         over = _between(due, submitted)
         if submitted.timestamp() - due.timestamp() > 60 * policy.late.grace_minutes:
             days = max(math.ceil(over / DAY), 1)
-    elif origin.late or (due and origin.platform.facts.knows_time):
+    elif origin.late or (due and _may_be_late(origin)):
         days = None
     return Lateness(submitted, due, days)
+
+
+def _may_be_late(origin: Origin) -> bool:
+    """With no time, and no flag. Canvas flags late work, but not a quiz's uploads."""
+    if origin.platform is Platform.CANVAS and origin.names:
+        return any(each.quiz for each in readings(origin.names[0]))
+    return origin.platform.facts.knows_time
 
 
 def _between(start: datetime, end: datetime) -> timedelta:

@@ -141,7 +141,9 @@ def save_sheet_time(book: Gradebook, set_name: str, student: int, submitted: dat
 
 
 def forget_sheet_time(book: Gradebook, set_name: str, student: int) -> None:
-    query = "DELETE FROM sheet_times WHERE set_name = ? AND student = ?"
+    query = """DELETE FROM sheet_times WHERE set_name = ?1 AND (student = ?2 OR student IN
+               (SELECT mate.student FROM teams own JOIN teams mate USING (set_name, team)
+                WHERE own.student = ?2 AND set_name = ?1))"""
     book.db.execute(query, (set_name, student))
 
 

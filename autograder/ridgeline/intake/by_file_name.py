@@ -8,21 +8,18 @@ from datetime import datetime
 from pathlib import Path
 
 from ridgeline.intake.attempts import Attempt, Items, is_folder, named_files
+from ridgeline.intake.canvas_names import Reading, readings
 from ridgeline.intake.containers import Container, Member, MemberKind
 from ridgeline.intake.plain import names_a_set, people_among
 from ridgeline.intake.unpack import may_hold_work
 from ridgeline.platforms import Platform
+from ridgeline.times import read_time
 
-_CANVAS = re.compile(
-    r"(?:(?P<early>LATE_)?anon_(?P<anonymous>[A-Za-z0-9]{5})"
-    r"|(?P<name>.*?)_(?P<late>LATE_|late_)?(?P<user>[1-9][0-9]{0,17}))"
-    r"_(?:(?P<attachment>[1-9][0-9]{0,17})_(?P<file>.+)|(?P<entry>(?:text|link)\.html))",
-    re.DOTALL,
-)
 _DATED = re.compile(
     r"[^_]*_20\d\d_[01]?\d_[0-3]?\d[._T]"
 )  # like Canvas's ids, and like otter's zips
 _LONGEST_COURSE_CODE = 7  # Canvas runs both of a person's names together, which makes more
+_USUAL_SHORTEST_ID = 4  # in digits
 _MOODLE = re.compile(
     r"(?P<name>.*?)(?:_(?P<id>[0-9]+))?_assignsubmission_(?:file|onlinetext|[a-z]+)_?(?P<file>.*)",
     re.DOTALL,
@@ -34,57 +31,74 @@ _BLACKBOARD = re.compile(
 _RECEIPT_NAME = re.compile(r"[^:：]*[:：]\s*(.*?)\s*\(([^()]+)\)\s*")
 _BRIGHTSPACE = re.compile(r"(?P<user>[0-9]+)-[0-9]+ ?- (?P<rest>.+)", re.DOTALL)
 _BRIGHTSPACE_TIME = re.compile(
-    r" - (?P<day>[^-]{3,24}?\b\d{4}|\d{4}-\d\d-\d\d),?\s+(?P<hour>\d\d?)[_.:h]?(?P<minute>\d\d)"
-    r"\s*(?:(?P<half>[AaPp])\.?[Mm]\.?)?(?: ?- (?P<file>.+))?\Z",
+    r" ?- (?P<time>(?:[^-]{0,30}?\b\d{4}|\d{4}-\d\d-\d\d)\b[^-]{0,20}?"
+    r"\s\d\d?[_.:h]?\d\d[^-\d]{0,8}?)"
+    r"(?: ?- (?P<file>.+))?\Z",
     re.DOTALL,
 )
-_DAY_FORMATS = ("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y", "%Y-%m-%d")
+_BRIGHTSPACE_ID = re.compile(r"(?P<id>\S+) - (?P<name>.+)", re.DOTALL)
+
+
+def _time(text: str) -> datetime | None:
+    with suppress(ValueError):
+        return read_time(text)
+    return None
 
 
 def take_canvas(items: Items, set_name: str) -> list[Attempt]:
     """Plain names can look like Canvas's, so it takes most of the download to tell."""
-    found = {
-        top: match
-        for top, entries in items.items()
-        if (match := _CANVAS.fullmatch(top)) and not _DATED.match(top)
-        if (match["name"] or "") == (match["name"] or "").lower() and not is_folder(entries)
-    }
+    found = _likeliest(
+        {
+            top: possible
+            for top, entries in items.items()
+            if (possible := readings(top)) and not _DATED.match(top)
+            if possible[0].name == possible[0].name.lower() and not is_folder(entries)
+        }
+    )
     by_user = defaultdict(list)
-    for match in found.values():
-        by_user[match["user"] or match["anonymous"]].append(match)
-    one_name = len({match["name"] for match in found.values()}) == 1
-    for own in by_user.values():
-        if _is_not_one_canvas_user(own, set_name, one_name):
-            for match in own:
-                del found[match.string]
+    for each in found.values():
+        by_user[each.user].append(each)
+    one_name = len({each.name for each in found.values()}) == 1
+    false = {u for u, own in by_user.items() if _is_not_one_canvas_user(own, set_name, one_name)}
+    found = {top: each for top, each in found.items() if each.user not in false}
     others = sum(may_hold_work(top) or is_folder(items[top]) for top in items if top not in found)
     if len(found) < others:
         return []
-    attempts = []
-    for top, match in found.items():
-        name, user, anonymous = match.group("name", "user", "anonymous")
-        attempts.append(
-            Attempt(
-                Platform.CANVAS,
-                f"anon_{anonymous}" if anonymous else f"{name}_{user}",
-                name or "",
-                {"anonymous": anonymous} if anonymous else {"canvas": user},
-                late=bool(match["early"] or match["late"]),
-                order=int(match["attachment"] or 0),
-                files=named_files(items.pop(top), match["file"] or match["entry"]),
-            )
+    return [
+        Attempt(
+            Platform.CANVAS,
+            f"{'anon' if each.anonymous else each.name}_{each.user}",
+            each.name,
+            {"anonymous" if each.anonymous else "canvas": each.user},
+            late=each.late,
+            order=int(each.attachment or 0),
+            files=named_files(items.pop(top), each.file),
         )
-    return attempts
+        for top, each in found.items()
+    ]
 
 
-def _is_not_one_canvas_user(own: list[re.Match[str]], set_name: str, one_name: bool) -> bool:
+def _likeliest(possible: dict[str, list[Reading]]) -> dict[str, Reading]:
+    """A group's number is shorter than any sure user id. A roster has the last word, later."""
+    sure = [own[0].user for own in possible.values() if len(own) == 1]
+    shortest = min(map(len, sure), default=_USUAL_SHORTEST_ID)
+
+    def choose(first: Reading, *others: Reading) -> Reading:
+        if others and not first.quiz and len(first.user) < min(shortest, len(others[0].user)):
+            return others[0]
+        return first
+
+    return {top: choose(*own) for top, own in possible.items()}
+
+
+def _is_not_one_canvas_user(own: list[Reading], set_name: str, one_name: bool) -> bool:
     """In cs_229_1001_ann.ipynb and cs_229_1002_bob.ipynb, the would-be user is the course."""
-    if len({match["name"] for match in own}) > 1:
+    if len({each.name for each in own}) > 1:
         return True
-    name = own[0]["name"] or ""
+    name = own[0].name
     if not one_name or (len(name) > _LONGEST_COURSE_CODE and not names_a_set(name, set_name)):
         return False
-    files = [Path(match["file"]) for match in own if match["file"]]
+    files = [Path(each.file) for each in own]
     notebooks, scripts = ([f.stem for f in files if f.suffix == end] for end in (".ipynb", ".py"))
     return len(people_among(notebooks or scripts, set_name)) > 1
 
@@ -112,9 +126,8 @@ def take_blackboard(
     """`logins` are those on the roster, in lower case."""
     found = {}
     for top in items:
-        if match := _BLACKBOARD.fullmatch(top):
-            with suppress(ValueError):
-                found[top] = match, datetime.strptime(match["stamp"], "%Y-%m-%d-%H-%M-%S")
+        if (match := _BLACKBOARD.fullmatch(top)) and (submitted := _time(match["stamp"])):
+            found[top] = match, submitted
     receipts = {
         match["who"]: receipt
         for top, (match, _) in found.items()
@@ -173,27 +186,20 @@ def take_brightspace(items: Items) -> list[Attempt]:
                 name, file = rest[: time.start()], time["file"] or ""
             else:
                 name, _, file = rest.partition(" - ")
+            ids = {"brightspace": user}
+            if found := _BRIGHTSPACE_ID.fullmatch(name):  # some sites put their own id first
+                name = found["name"]
+                ids["sis" if re.search(r"\d", found["id"]) else "login"] = found["id"]
             attempts.append(
                 Attempt(
                     Platform.BRIGHTSPACE,
                     f"{name}_{user}",
                     name,
-                    {"brightspace": user},
-                    _brightspace_time(time) if time else None,
+                    ids,
+                    _time(time["time"]) if time else None,
                     files=named_files(items.pop(top), file),
                 )
             )
     if attempts:
         items.pop("index.html", None)
     return attempts
-
-
-def _brightspace_time(match: re.Match[str]) -> datetime | None:
-    hour = int(match["hour"])
-    if match["half"]:
-        hour = hour % 12 + 12 * (match["half"] in "Pp")
-    day = re.sub(r"[.,]", "", match["day"]).replace("Sept ", "Sep ")
-    for form in _DAY_FORMATS:
-        with suppress(ValueError):
-            return datetime.strptime(day, form).replace(hour=hour, minute=int(match["minute"]))
-    return None

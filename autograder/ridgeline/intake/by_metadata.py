@@ -10,20 +10,18 @@ from ridgeline.common.errors import UserError
 from ridgeline.intake.attempts import Attempt, Items, by_top_name, inside, is_folder, named_files
 from ridgeline.intake.containers import Container, Member, MemberKind, is_closed
 from ridgeline.platforms import Platform
+from ridgeline.times import read_time
 
 GRADESCOPE_FILE = "submission_metadata.yml"
 MOST_METADATA_BYTES = 256 * 2**20
-_STAMP = re.compile(
-    r"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(?:([+-][\d:]{2,5})|([A-Za-z]*))"
-)
 
 
 def read_stamp(text: str) -> datetime | None:
     """No zone means UTC. An abbreviation such as CST names several, so the course's zone holds."""
-    if match := _STAMP.fullmatch(text.strip()):
-        with suppress(ValueError):
-            moment = datetime.fromisoformat(match[1] + (match[2] or ""))
-            return moment.replace(tzinfo=UTC) if match[3] in ("", "Z", "UTC", "GMT") else moment
+    text, is_local = re.subn(r" ?(?!UTC|GMT)(?<![A-Z])[A-Z]{3,5}$", "", text.strip())
+    with suppress(ValueError):
+        moment = read_time(text)
+        return moment if is_local or moment.tzinfo else moment.replace(tzinfo=UTC)
     return None
 
 

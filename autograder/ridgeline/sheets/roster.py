@@ -1,15 +1,17 @@
 """Who is in a sheet: each platform's own gradebook export, or a plain CSV."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
 from ridgeline.common.errors import UserError
+from ridgeline.common.text import clipped
 from ridgeline.platforms import Platform
 from ridgeline.sheets.cells import folded, read_number
 from ridgeline.sheets.table import Row, Table, read_table
-from ridgeline.sheets.times import read_time
+from ridgeline.sheets.worksheet import NO_TIME, Worksheet, is_worksheet, time_columns, worksheet
+from ridgeline.times import read_time
 
 # The kinds of id, each with its folded headings, best first. "sis" is the institution's student
 # number. Two more come from a platform's own sheet only: "canvas", the user id, and "moodle",
@@ -27,7 +29,7 @@ ID_HEADINGS = {
 _NAME = "name fullname studentname vollstandigername nomcomplet nombrecompleto".split()
 _FIRST = "firstname givenname first vorname prenom nombre voornaam".split()
 _LAST = "lastname surname familyname last nachname nomdefamille nom apellidos achternaam".split()
-_GROUP = "group groupname gruppe groupe grupo".split()
+_GROUP = "group groupname gruppe groupe grupo gruppo groep".split()
 _SUBMITTED = "submitted submittedat submissiontime submissiontimestamp".split()
 _KNOWN = {*_NAME, *_FIRST, *_LAST, *(h for each in ID_HEADINGS.values() for h in each)}
 
@@ -45,6 +47,9 @@ class RosterEntry:
     ids: dict[str, str]  # by kind: see ID_HEADINGS
     submitted: datetime | None = None  # naive when the sheet gives no zone, as Moodle's does not
     group: str = ""
+    due: datetime | None = None  # with any extension
+    # A translated worksheet's last cells before the grade, since its headings may be unknown.
+    may_be_group: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,10 @@ class Sheet:
     platform: Platform
     students: list[tuple[Row, RosterEntry]]  # without times, which `timed_entries` adds
 
+    @property
+    def worksheet(self) -> Worksheet:
+        return worksheet(self.table, [row for row, _ in self.students])
+
 
 def read_roster(path: Path) -> list[RosterEntry]:
     return timed_entries(read_sheet(path))
@@ -60,10 +69,14 @@ def read_roster(path: Path) -> list[RosterEntry]:
 
 def timed_entries(sheet: Sheet) -> list[RosterEntry]:
     table = sheet.table
-    column = table.column(*_SUBMITTED)
-    if sheet.platform is Platform.MOODLE and len(times := moodle_times(table.header)) == 2:
-        column = times[0]
-    return [replace(entry, submitted=_time(table, row, column)) for row, entry in sheet.students]
+    moodle = sheet.worksheet if sheet.platform is Platform.MOODLE else None
+    column = moodle.submitted if moodle else table.column(*_SUBMITTED)
+    entries = []
+    for row, entry in sheet.students:
+        due = (moodle.extension(table, row) or row[moodle.due]) if moodle else ""
+        submitted = _time(table, row, "time of submission", row[column])
+        entries.append(replace(entry, submitted=submitted, due=_time(table, row, "due date", due)))
+    return entries
 
 
 def read_sheet(path: Path) -> Sheet:
@@ -101,12 +114,13 @@ def _check_owners(table: Table, students: list[tuple[Row, RosterEntry]]) -> None
 
 def header_likeness(cells: list[str]) -> int:
     known = len(_KNOWN.intersection(map(folded, cells[:40])))
-    return known + 2 * (len(cells) > 5 and len(moodle_times(cells)) == 2)
+    return known + 2 * (len(cells) > 5 and bool(time_columns(cells)))
 
 
 def people(table: Table) -> list[tuple[Row, RosterEntry]]:
     """Whatever each row says of its student, even if that is nothing."""
-    platform = _platform(table)
+    rows = [row for row in table.rows if not _is_remark(row)]
+    platform, details = _platform(table, rows), []
     columns = {kind: table.column(*headings) for kind, headings in ID_HEADINGS.items()}
     name, first, last = table.column(*_NAME), table.column(*_FIRST), table.column(*_LAST)
     group = table.column(*_GROUP)
@@ -117,14 +131,31 @@ def people(table: Table) -> list[tuple[Row, RosterEntry]]:
         columns["moodle"] = table.column("identifier") or 0
         if columns["sis"] == columns["moodle"]:  # "ID" in German
             columns["sis"] = None
+        if details := worksheet(table, rows).details:
+            emails = (at for at in details if _holds_emails(rows, at))
+            email = columns["email"] = columns["email"] or next(emails, None)
+            # The name comes first unless marking is blind. Then the status does, which repeats.
+            if name is None and len(details) > 1 and (email or _mostly_differ(rows, 1)):
+                name = 1
     found = []
-    for row in table.rows:
-        if not _is_remark(row):
-            ids = {kind: _id(table, row, kind, at) for kind, at in columns.items() if row[at]}
-            ids = {kind: value for kind, value in ids.items() if value}
-            full_name = " ".join((row[name] or f"{row[first]} {row[last]}").split())
-            found.append((row, RosterEntry(platform, full_name, ids, group=row[group])))
+    for row in rows:
+        ids = {kind: _id(table, row, kind, at) for kind, at in columns.items() if row[at]}
+        ids = {kind: value for kind, value in ids.items() if value}
+        full_name = " ".join((row[name] or f"{row[first]} {row[last]}").split())
+        cells = tuple(row[at] for at in details[1:][-2:])
+        entry = RosterEntry(platform, full_name, ids, group=row[group], may_be_group=cells)
+        found.append((row, entry))
     return found
+
+
+def _mostly_differ(rows: list[Row], column: int) -> bool:
+    """But for what follows a dash, which in a status is how late the work was."""
+    return len({row[column].partition(" - ")[0] for row in rows}) > max(len(rows) / 2, 4)
+
+
+def _holds_emails(rows: list[Row], column: int) -> bool:
+    cells = [row[column] for row in rows if row[column]]
+    return bool(cells) and all(re.fullmatch(r"\S+@\S+", each) for each in cells)
 
 
 def _is_remark(row: Row) -> bool:
@@ -135,7 +166,7 @@ def _is_remark(row: Row) -> bool:
     return not any(row.cells[1:]) and (len(first.split()) > 3 or not folded(first))
 
 
-def _platform(table: Table) -> Platform:
+def _platform(table: Table, rows: list[Row]) -> Platform:
     headings = set(table.headings)
     if {"id", "section"} <= headings and headings & {"student", "lastname"}:
         has_columns = any(re.search(r"\(\d+\)$", title) for title in table.header)
@@ -143,26 +174,11 @@ def _platform(table: Table) -> Platform:
             return Platform.CANVAS
     if "endoflineindicator" in headings or "orgdefinedid" in headings:
         return Platform.BRIGHTSPACE
-    if {"identifier", "lastmodifiedgrade"} <= headings or _is_translated_worksheet(table):
+    if is_worksheet(table, rows):
         return Platform.MOODLE
     if any(map(BLACKBOARD_COLUMN.search, table.header)) or {"username", "lastaccess"} <= headings:
         return Platform.BLACKBOARD
     return Platform.PLAIN
-
-
-def _is_translated_worksheet(table: Table) -> bool:
-    prefixes = {row[0].rstrip("0123456789") for row in table.rows if not _is_remark(row)}
-    return len(moodle_times(table.header)) == 2 and len(prefixes) == 1 and "" not in prefixes
-
-
-def moodle_times(header: list[str]) -> list[int]:
-    """In any language, "Last modified (submission)" and "Last modified (grade)" share a stem."""
-    stems: dict[str, list[int]] = {}
-    for column, title in enumerate(header):
-        if match := re.fullmatch(r"([^(（]+)[(（]([^\d()（）]+)[)）]", title):
-            stems.setdefault(folded(match[1]), []).append(column)
-    pair = next((columns for columns in stems.values() if len(columns) == 2), [])
-    return sorted(pair, key=lambda column: folded(header[column]) == "lastmodifiedgrade")
 
 
 def _id(table: Table, row: Row, kind: str, column: int | None) -> str:
@@ -181,13 +197,13 @@ def _id(table: Table, row: Row, kind: str, column: int | None) -> str:
     return text
 
 
-def _time(table: Table, row: Row, column: int | None) -> datetime | None:
-    if row[column] in ("", "-"):
+def _time(table: Table, row: Row, what: str, text: str) -> datetime | None:
+    if text in NO_TIME:
         return None
     try:
-        return read_time(row[column])
+        return read_time(text)
     except ValueError as error:
         raise UserError(
-            f"{table.where(row)}: the time of submission {row[column]!r} {error}. Write times as "
+            f"{table.where(row)}: the {what} {clipped(text, 100)!r} {error}. Write times as "
             "2031-03-04 21:26, or download the sheet with the platform set to English."
         ) from error

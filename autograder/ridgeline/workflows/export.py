@@ -9,10 +9,11 @@ from ridgeline.common.errors import UserError
 from ridgeline.common.files import write_whole
 from ridgeline.course.paths import Course
 from ridgeline.course.policy import read_policy
+from ridgeline.exports.canvas_groups import sharings
 from ridgeline.exports.columns import GradeColumn, choose_column
-from ridgeline.exports.feedback_zip import feedback_zip
+from ridgeline.exports.feedback_zip import Delivery, deliveries, feedback_zip
 from ridgeline.exports.grades import grades_to_export
-from ridgeline.exports.rows import Filling, fill
+from ridgeline.exports.rows import Filling, Omission, fill
 from ridgeline.exports.term import term_csv
 from ridgeline.gradebook.grades import Grade
 from ridgeline.gradebook.people.matching import enrol
@@ -71,13 +72,17 @@ def export(course: Course, request: Request, ask: Callable[[float, GradeColumn],
     with changing(course) as book:  # so a wrong sheet, or a failed write, changes nothing
         owners = enrol(book, entries, name)
         everyone = grades_to_export(book, name, request.written)
-        filling = fill(sheet, column, owners, everyone, scale=scale)
-        _check_fit(request, column, filling, [everyone[each] for each in owners])
+        shared = sharings(everyone) if request.platform is Platform.CANVAS else {}
+        filling = fill(sheet, column, owners, everyone, shared, scale=scale)
+        rows = [(entry, everyone[owner]) for entry, owner in zip(entries, owners)]
+        _check_fit(request, column, filling, [grade for _, grade in rows])
         upload = Upload(column, filling)
+        request.output("feedback.zip").unlink(missing_ok=True)  # it would tell of old grades
         if filling.exported:
             write_whole(path, sheet.table.filled(column.index, filling.cells))
             upload.grades = path
-            _write_feedback(request, upload, partial(feedback_page, book, graded))
+            routes = deliveries(request.platform, rows, everyone, shared)
+            _write_feedback(request, upload, routes, partial(feedback_page, book, graded))
             mark_exported(book, (each.submission for _, each in filling.exported))
     return upload
 
@@ -95,11 +100,13 @@ def export_term(course: Course, path: Path, *, written: bool) -> dict[str, list[
     return {name: list(each.values()) for name, each in term.items()}
 
 
-def _write_feedback(request: Request, upload: Upload, page: Callable[[Grade], str]) -> None:
+def _write_feedback(
+    request: Request, upload: Upload, routes: dict[int, Delivery], page: Callable[[Grade], str]
+) -> None:
     path = request.output("feedback.zip")
-    path.unlink(missing_ok=True)  # it would tell of old grades
     if request.platform.facts.feedback_to:
-        archive, without = feedback_zip(request.platform, upload.filling.exported, page)
+        exported = [grade for _, grade in upload.filling.exported]
+        archive, without = feedback_zip(routes, exported, page)
         upload.without_feedback = tuple(without)
         if archive:
             write_whole(path, archive)
@@ -124,7 +131,8 @@ def _platform_sheet(request: Request) -> Sheet:
 def _check_fit(
     request: Request, column: GradeColumn, filling: Filling, listed: list[Grade]
 ) -> None:
-    if not filling.exported and not any(each.submission for each in listed):
+    explained = filling.exported or Omission.NO_MEMBERS in filling.left_out
+    if not explained and not any(each.submission for each in listed):
         raise UserError(
             f"Nobody in {request.sheet} matches a submission to {request.set_name}. Check that it "
             "is the sheet of this course and assignment, with the students' names in it. If the "

@@ -8,8 +8,8 @@ import msgspec
 
 from ridgeline.common.errors import UserError
 from ridgeline.gradebook.decisions import DecisionKind
-from ridgeline.gradebook.people.ids import ACCOUNTS, IdRow, differ, give_ids, ids_of
-from ridgeline.gradebook.people.students import Student, free_key, name_key
+from ridgeline.gradebook.people.ids import ACCOUNTS, IdRow, differ, give_ids, id_rows, ids_of, owner
+from ridgeline.gradebook.people.students import Student, add_student, free_key, name_key
 from ridgeline.gradebook.runs import load_summary
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import ANY_SUBMISSION, Submission, sets_of, submissions_of
@@ -58,13 +58,7 @@ def link(book: Gradebook, student: int, other: int) -> None:
     """Make two records one, which keeps the first's key."""
     with book.transaction():
         for set_name in sets_of(book, student) & sets_of(book, other):
-            both = (
-                *submissions_of(book, student, set_name),
-                *submissions_of(book, other, set_name),
-            )
-            first, second = sorted(_current(book, both), key=lambda each: each.id)
-            loser = second if first.origin.is_later_than(second.origin) else first
-            book.db.execute("UPDATE submissions SET current = 0 WHERE id = ?", (loser.id,))
+            _keep_the_later(book, set_name, student, other)
         ids = ids_of(book, other)
         moved = {table: _column(book, "id", table, other) for table in _APPENDED}
         grouped_in = _column(book, "set_name", "teams", other)
@@ -86,6 +80,38 @@ def link(book: Gradebook, student: int, other: int) -> None:
         book.db.execute(query, (key, student))
         before = msgspec.json.encode(_Before(key, name, enrolled, ids, moved, grouped_in))
         book.insert("links", student=student, other=other, before=before, cleared=False)
+
+
+def _keep_the_later(book: Gradebook, set_name: str, *students: int) -> None:
+    """Of two submissions that count, and are becoming one student's."""
+    works = [each for student in students for each in submissions_of(book, student, set_name)]
+    if len(both := _current(book, works)) == 2:
+        first, second = sorted(both, key=lambda each: each.id)
+        loser = second if first.origin.is_later_than(second.origin) else first
+        book.db.execute("UPDATE submissions SET current = 0 WHERE id = ?", (loser.id,))
+
+
+def reassign(
+    book: Gradebook, set_name: str, work: Submission, name: str, ids: dict[str, str]
+) -> None:
+    """Give work to whoever has an id, if its name in the download was misread."""
+    rows, holder, label = id_rows(ids, set_name), work.student, work.origin.label
+    student = owner(book, rows[0])
+    if student == holder:
+        return
+    enrolled = book.value("SELECT enrolled FROM students WHERE id = ?", holder)
+    if not enrolled and sets_of(book, holder) == {set_name}:  # a record made for this work alone
+        book.db.execute("DELETE FROM ids WHERE student = ? AND kind != 'student'", (holder,))
+        if student:
+            link(book, student, holder)
+        give_ids(book, student or holder, rows, take=False)
+        return
+    student = student or add_student(book, label, name)
+    give_ids(book, student, rows, take=False)
+    split = _Split(book, holder, student)
+    split.move("ids", "kind = 'student' AND value = ?", label)
+    split.move_work(set_name, {label})
+    _keep_the_later(book, set_name, student)
 
 
 def _column(book: Gradebook, column: str, table: str, student: int) -> list[Any]:

@@ -9,12 +9,17 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from ridgeline.common.errors import UserError
-from ridgeline.gradebook.groups import groups_of, set_group
+from ridgeline.gradebook.groups import set_group
+from ridgeline.gradebook.people.canvas import canvas_ids, correct_canvas_owners
 from ridgeline.gradebook.people.ids import IdRow, differ, give_ids, id_rows, owner, owners
 from ridgeline.gradebook.people.links import kept_apart, link
+from ridgeline.gradebook.people.moodle import correct_moodle_owners, folder_owner, follow_groups
+from ridgeline.gradebook.people.moodle import moodle_groups as moodle_groups
 from ridgeline.gradebook.people.students import add_student, name_key
+from ridgeline.gradebook.sets import graded_sets
+from ridgeline.gradebook.sheet_dates import follow_dates
 from ridgeline.gradebook.store import Gradebook
-from ridgeline.gradebook.submissions import save_sheet_time, sets_of
+from ridgeline.gradebook.submissions import sets_of
 from ridgeline.platforms import Platform
 
 if TYPE_CHECKING:
@@ -47,15 +52,19 @@ def enrol(
     rows = [id_rows(each.ids, set_name) for each in entries]
     uses = Counter(row for distinct in set(map(tuple, rows)) for row in distinct)
     with book.transaction():
-        _recognize_moodle_groups(book, entries, set_name)
+        has_worksheet = any(each.platform.facts.has_worksheet for each in entries)
+        if has_worksheet:
+            entries = correct_moodle_owners(book, set_name, entries)
+        if users := {each.ids["canvas"]: each.name for each in entries if "canvas" in each.ids}:
+            correct_canvas_owners(book, list(graded_sets(book)), users)
         kept = [[row for row in own if uses[row] == 1] or own[:1] for own in rows]
         known = {id for (id,) in book.db.execute("SELECT id FROM students WHERE enrolled")}
         found = [_enrol_one(book, entry, own) for entry, own in zip(entries, kept)]
-        for entry, student in zip(entries, found):
-            if entry.platform.facts.has_worksheet or groups:
-                set_group(book, set_name, [student], entry.group or None)
-            if entry.submitted and set_name:
-                save_sheet_time(book, set_name, student, entry.submitted)
+        members = {student: entry.group for entry, student in zip(entries, found)}
+        if groups or (has_worksheet and any(members.values())):
+            follow_groups(book, set_name, members)
+        if set_name:
+            follow_dates(book, set_name, dict(zip(found, entries)))
         _join_rosters(book, set(found), known)
         join_to_roster(book)
         return [owner(book, own[0]) or 0 for own in kept]
@@ -77,27 +86,6 @@ def _enrol_one(book: Gradebook, entry: "RosterEntry", rows: list[IdRow]) -> int:
 def _handle(entry: "RosterEntry") -> str:
     typed = (entry.ids[kind] for kind in _TYPED_IDS if kind in entry.ids)
     return next(typed, f"{entry.name or 'Participant'}_{next(iter(entry.ids.values()))}")
-
-
-def _recognize_moodle_groups(
-    book: Gradebook, entries: Sequence["RosterEntry"], set_name: str
-) -> None:
-    """A group's folder looks like a student's, and its number may be some participant's too."""
-    groups = {
-        name_key(each.group): each.group for each in entries if each.platform is Platform.MOODLE
-    }
-    query = """SELECT student, name FROM ids JOIN students ON student = students.id
-               WHERE kind IN ('moodle', 'team') AND set_name = ? AND NOT enrolled"""
-    for student, name in book.db.execute(query, (set_name,)).fetchall():
-        if group := groups.get(name_key(name)):
-            book.db.execute("DELETE FROM ids WHERE student = ? AND kind = 'moodle'", (student,))
-            give_ids(book, student, [("team", name_key(name), set_name)], take=True)
-            set_group(book, set_name, [student], group)
-
-
-def moodle_groups(book: Gradebook, set_name: str) -> dict[str, str]:
-    """The set's known groups, by the `name_key` of their names."""
-    return {name_key(group): group for group in groups_of(book, set_name).values()}
 
 
 @dataclass
@@ -172,7 +160,7 @@ def _roster_signs(person: _Person) -> Iterator[tuple[str, str]]:
             yield "account", value
     if words := name_key(person.name).split():
         yield "name", _letters("".join(words))
-        for cut in range(len(words)):  # Canvas puts the family name first, however long it is
+        for cut in range(len(words)):  # the family name may come first, however long it is
             yield "squashed", _letters("".join(words[cut:] + words[:cut]))
 
 
@@ -185,7 +173,8 @@ def _download_signs(person: _Person) -> Iterator[tuple[str, str]]:
     yield from (("id", value) for value in typed)
     yield from (("mailbox", value) for value in typed)
     if person.name:
-        yield "squashed" if person.has("canvas") else "name", _letters(name_key(person.name))
+        any_order = person.has("canvas") or person.has("brightspace")
+        yield "squashed" if any_order else "name", _letters(name_key(person.name))
     else:
         yield from (("name", _letters(name_key(value))) for value in typed)
     for kind, value, _ in person.ids:
@@ -198,8 +187,11 @@ def _letters(name: str) -> str:
 
 
 def student_of(book: Gradebook, set_name: str, attempt: "Attempt", groups: dict[str, str]) -> int:
-    group = groups.get(name_key(attempt.name)) if attempt.platform.facts.has_worksheet else None
-    ids = {"team": name_key(attempt.name)} if group or "team" in attempt.ids else attempt.ids
+    ids, group = attempt.ids, None
+    if attempt.platform is Platform.MOODLE:
+        ids, group = folder_owner(book, set_name, attempt, groups)
+    elif attempt.platform is Platform.CANVAS and attempt.files:
+        ids = canvas_ids(book, attempt.files[0][1].path, attempt.label, {}) or ids
     key = f"{attempt.label} ({set_name})" if "team" in ids else attempt.label
     student = identify(book, set_name, key, attempt.name, ids or {"student": attempt.label})
     if group:
