@@ -80,7 +80,7 @@ def correct_moodle_owners(
 ) -> Sequence["RosterEntry"]:
     """Hold each folder against a worksheet. Gives its entries, with their groups."""
     folders = [
-        (each, *match.group("name", "number"))
+        (each, match["name"], match["number"])
         for each in current_submissions(book, set_name).values()
         if each.origin.platform is Platform.MOODLE
         and (match := _LABEL.fullmatch(each.origin.label))
