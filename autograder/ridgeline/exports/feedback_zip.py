@@ -31,7 +31,7 @@ def feedback_zip(
     deliveries: Mapping[int, Delivery], exported: Sequence[Grade], page: Callable[[Grade], str]
 ) -> tuple[bytes | None, list[Grade]]:
     """The zip, if anyone is in it, and those who cannot be. `deliveries` are by student."""
-    data, without, served = io.BytesIO(), [], set()
+    data, without, served = io.BytesIO(), [], set[int]()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for grade in exported:
             if not grade.submission or grade.total is None or grade.student.id in served:

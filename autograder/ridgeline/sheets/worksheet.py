@@ -27,7 +27,7 @@ class Worksheet:
 
     def extension(self, table: Table, row: Row) -> str:
         """The end of the status, if that holds a date: only an extension puts one there."""
-        for column in self.details or [table.column("status")]:
+        for column in [*self.details, table.column("status")]:
             _, joint, last = row[column].rpartition(_STATUS_JOINT)
             if (joint or not self.details) and _holds_a_time(last):
                 return last
