@@ -59,6 +59,7 @@ class Mistake:
     function: Function
     of: str
     hint: str
+    minor: bool
     declared_at: str
 
     @property
@@ -166,10 +167,16 @@ def known(source: str, arguments: Arguments, result: Any) -> Known:
     return Known(source, arguments, result)
 
 
-def mistake(of: Function, hint: str) -> Callable[[AnyFunction], AnyFunction]:
-    """Mark a function in `mistakes.py` as a wrong version of `of`. Its name names the mistake."""
+def mistake(
+    of: Function, hint: str, *, minor: bool = False
+) -> Callable[[AnyFunction], AnyFunction]:
+    """Mark a function in `mistakes.py` as a wrong version of `of`. Its name names the mistake.
+
+    minor: it is a slip that may earn part marks. The audit complains of any other that does.
+    """
     _require_solution(of)
     _require_text("a hint that prompts the student's next thought", hint)
+    _require(isinstance(minor, bool), f"make minor True or False, not {_shown(minor)}.")
     declared_at = _author_line()
 
     def mark(function: AnyFunction) -> AnyFunction:
@@ -177,7 +184,7 @@ def mistake(of: Function, hint: str) -> Callable[[AnyFunction], AnyFunction]:
             "mistake" not in vars(function),
             f"{function.__name__} is already a mistake. Write one function for each.",
         )
-        vars(function)["mistake"] = Mistake(function, of.__name__, hint, declared_at)
+        vars(function)["mistake"] = Mistake(function, of.__name__, hint, minor, declared_at)
         return function
 
     return mark

@@ -9,6 +9,7 @@ from new_sets import LESSON, MISTAKES, SOLUTION, SUITE, edit, new_set
 from ridgeline.audit.check_mutants import Fate, check_mutants
 from ridgeline.audit.equivalents import read_equivalents
 from ridgeline.audit.findings import Findings
+from ridgeline.audit.part_marks import check_part_marks
 from ridgeline.audit.right_answers import check_notebooks, check_solution
 from ridgeline.audit.wrong_answers import check_constants, check_mistake
 from ridgeline.batch.grader import Grader
@@ -129,6 +130,24 @@ def test_a_mistake_that_passes_or_is_not_recognized(body, expected, demo):
     assert not findings.complaints
     check_mistake(last, exam, Clock(), findings)
     assert re.search(rf"(?s)mistakes\.py, line 17: {expected}", only(findings))
+
+
+@pytest.mark.parametrize(
+    ("body", "credit"),
+    [
+        (f"return {RIGHT} if len(y) > 1 else 0.0", "50%"),
+        ("y -= y_hat\n    return np.mean(y**2) ** 0.5", "75%"),
+    ],
+)
+def test_a_mistake_that_earns_part_marks_must_be_minor(body, credit, demo):
+    for name, minor in ("slip", True), ("blunder", False):
+        mark = f'@mistake(solution.{NAME}, "?", minor={minor})'
+        edit(demo, MISTAKES, "", f"{mark}\ndef {name}(y, y_hat):\n    {body}\n")
+    exam, findings = exam_of(demo), Findings()
+    for each in load_suite(demo).mistakes:
+        check_part_marks(each, exam, Clock(), findings)
+    expected = rf"line \d+: blunder earns part marks.* 12 of the 12 .*{credit}.*`minor=True`"
+    assert re.search(expected, only(findings))
 
 
 @pytest.mark.parametrize(

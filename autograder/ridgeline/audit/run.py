@@ -9,6 +9,7 @@ import pandas  # noqa: F401  (suites read data with it, and here every round inh
 
 from ridgeline.audit.check_mutants import check_mutants
 from ridgeline.audit.findings import Findings
+from ridgeline.audit.part_marks import check_part_marks
 from ridgeline.audit.passed import alternatives
 from ridgeline.audit.right_answers import check_notebooks, check_solution
 from ridgeline.audit.wrong_answers import check_constants, check_mistake
@@ -73,6 +74,7 @@ def _check(problem_set: ProblemSet, number: int, findings: Findings) -> None:
             check_solution(path, grader, findings, public=own_cases)
         for mistake in suite.mistakes:
             check_mistake(mistake, exam, clock, findings)
+            check_part_marks(mistake, exam, clock, findings)
         for name, function in exam.functions.items():
             check_constants(function, suite.questions[name].declared_at, exam, findings)
         if own_cases:
