@@ -7,6 +7,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from ridgeline.authoring import Known, close, known
+from suites._extremes import MPG, TINY_COLUMN
 from suites._inputs import centred, matrices, with_response
 from suites._known import from_r
 from suites._standardizing import designs, in_other_units
@@ -44,6 +45,7 @@ def fit_edges(with_some_k: Callable[[Inputs], Inputs]) -> dict[str, Inputs | tup
         "a wide X and n − 2 components": with_k(
             with_response(matrices(columns=(6, 6), spare_rows=(-2, -1)))
         ),
+        "a column in tiny units": (TINY_COLUMN, MPG, 1),
         "part of the gasoline spectra": (*SPECTRA, 2),
     }
 

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from suites._extremes import relative
+
 # Honest least squares errs by up to 100·eps·κ², and a guard such as `sd + 1e-8` by about 1e-7.
 # Both stay far below this on the inputs that are kept; n for n - 1 errs by 1e-3 at least.
 RELATIVE = 1e-5
@@ -24,6 +26,15 @@ def well_conditioned(X: np.ndarray, most: float = MOST_CONDITION) -> bool:
     return bool(np.linalg.cond(unit) <= most and np.linalg.cond(design) <= MOST_RAW_CONDITION)
 
 
+def eig_order(matrix: np.ndarray) -> np.ndarray:
+    """Where `eig` puts the eigenvalues, from the largest down. It often sorts them by luck."""
+    return np.argsort(-np.linalg.eigvals(matrix).real)
+
+
+def eig_is_unsorted(matrix: np.ndarray) -> bool:
+    return bool(np.any(np.diff(eig_order(matrix)) < 0))
+
+
 def fit_allowance(
     fit: tuple[np.ndarray, float], X: np.ndarray, y: np.ndarray, *_: object
 ) -> tuple[np.ndarray, float]:
@@ -31,6 +42,7 @@ def fit_allowance(
     w, b = fit
     sd = X.std(axis=0, ddof=1)
     size = max(np.abs(w * sd).max(), 0.1 * y.std(ddof=1))  # the floor is for weights near zero
-    allowed = RELATIVE * size / sd
+    share = relative(X, RELATIVE)
+    allowed = share * size / sd
     # b = mean(y) - mean(X)·w, so it inherits the weights' error.
-    return allowed, RELATIVE * max(abs(b), size) + float(np.abs(X.mean(axis=0)) @ allowed)
+    return allowed, share * max(abs(b), size) + float(np.abs(X.mean(axis=0)) @ allowed)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from reference.lasso import solution
 from ridgeline.authoring import close, known, question
+from suites._extremes import WIDE_ALLOWANCE
 from suites._inputs import centred, generators, matrices, small_matrices, with_response
 from suites._numerics import RELATIVE, fit_allowance, varies
 from suites._penalized import (
@@ -23,6 +24,7 @@ from suites._penalized import (
 
 Answer = Callable[..., Any]
 Arguments = tuple[Any, ...]
+Inputs = st.SearchStrategy[Arguments]
 Range = tuple[float, float]
 
 CLEARANCE = 0.05  # a dropped weight's pull stays this share below the threshold
@@ -32,23 +34,35 @@ LEAST_CURVATURE = 0.01
 # Room, three times over, for plain loops that work out every residual for each coordinate of all
 # 10,000 sweeps. An endless loop is stopped far sooner, by the limit on the first call.
 DESCENT_SECONDS = 240
+DESCENT_DRAWS = 8  # each takes dozens of sweeps, and every one of them shows the common mistakes
 
 SMALL = with_response(small_matrices(spare_rows=(1, 2)).filter(lambda X: len(X) > 2))
 MTCARS = glmnet("lasso/mtcars/lam1=100,lam2=0")
 CREDIT = glmnet("lasso/credit/lam1=1000,lam2=0")
 
 
-def threshold_ratio(rng: np.random.Generator, most: float) -> float:
-    """|z|/t. It is below 1 seldom enough that an answer right only there earns nothing."""
-    return rng.uniform(0.1, 0.9) if rng.random() < 0.25 else 1.2 * (most / 1.2) ** rng.random()
+# A result is zero, positive or negative, and most mistakes are right on two of the three. Part
+# marks need more than half of the drawn cases, with results that differ. So here and in
+# `coordinate_update` most drawn results are zero and the rest negative: a mistake that never
+# stops at zero has too few, and one that loses the sign has only zeros. The edges do the rest.
+ZERO_SHARE = 0.7
 
 
 @st.composite
-def thresholds(draw: st.DrawFn, whole: bool = False) -> Arguments:
+def thresholds(draw: st.DrawFn, ratios: Range, whole: bool = False) -> Arguments:
+    """(z, t), with z/t in `ratios`."""
     rng = draw(generators)
-    t = float(rng.integers(2, 10)) if whole else rng.uniform(0.2, 6)
-    z = t * threshold_ratio(rng, 6) * rng.choice([-1, 1], p=[0.85, 0.15])  # signs go wrong below 0
+    t = float(rng.integers(4, 20)) if whole else rng.uniform(0.2, 6)
+    z = t * rng.uniform(*ratios)
     return float(round(z)) if whole else z, t
+
+
+@st.composite
+def mostly(draw: st.DrawFn, zero: Inputs, negative: Inputs) -> Arguments:
+    return draw(zero if draw(generators).random() < ZERO_SHARE else negative)
+
+
+JUST_NEGATIVE, FAR_NEGATIVE, FAR_POSITIVE = (-0.85, -0.15), (-5, -1.2), (1.2, 5)
 
 
 def zero_within_threshold(soft_threshold: Answer, z: float, t: float) -> bool | None:
@@ -72,10 +86,17 @@ def treats_signs_alike(soft_threshold: Answer, z: float, t: float) -> bool:
 soft_threshold = question(
     solution.soft_threshold,
     points=1,
-    inputs=thresholds(),
-    small=thresholds(whole=True),
+    inputs=mostly(thresholds(JUST_NEGATIVE), thresholds(FAR_NEGATIVE)),
+    small=thresholds(JUST_NEGATIVE, whole=True),
     edges={
-        "a threshold of zero": thresholds().map(lambda pair: (pair[0], 0.0)),
+        "z above t": thresholds(FAR_POSITIVE, whole=True),
+        "z below -t": thresholds(FAR_NEGATIVE, whole=True),
+        "z between 0 and t": thresholds((0.15, 0.85), whole=True),
+        "a fraction between 0 and t": thresholds((0.15, 0.85)),
+        "a fraction above t": thresholds((1.1, 2)),
+        "a fraction far above t": thresholds((2, 20)),
+        "a fraction far below -t": thresholds((-20, -5)),
+        "a threshold of zero": thresholds(FAR_POSITIVE).map(lambda pair: (pair[0], 0.0)),
         "a negative z and a threshold of zero": (-2.5, 0.0),
         "z is zero": (0.0, 1.5),
         "z and t are both zero": (0.0, 0.0),
@@ -101,14 +122,29 @@ def pull_on(X: np.ndarray, y: np.ndarray, w: np.ndarray, j: int) -> float:
 
 @st.composite
 def updates(
-    draw: st.DrawFn, data: Data, share: float | None = None, j: int | None = None, start: float = 1
+    draw: st.DrawFn, data: Data, share: float, j: int | None = None, start: float = 1
 ) -> Arguments:
     """(X, y, w, j, lam), where lam is `share` of what drops the weight."""
     (X, y), rng = draw(data), draw(generators)
     w = start * weights_for(X, rng) + 0.0
     j = int(rng.integers(len(w))) if j is None else j % len(w)
-    lam = pull_on(X, y, w, j) * (1 / threshold_ratio(rng, 200) if share is None else share)
+    lam = share * pull_on(X, y, w, j)
     return X, y, w, j, 2.0 * np.ceil(lam / 2) if is_whole(X) else round(lam, 3)
+
+
+def downwards(update: Arguments) -> Arguments:
+    """The same update, mirrored if need be so that the weight is pulled below zero."""
+    X, y, w, j, lam = update
+    if solution.coordinate_update(X, y, w, j, 0.0) < 0:
+        return update
+    return X, 0.0 - y, 0.0 - w, j, lam
+
+
+def faint(update: Arguments) -> Arguments:
+    """The same pull among far larger numbers, so that a miscalculated one is not dropped too."""
+    X, y, w, j, lam = update
+    explained = solution.coordinate_update(X, y, w, j, 0.0) * X[:, j]
+    return X, explained + 1000 * (y - explained), 1000 * w, j, lam
 
 
 def is_optimal(
@@ -146,12 +182,22 @@ def follows_column_length(
 
 def clear_of_threshold(X: np.ndarray, y: np.ndarray, w: np.ndarray, j: int, lam: float) -> bool:
     pull = pull_on(X, y, w, j)
-    return varies(X) and varies(y) and pull > 0.1 and abs(pull - lam) > CLEARANCE * lam
+    clear = pull > 0.1 and abs(pull - lam) > CLEARANCE * lam
+    return varies(X, least=0.004) and varies(y) and clear
+
+
+def update_allowance(
+    new: float, X: np.ndarray, y: np.ndarray, w: np.ndarray, j: int, lam: float
+) -> float:
+    """None for a dropped weight. Wide where the column is so short that a guard shows."""
+    share = RELATIVE if varies(X[:, j]) else WIDE_ALLOWANCE
+    return share * abs(solution.coordinate_update(X, y, w, j, 0.0)) if new else 0.0
 
 
 DATA = with_response(matrices())
 UNIT_COLUMNS = with_response(matrices().map(lambda X: X / np.linalg.norm(X, axis=0)))
-SHORT_COLUMNS = matrices((2, 3), (2, 3)).map(lambda X: 0.6 * X / np.linalg.norm(X, axis=0))
+SHORT_COLUMNS = matrices((2, 3), (2, 3)).map(lambda X: 0.05 * X / np.linalg.norm(X, axis=0))
+SMALL_PAIRS = with_response(small_matrices(columns=(2, 2), spare_rows=(1, 1)))
 SHAPES = prepared(matrices()) | {
     "one column": with_response(matrices(columns=(1, 1))),
     "a square X": with_response(matrices(columns=(3, 5), spare_rows=(0, 0))),
@@ -163,10 +209,13 @@ SHAPES = prepared(matrices()) | {
 coordinate_update = question(
     solution.coordinate_update,
     points=3,
-    inputs=updates(DATA),
-    small=updates(with_response(small_matrices(columns=(2, 2), spare_rows=(1, 1)))),
+    inputs=mostly(updates(DATA, share=1.5).map(faint), updates(DATA, share=0.3)).map(downwards),
+    small=updates(SMALL_PAIRS, share=1.3).map(downwards),
     edges={label: updates(data, share=0.4) for label, data in SHAPES.items()}
     | {
+        "a weight that is kept": updates(SMALL_PAIRS, share=0.2),
+        "a weight that is shrunk by half": updates(SMALL_PAIRS, share=0.5),
+        "a light penalty": updates(DATA, share=0.01),
         "no penalty": updates(DATA, share=0),
         "a weight that is only just kept": updates(DATA, share=0.93),
         "a weight that is only just dropped": updates(DATA, share=1.07),
@@ -179,21 +228,31 @@ coordinate_update = question(
         "short columns": updates(with_response(SHORT_COLUMNS), share=0.4),
     },
     valid=clear_of_threshold,
-    allowance=lambda new, X, y, w, j, _: (
-        RELATIVE * abs(solution.coordinate_update(X, y, w, j, 0.0)) if new else 0.0
-    ),
+    allowance=update_allowance,
     properties=[cannot_be_improved, ignores_old_value, follows_column_length],
     helpers=[solution.soft_threshold],
 )
 
 
 @st.composite
-def led_by(draw: st.DrawFn, data: Data, negative: float = 0.7) -> Arguments:
+def led_by(draw: st.DrawFn, data: Data, negative: float = 0.9) -> Arguments:
     """(X, y), where the column that pulls hardest pulls downwards with chance `negative`."""
     (X, y), rng = draw(data), draw(generators)
     pulls = centred(y) @ X
     downwards = pulls[np.abs(pulls).argmax()] < 0
     return X, y if downwards == (rng.random() < negative) else 0.0 - y
+
+
+def leader_is_hidden(data: Arguments) -> bool:
+    """The column that pulls hardest is not among the first three, nor the most correlated."""
+    X, y = data
+    pulls = np.abs(centred(y) @ X)
+    return bool(3 <= pulls.argmax() != np.argmax(pulls / X.std(axis=0)))
+
+
+def strongest_first(data: Arguments) -> Arguments:
+    X, y = data
+    return X[:, np.argsort(-np.abs(centred(y) @ X))], y
 
 
 def ignores_origins(lambda_max: Answer, X: np.ndarray, y: np.ndarray) -> bool:
@@ -222,12 +281,14 @@ def related(X: np.ndarray, y: np.ndarray) -> bool:
 lambda_max = question(
     solution.lambda_max,
     points=2,
-    inputs=led_by(DATA),
+    inputs=led_by(with_response(matrices((6, 8), (1, 6))).filter(leader_is_hidden)),
     small=led_by(SMALL),
     edges=SHAPES
     | {
         "the strongest column falls as y rises": led_by(DATA, negative=1),
         "the strongest column rises with y": led_by(DATA, negative=0),
+        "the strongest column first": DATA.map(strongest_first),
+        "the strongest column last": DATA.map(strongest_first).map(lambda d: (d[0][:, ::-1], d[1])),
         "columns far from zero": with_response(matrices(offset=30)),
         "a response in tiny units": with_response(matrices(), scale=1e-3),
     },
@@ -251,20 +312,20 @@ def quick(
 
 
 @st.composite
-def along_every_column(draw: st.DrawFn, designs: Designs, slope: float) -> Arguments:
-    """(X, y), where every weight has the sign of `slope`."""
-    X, rng = draw(designs), draw(generators)
-    y = slope * (centred(X) / X.std(axis=0)).sum(axis=1) + rng.normal(3, 0.2, len(X))
-    return X, y.round(3)
+def with_decoy(draw: st.DrawFn) -> Arguments:
+    """(X, y), where y follows the first and last columns, and the second is nearly their sum.
 
-
-@st.composite
-def along_two_columns(draw: st.DrawFn, designs: Designs) -> Arguments:
-    """(X, y), where the lasso usually keeps two weights and drops the rest."""
-    X, rng = draw(designs), draw(generators)
-    used = centred(X)[:, rng.choice(X.shape[1], 2, replace=False)]
-    slopes = rng.choice([-1, 1], 2) * rng.uniform(3, 5, 2) / used.std(axis=0)
-    return X, (used @ slopes + rng.normal(rng.uniform(-8, 8), 0.5, len(X))).round(3)
+    The decoy takes a weight in the first sweep, and gives it back over many.
+    """
+    rng = draw(generators)
+    p = rng.integers(4, 6)
+    X = np.linalg.qr(centred(rng.normal(size=(p + rng.integers(2, 5), p))))[0]
+    X[:, 1] = rng.uniform(0.5, 0.7) * X[:, 1] + 0.6 * (X[:, 0] + X[:, -1])
+    X[:, -1] += rng.uniform(1, 1.4) * X[:, 0]
+    y = rng.choice([-1, 1]) * (rng.uniform(60, 90) * X[:, 0] + rng.uniform(60, 90) * X[:, -1])
+    X[:, 1] *= -1  # so that weights move both ways in every sweep
+    X = (X + rng.uniform(-0.3, 0.3, p)) * rng.uniform(4, 6, p)
+    return X.round(3), (y + rng.normal(rng.uniform(-20, 20), 1, len(X))).round(3)
 
 
 @st.composite
@@ -305,14 +366,22 @@ def settles(X: np.ndarray, y: np.ndarray, lam1: float, lam2: float = 0.0) -> boo
     return not flat or bool(drift >= 0.02 and curvature(X[:, kept], 0.0) >= 3 * LEAST_CURVATURE)
 
 
+def weights_after(sweeps: int, X: np.ndarray, y: np.ndarray, lam1: float, lam2: float = 0.0) -> Any:
+    return solution.elastic_net(X, y, lam1, lam2, max_sweeps=sweeps)[0]
+
+
 def soon_settled(problem: Arguments) -> bool:
-    """Keeps the drawn cases quick. Slow descents are aimed at, among the edges."""
-    X, y, lam1, *ridge = problem
-    if not related(X, y):
+    """Keeps the small cases quick. Slow descents are aimed at, among the edges."""
+    if not related(*problem[:2]):
         return False
-    lam2 = ridge[0] if ridge else 0.0
-    early, later = (solution.elastic_net(X, y, lam1, lam2, max_sweeps=n)[0] for n in (15, 16))
-    return bool(np.all(early == later))
+    return bool(np.all(weights_after(15, *problem) == weights_after(16, *problem)))
+
+
+def takes_some_sweeps(problem: Arguments) -> bool:
+    """Ten sweeps are plainly too few, and a weight enters only to be dropped. Yet it is quick."""
+    first, tenth, late, last = (weights_after(n, *problem) for n in (1, 10, 40, 41))
+    unfinished = np.abs(tenth - last).max() > 2e-4 * np.abs(last).max()
+    return bool(unfinished and np.any(first[last == 0]) and np.all(late == last))
 
 
 def descent_allowance(
@@ -359,35 +428,44 @@ def copies_share_equally(
 
 FIT_PROPERTIES = [residuals_sum_to_zero, meets_optimality_conditions, dropped_exactly, mirrors_y]
 QUICK = with_response(quick())
-SPARSE = along_two_columns(quick(columns=(3, 4), units=(1.5, 2, 3)))
 PAIRS = quick(columns=(2, 2))
-WIDE = with_response(quick(columns=(5, 6), spare_rows=(-2, -1), units=(1, 2)))
-CORRELATED_PAIRS = quick((2, 2), (6, 8), correlations=(0.55,), units=(2,)).filter(
-    lambda X: 0.4 < np.corrcoef(X.T)[0, 1] < 0.7
-)
+# The first two columns are correlated, and the third is unrelated to them and to y.
+PAIR_X = np.array([[0.0, 2, 0], [1, 0, 1], [2, 3, 1], [3, 3, 1], [4, 2, 0]])
+PAIR_Y = np.array([7.0, 3, 15, 18, 17])
 # Updating all the weights at once, from the last sweep's residuals, overshoots here for ever.
 GROUP_X = np.array([[0.0, 0, 0], [3, 3, 3], [2, 1, 1], [1, 2, 1], [1, 1, 2]])
 GROUP_Y = np.array([1.0, 19, 8, 9, 10])
 SLOW_X = np.array([[-2.0, -2], [-1, -1], [0, 1], [1, 1], [2, 1], [3, 3], [4, 4]])
 SLOW_Y = np.array([-9.0, -5, 3, 4, 5, 13, 17])
+# The lasso keeps the last two columns and one more. The net keeps more columns than there are rows.
+WIDE_X = np.array(
+    [
+        [3.0, -1, -1, 3, 0, -1, 3, -3, -3, 1, -3, -1],
+        [-1, -1, -3, 3, -1, -3, 2, -1, 1, 1, 3, 3],
+        [-1, 0, 2, 0, 2, -3, 3, 3, -1, -3, 3, -3],
+        [0, 2, 1, -3, -2, -1, 3, -3, -3, -2, 0, 0],
+    ]
+)
+WIDE_Y = np.array([-3.0, 15, 6, 24])
 
 
-def fit_edges(ridge: Range | None = None) -> dict[str, st.SearchStrategy[Arguments]]:
+def fit_edges(ridge: Range | None = None) -> dict[str, Inputs]:
     light = (0.05, 0.2)
     return {label: problems(data, ridge=ridge) for label, data in prepared(PAIRS).items()} | {
         "one column": problems(with_response(quick(columns=(1, 1))), ridge=ridge),
-        "more columns than rows": problems(WIDE, (0.2, 0.6), ridge),
         "a penalty that drops every weight": problems(QUICK, (1.1, 2), ridge),
         "a penalty that only just keeps a weight": problems(QUICK, (0.9, 0.95), ridge),
         "a light penalty": problems(with_response(PAIRS), (0.003, 0.02), ridge),
         "a response in tiny units": problems(with_response(PAIRS, scale=1e-3), light, ridge),
-        # A stopping test without abs ends early on one of these two.
-        "correlated columns with positive weights": problems(
-            along_every_column(CORRELATED_PAIRS, 2), light, ridge
-        ),
-        "correlated columns with negative weights": problems(
-            along_every_column(CORRELATED_PAIRS, -2), light, ridge
-        ),
+    }
+
+
+def stopping_edges(*lam2: float) -> dict[str, Arguments]:
+    return {
+        # A stopping test that misses some of the moves ends early on one of these three.
+        "negative weights": (PAIR_X[:, :2], -PAIR_Y, 4.0, *lam2),
+        "negative weights and a dropped one": (PAIR_X, -PAIR_Y, 4.0, *lam2),
+        "positive weights and a dropped one": (PAIR_X, PAIR_Y, 4.0, *lam2),
     }
 
 
@@ -395,20 +473,21 @@ lasso_coordinate_descent = question(
     solution.lasso_coordinate_descent,
     points=4,
     returns=("w", "b"),
-    inputs=problems(SPARSE, (0.05, 0.25)).filter(soon_settled),
+    inputs=problems(with_decoy(), (0.05, 0.25)).filter(takes_some_sweeps),
     small=problems(SMALL).filter(soon_settled),
     edges=fit_edges()
+    | stopping_edges()
     | {
         "no penalty": problems(with_response(PAIRS), shares=(0, 0)),
-        "a group of strongly correlated columns": (GROUP_X, GROUP_Y, 24.0),
         "columns so alike that it takes hundreds of sweeps": (SLOW_X, SLOW_Y, 2.0),
+        "more columns than rows": (WIDE_X, WIDE_Y, 40.0),
     },
     known=[known("R's glmnet on mtcars", (MTCARS.X, MTCARS.y, 100.0), fit_of(MTCARS))],
     valid=settles,
     allowance=descent_allowance,
     properties=FIT_PROPERTIES,
     helpers=[solution.soft_threshold, solution.coordinate_update, solution.lambda_max],
-    draws=20,
+    draws=DESCENT_DRAWS,
     seconds=DESCENT_SECONDS,
 )
 
@@ -420,9 +499,10 @@ elastic_net = question(
     solution.elastic_net,
     points=3,
     returns=("w", "b"),
-    inputs=problems(SPARSE, (0.1, 0.3), RIDGE).filter(soon_settled),
+    inputs=problems(with_decoy(), (0.1, 0.3), (0.01, 0.05)).filter(takes_some_sweeps),
     small=problems(SMALL, ridge=RIDGE),
     edges=fit_edges(RIDGE)
+    | stopping_edges(1.0)
     | {
         "lam1 is zero": problems(with_response(PAIRS), (0, 0), RIDGE),
         "lam2 is zero": problems(with_response(PAIRS), ridge=(0, 0)),
@@ -430,6 +510,7 @@ elastic_net = question(
         "two copies of a column": problems(COPIED_COLUMN, (0.05, 0.2), (0.6, 1)),
         "a group of strongly correlated columns": (GROUP_X, GROUP_Y, 24.0, 0.5),
         "columns so alike that it takes hundreds of sweeps": (SLOW_X, SLOW_Y, 2.0, 0.1),
+        "more columns than rows": (WIDE_X, WIDE_Y, 40.0, 20.0),
     },
     known=[
         known("R's glmnet on mtcars", (MTCARS_NET.X, MTCARS_NET.y, 100.0, 20.0), fit_of(MTCARS_NET))
@@ -443,7 +524,7 @@ elastic_net = question(
         solution.lambda_max,
         solution.lasso_coordinate_descent,
     ],
-    draws=20,
+    draws=DESCENT_DRAWS,
     seconds=DESCENT_SECONDS,
 )
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from reference.least_squares import solution
 from ridgeline.authoring import close, known, question
+from suites._extremes import WIDE_ALLOWANCE
 from suites._inputs import (
     centred,
     generators,
@@ -70,7 +71,7 @@ standardize = question(
     returns=("Z", "mean", "sd"),
     draws=36,
     # Few rows, because each mistake's whole Z is stored for each case.
-    inputs=st.tuples(matrices(columns=(2, 5), spare_rows=(1, 2))),
+    inputs=st.tuples(matrices(columns=(4, 6), spare_rows=(-1, 1))),
     small=st.tuples(small_matrices(spare_rows=(1, 2))),
     edges={
         label: st.tuples(designs)
@@ -153,6 +154,12 @@ def models(draw: st.DrawFn, designs: st.SearchStrategy[np.ndarray]) -> tuple[Any
     return X, rng.normal(0, 2, X.shape[1]), rng.uniform(-9, 9)
 
 
+def has_both_signs(model: tuple[Any, ...]) -> bool:
+    """Of the predictions, so that clipping them or dropping their signs shows."""
+    fitted = solution.predict(*model)
+    return bool(fitted.min() < 0 < fitted.max())
+
+
 def intercept_at_zero(predict: Answer, X: np.ndarray, w: np.ndarray, b: float) -> bool:
     """With every weight zero, every prediction is b."""
     return close(predict(X, 0 * w, b), b)
@@ -167,7 +174,7 @@ predict = question(
     solution.predict,
     points=1,
     draws=36,
-    inputs=models(matrices(columns=(2, 5), spare_rows=(1, 6))),
+    inputs=models(matrices(columns=(4, 6), spare_rows=(1, 5))).filter(has_both_signs),
     small=models(small_matrices(spare_rows=(1, 2))),
     edges={
         "one column": models(matrices(columns=(1, 1))),
@@ -187,7 +194,7 @@ predict = question(
 
 
 @st.composite
-def predictions(draw: st.DrawFn, noise: tuple[float, ...] = (0.2, 0.6, 1.0)) -> tuple[Any, ...]:
+def predictions(draw: st.DrawFn, noise: tuple[float, ...] = (0.2, 0.3, 0.5)) -> tuple[Any, ...]:
     n, size, rng = draw(st.integers(4, 20)), draw(st.sampled_from(noise)), draw(generators)
     y = rng.normal(rng.uniform(-8, 8), 3, n)
     return y.round(3), (y + 3 * size * rng.normal(rng.normal(), 1, n)).round(3)
@@ -208,6 +215,11 @@ def score_ignores_units(r_squared: Answer, y: np.ndarray, y_hat: np.ndarray) -> 
     return close(r_squared(3 * y + 10, 3 * y_hat + 10), r_squared(y, y_hat), scale=1)
 
 
+def score_allowance(score: float, y: np.ndarray, _: np.ndarray) -> float:
+    """Wide where y is so small that a guard on its squares shows."""
+    return (RELATIVE if varies(y, least=0.15) else WIDE_ALLOWANCE) * max(1, abs(score))
+
+
 r_squared = question(
     solution.r_squared,
     points=2,
@@ -216,8 +228,8 @@ r_squared = question(
     edges={
         "predictions worse than the mean": predictions(noise=(3.0,)),
         "nearly perfect predictions": predictions(noise=(0.02,)),
-        "a y in small units": predictions().map(
-            lambda pair: tuple(0.15 * each / pair[0].std() for each in pair)
+        "a y in tiny units": predictions(noise=(1.0,)).map(
+            lambda pair: tuple(0.005 * each / pair[0].std() for each in pair)
         ),
         "a centred y": predictions().map(lambda pair: (centred(pair[0]), pair[1] - pair[0].mean())),
     },
@@ -229,8 +241,8 @@ r_squared = question(
         )
         for name, fit in FITS.items()
     ],
-    valid=lambda y, _: varies(y, least=0.15),
-    allowance=lambda score, *_: RELATIVE * max(1, abs(score)),
+    valid=lambda y, _: varies(y, least=0.004),
+    allowance=score_allowance,
     properties=[perfect_scores_one, mean_scores_zero, score_ignores_units],
 )
 

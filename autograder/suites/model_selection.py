@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from reference.model_selection import solution
 from ridgeline.authoring import close, known, question
+from suites._extremes import MPG, TINY_COLUMN, or_extreme, relative
 from suites._inputs import Range, generators, matrices, small_matrices, standardized, with_response
 from suites._known import from_r
 from suites._numerics import RELATIVE, varies, well_conditioned
@@ -19,7 +20,7 @@ Answer = Callable[..., Any]
 def points(
     draw: st.DrawFn,
     count: Range = (3, 8),
-    degrees: Range = (2, 6),
+    degrees: Range = (3, 7),
     span: tuple[float, float] = (-2, 3),
 ) -> tuple[np.ndarray, int]:
     n, degree = draw(st.integers(*count)), draw(st.integers(*degrees))
@@ -259,6 +260,7 @@ ridge_cv = question(
         "standardized columns": validations(UNEVEN.map(standardized)),
         "repeated rows": validations(rows_by_columns(7, 2).map(lambda X: np.vstack([X, X[:4]]))),
         "more columns than rows": validations(rows_by_columns(7, 9)),
+        "a column in tiny units": (TINY_COLUMN, MPG, np.array([10.0, 30.0]), 3),
         "mtcars": (CARS.X, CARS.y, np.array([10, 0.1, 100, 1]), 5),
     },
     known=[
@@ -268,8 +270,8 @@ ridge_cv = question(
             CREDIT.values["mse"][-1:],
         )
     ],
-    valid=every_fit_is_stable,
-    allowance=lambda errors, _, y, *__: RELATIVE * np.maximum(errors, 0.1 * y.var()),
+    valid=or_extreme(every_fit_is_stable),
+    allowance=lambda errors, X, y, *_: relative(X, RELATIVE) * np.maximum(errors, 0.1 * y.var()),
     properties=[ignores_units, follows_y, penalties_stand_alone, huge_penalty],
     helpers=[solution.kfold_indices],
 )
@@ -293,7 +295,8 @@ def ladders(draw: st.DrawFn, folds: Range = (3, 8)) -> tuple[np.ndarray]:
     count, rng = draw(st.integers(*folds)), draw(generators)
     too_high = [*np.exp(rng.uniform(0.05, 1.5, rng.integers(2, 6))), rng.uniform(1.005, 1.025)]
     within = [rng.uniform(0.955, 0.985), *rng.uniform(0.1, 0.95, rng.integers(1, 5))]
-    beyond_best = sorted(rng.uniform(0.1, 1.6, rng.integers(1, 4)))
+    # The highest mean within the limit is not the simplest model's.
+    beyond_best = sorted([rng.uniform(0.988, 0.995), *rng.uniform(0.1, 1.6, rng.integers(0, 3))])
     heights = [*sorted(too_high + within, reverse=True), 0, *beyond_best]
     return (errors_at(heights, count, rng),)
 
@@ -317,11 +320,16 @@ def small_ladders(draw: st.DrawFn) -> tuple[np.ndarray]:
 
 @st.composite
 def steady_best(draw: st.DrawFn) -> tuple[np.ndarray]:
-    """The limit is the lowest mean itself: the one tie that rounding cannot break."""
+    """The limit is the lowest mean itself: a tie that rounding cannot break."""
     rng = draw(generators)
     errors = rng.integers(4, 10, size=(5, 4)).astype(float)
     errors[rng.integers(1, 4)] = rng.integers(1, 4)
     return (errors,)
+
+
+# The best mean is 20 and its standard error 1, so the second model is exactly at the limit. With
+# whole numbers in four folds, every step of the arithmetic is exact.
+AT_THE_LIMIT = np.array([[26.0, 26, 24, 24], [22, 20, 21, 21], [19, 19, 19, 23], [23, 21, 22, 22]])
 
 
 def has_one_answer(fold_errors: np.ndarray) -> bool:
@@ -366,8 +374,9 @@ one_standard_error_rule = question(
         "ten folds": ladders(folds=(10, 10)),
         "one model": curves(0),
         "a best model with the same error in every fold": steady_best(),
+        "a simpler model exactly at the limit": (AT_THE_LIMIT,),
     },
-    valid=has_one_answer,
+    valid=lambda errors: has_one_answer(errors) or np.array_equal(errors, AT_THE_LIMIT),
     allowance=lambda *_: 1e-6,
     properties=[never_past_the_best, choice_ignores_units, bad_model_in_front],
 )

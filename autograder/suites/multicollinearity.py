@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from reference.multicollinearity import solution
 from ridgeline.authoring import close, known, question
+from suites._extremes import NEAR_COPY, TINY_COLUMN, or_extreme, relative
 from suites._inputs import centred, generators, matrices
 from suites._known import from_r
-from suites._numerics import RELATIVE, well_conditioned
+from suites._numerics import RELATIVE, eig_order, varies, well_conditioned
 from suites._standardizing import designs, guard_effects, in_other_units, near_sums, round_matrices
 
 Answer = Callable[..., Any]
@@ -46,7 +47,10 @@ DESIGNS = designs(columns=(3, 4)) | {
     "one more row than columns": matrices(columns=(3, 4), spare_rows=(1, 1)),
     "many columns": matrices(columns=(11, 12), spare_rows=(4, 8)),
 }
-EDGES = {label: st.tuples(strategy) for label, strategy in DESIGNS.items()}
+EXTREMES = {"a column in tiny units": TINY_COLUMN, "one quantity in two units": NEAR_COPY}
+EDGES = {label: st.tuples(strategy) for label, strategy in DESIGNS.items()} | {
+    label: (X,) for label, X in EXTREMES.items()
+}
 
 
 def relative_allowance(X: np.ndarray) -> float:
@@ -68,7 +72,7 @@ def decomposable(X: np.ndarray, *_: float) -> bool:
 
 
 def inverse_allowance(expected: Any, X: np.ndarray, *_: float) -> Any:
-    return relative_allowance(X) * expected
+    return relative(X, relative_allowance(X)) * expected
 
 
 def ignores_units(measure: Answer, X: np.ndarray, *rest: float) -> bool:
@@ -105,8 +109,9 @@ correlation_matrix = question(
     small=st.tuples(round_matrices()),
     edges=EDGES,
     known=[known(f"R's cor on {name}", (r.X,), r.values["cor"]) for name, r in GRAMS.items()],
-    valid=invertible,
-    allowance=lambda *_: RELATIVE,
+    valid=or_extreme(invertible),
+    # Nothing is inverted here, so a near copy needs no more room than usual.
+    allowance=lambda _, X: RELATIVE if varies(X) else relative(X, RELATIVE),
     properties=[ones_on_the_diagonal, symmetric_and_bounded, ignores_units, negating_flips_signs],
 )
 
@@ -140,7 +145,7 @@ vif = question(
         known(f"R's vif on {name}", (r.X,), r.values["vif"])
         for name, r in (MEASURES | {"the Credit data": CREDIT}).items()
     ],
-    valid=decomposable,
+    valid=or_extreme(decomposable),
     allowance=inverse_allowance,
     properties=[
         at_least_one,
@@ -166,16 +171,21 @@ def dropping_never_worsens(condition_number: Answer, X: np.ndarray) -> bool | No
     return close(fewer, min(fewer, condition_number(X)))
 
 
+def smallest_is_not_last(X: np.ndarray) -> bool:
+    """Among the eigenvalues from `eig`, so that taking them for sorted shows."""
+    return bool(eig_order(np.corrcoef(X.T))[-1] != X.shape[1] - 1)
+
+
 condition_number = question(
     solution.condition_number,
     points=2,
-    inputs=st.tuples(matrices(columns=(4, 6), spare_rows=(3, 8))),
+    inputs=st.tuples(matrices(columns=(4, 6), spare_rows=(3, 8)).filter(smallest_is_not_last)),
     small=st.tuples(round_matrices(columns=(2, 2))),
     edges=EDGES | {"uncorrelated columns": st.tuples(uncorrelated(3))},
     known=[
         known(f"R on {name}", (r.X,), r.values["cond_standardized"]) for name, r in MEASURES.items()
     ],
-    valid=invertible,
+    valid=or_extreme(invertible),
     allowance=inverse_allowance,
     properties=[at_least_one, ignores_units, ignores_repeated_rows, dropping_never_worsens],
     helpers=[solution.correlation_matrix],
@@ -213,12 +223,13 @@ coefficient_variances = question(
     inputs=with_noise(TYPICAL),
     small=with_noise(round_matrices()),
     edges={label: with_noise(strategy) for label, strategy in DESIGNS.items()}
+    | {label: (X, 2.5) for label, X in EXTREMES.items()}
     | {"a noise variance of 1": st.tuples(TYPICAL, st.just(1.0))},
     known=[
         known(f"R's inverse of ZᵀZ on {name}", (r.X, 1.0), np.diag(r.values["inverse_gram"]))
         for name, r in GRAMS.items()
     ],
-    valid=decomposable,
+    valid=or_extreme(decomposable),
     allowance=inverse_allowance,
     properties=[
         no_better_than_uncorrelated,

@@ -23,9 +23,10 @@ from suites._components import (
     most_components,
     with_k,
 )
+from suites._extremes import TINY_COLUMN, is_extreme, or_extreme, relative
 from suites._inputs import generators, matrices, standardized, with_response
 from suites._known import from_r
-from suites._numerics import RELATIVE, fit_allowance, varies
+from suites._numerics import RELATIVE, eig_is_unsorted, eig_order, fit_allowance, varies
 from suites._standardizing import guard_effects, in_other_units, near_sums, round_matrices
 
 # Ties leave the directions open, and near ties are slow to part by power iteration.
@@ -57,7 +58,14 @@ def clear_components(
 
 def widening(X: np.ndarray) -> float:
     """A direction moves by a guard's effect over the gap to its neighbour."""
+    if is_extreme(X):
+        return 1  # its allowance is wide already
     return 1 + float(guard_effects(X).max()) / (1 - MOST_RATIO) / RELATIVE
+
+
+def needs_sorting(X: np.ndarray, k: int) -> bool:
+    """The first k components from `eig` are not the largest k."""
+    return bool(eig_order(np.corrcoef(X.T))[:k].max() >= k)
 
 
 @st.composite
@@ -68,8 +76,7 @@ def with_some_k(draw: st.DrawFn, data: Inputs) -> tuple[Any, ...]:
     ks = range(2, min(clear_components(X) + 1, X.shape[1]))
     if not ks:
         return *arguments, min(2, X.shape[1] - 1)
-    order = np.argsort(-np.linalg.eigvals(np.corrcoef(X.T)).real)
-    return *arguments, rng.choice([k for k in ks if order[:k].max() >= k] or ks)
+    return *arguments, rng.choice([k for k in ks if needs_sorting(X, k)] or ks)
 
 
 def components_from_r(k: int) -> Known:
@@ -115,12 +122,17 @@ def components_ignore_units(pca: Answer, X: np.ndarray, k: int) -> bool:
     return close(abs(other_directions), abs(directions)) and close(other_variances, variances)
 
 
+def components_allowance(parts: Any, X: np.ndarray, k: int) -> tuple[float, float]:
+    share = relative(X, RELATIVE)
+    return share * widening(X), share * parts[1][0]
+
+
 pca = question(
     solution.pca,
     points=3,
     returns=("directions", "variances"),
     either_sign=("directions",),
-    inputs=with_some_k(st.tuples(TYPICAL)),
+    inputs=with_some_k(st.tuples(TYPICAL)).filter(lambda drawn: needs_sorting(*drawn)),
     small=with_k(st.tuples(round_matrices())),
     edges={label: with_some_k(st.tuples(X)) for label, X in (DESIGNS | SHAPES).items()}
     | {
@@ -129,11 +141,12 @@ pca = question(
         "many columns": with_some_k(st.tuples(MANY_COLUMNS)),
         "six components": with_k(st.tuples(SEVEN_COLUMNS), 6),
         "a component with very little variance": with_k(st.tuples(WEAK_COMPONENT)),
+        "a column in tiny units": (TINY_COLUMN, 2),
         "part of the gasoline spectra": (SPECTRA[0], 2),
     },
     known=[components_from_r(1), components_from_r(3)],
-    valid=lambda X, k: 1 <= k <= clear_components(X),
-    allowance=lambda parts, X, _: (RELATIVE * widening(X), RELATIVE * parts[1][0]),
+    valid=or_extreme(lambda X, k: 1 <= k <= clear_components(X)),
+    allowance=components_allowance,
     properties=[
         directions_orthonormal,
         largest_first,
@@ -174,20 +187,21 @@ def has_all_components(X: np.ndarray) -> bool:
 explained_variance = question(
     solution.explained_variance,
     points=2,
-    inputs=st.tuples(matrices(columns=(4, 7), spare_rows=(2, 8))),
+    inputs=st.tuples(matrices((4, 7), (2, 8)).filter(lambda X: eig_is_unsorted(np.corrcoef(X.T)))),
     small=st.tuples(round_matrices()),
     edges={label: st.tuples(X) for label, X in DESIGNS.items()}
     | {
         "two columns": st.tuples(matrices(columns=(2, 2))),
         "many columns": st.tuples(matrices(columns=(11, 12), spare_rows=(2, 4))),
         "strongly correlated columns": st.tuples(matrices(correlations=(0.99,))),
+        "a column in tiny units": (TINY_COLUMN,),
     },
     known=[
         known(f"R on {name}", (r.X,), np.cumsum(r.values["cor_eigenvalues"]) / r.X.shape[1])
         for name, r in EIGENVALUES.items()
     ],
-    valid=has_all_components,
-    allowance=lambda *_: RELATIVE,
+    valid=or_extreme(has_all_components),
+    allowance=lambda _, X: relative(X, RELATIVE),
     properties=[ends_at_one, gains_shrink, shares_ignore_units],
     helpers=[solution.pca],
 )
@@ -203,11 +217,21 @@ def pcr_allowance(fit: Any, X: np.ndarray, y: np.ndarray, k: int) -> tuple[Any, 
     return tuple(2 * widening(X) * part for part in fit_allowance(fit, X, y))
 
 
+def tells_choices_apart(drawn: tuple[Any, ...]) -> bool:
+    """The largest k components are neither the first from `eig`, nor those that fit y best."""
+    X, y, k = drawn
+    scores = np.linalg.svd(standardized(X), full_matrices=False)[0]
+    fits = np.abs(y @ scores)
+    return needs_sorting(X, k) and bool(fits[:k].min() < fits[k:].max())
+
+
 pcr = question(
     solution.pcr,
     points=4,
     returns=("w", "b"),
-    inputs=with_some_k(with_response(matrices(columns=(6, 7), spare_rows=(2, 6)))),
+    inputs=with_some_k(with_response(matrices(columns=(6, 7), spare_rows=(2, 6)))).filter(
+        tells_choices_apart
+    ),
     small=with_some_k(with_response(round_matrices())),
     edges=fit_edges(with_some_k)
     | {
@@ -219,7 +243,7 @@ pcr = question(
         *fits_from_r("pcr", "mtcars", "mtcars", (1, 2, 3, 4)),
         *fits_from_r("pcr", "credit", "the Credit data", (2,)),
     ],
-    valid=lambda X, y, k: 1 <= k <= clear_components(X) and varies(y),
+    valid=or_extreme(lambda X, y, k: 1 <= k <= clear_components(X) and varies(y)),
     allowance=pcr_allowance,
     properties=[*FIT_PROPERTIES, components_ignore_y],
     helpers=[solution.pca],

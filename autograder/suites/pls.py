@@ -19,6 +19,7 @@ from suites._components import (
     residuals,
     with_k,
 )
+from suites._extremes import WIDE_ALLOWANCE, or_extreme
 from suites._inputs import (
     centred,
     generators,
@@ -31,7 +32,8 @@ from suites._known import from_r
 from suites._numerics import RELATIVE, fit_allowance, varies
 from suites._standardizing import GUARD, round_matrices
 
-# Floors that keep a guard on a norm or a denominator harmless.
+# Floors that keep a guard on a norm or a denominator harmless. `pls_direction` and `deflate` are
+# also tried below them, with a wide allowance.
 LEAST_COVARIANCE = 0.02  # at any step of a fit
 LEAST_LENGTH = 0.2  # of the covariances, where the direction itself is graded
 LEAST_SQUARES = 0.1  # of a score
@@ -68,10 +70,9 @@ def centred_data(strategy: st.SearchStrategy[np.ndarray]) -> Inputs:
 
 
 def in_small_units(data: tuple[np.ndarray, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    """X and y, scaled alike so that Xᵀy is shorter than a unit vector."""
+    """X and y, with y scaled so that Xᵀy is short enough for a floor on its length to show."""
     X, y = map(standardized, data)
-    scale = np.sqrt(0.7 / (np.linalg.norm(X.T @ y) + GUARD))
-    return scale * X, scale * y
+    return X, 0.005 * y / (np.linalg.norm(X.T @ y) + GUARD)
 
 
 def split_off_y(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -116,7 +117,7 @@ pls_direction = question(
         "one column": centred_data(ONE_COLUMN),
         "standardized columns": centred_data(DESIGNS["standardized columns"]),
         "columns in very different units": centred_data(DESIGNS["columns in very different units"]),
-        "X and y in small units": with_response(matrices((2, 2), (2, 2))).map(in_small_units),
+        "a y in tiny units": with_response(matrices((2, 2), (2, 2))).map(in_small_units),
         "a y that falls as every column rises": centred_data(TYPICAL).map(
             lambda data: (-data[0] * np.sign(data[1] @ data[0]), data[1])
         ),
@@ -125,8 +126,8 @@ pls_direction = question(
         ),
     },
     known=[direction_from_r("mtcars")],
-    valid=lambda X, y: varies(X) and varies(y) and covariance(X, y) >= LEAST_LENGTH,
-    allowance=lambda *_: RELATIVE,
+    valid=lambda X, y: varies(X) and covariance(X, y) >= 0.001,
+    allowance=lambda _, X, y: RELATIVE if covariance(X, y) >= LEAST_LENGTH else WIDE_ALLOWANCE,
     properties=[unit_length, no_better_neighbour, follows_the_sign_of_y],
 )
 
@@ -162,12 +163,14 @@ deflate = question(
             lambda data: (data[0], data[1] / np.linalg.norm(data[1]))
         ),
         "a short z": with_response(TYPICAL).map(
-            lambda data: (data[0], 0.4 * data[1] / np.linalg.norm(data[1]))
+            lambda data: (data[0], 0.05 * data[1] / np.linalg.norm(data[1]))
         ),
         "a z that is a column of X": TYPICAL.map(lambda X: (X, X[:, 0])),
     },
-    valid=lambda X, z: varies(X) and varies(z, least=0.01) and z @ z >= LEAST_SQUARES,
-    allowance=lambda _, X, z: RELATIVE * np.linalg.norm(X, axis=0),
+    valid=lambda X, z: varies(X) and varies(z, least=0.001),
+    allowance=lambda _, X, z: (
+        (RELATIVE if z @ z >= LEAST_SQUARES else WIDE_ALLOWANCE) * np.linalg.norm(X, axis=0)
+    ),
     properties=[orthogonal_to_z, removes_multiples_of_z, ignores_length_of_z],
 )
 
@@ -220,7 +223,7 @@ pls = question(
         *fits_from_r("pls", "mtcars", "mtcars", (1, 2, 3)),
         *fits_from_r("pls", "credit", "the Credit data", (3,)),
     ],
-    valid=lambda X, y, k: 1 <= k <= clear_components(X, y),
+    valid=or_extreme(lambda X, y, k: 1 <= k <= clear_components(X, y)),
     allowance=fit_allowance,
     properties=[*FIT_PROPERTIES, scales_with_y],
     helpers=[solution.pls_direction, solution.deflate],

@@ -10,7 +10,7 @@ from reference.ridge import solution
 from ridgeline.authoring import close, known, question
 from suites._inputs import centred, generators, matrices, small_matrices, with_response
 from suites._known import from_r
-from suites._numerics import RELATIVE, fit_allowance, varies, well_conditioned
+from suites._numerics import RELATIVE, eig_is_unsorted, fit_allowance, varies, well_conditioned
 from suites._penalized import (
     Data,
     fit_of,
@@ -173,10 +173,12 @@ def factors_from_r(key: str, lam: float) -> tuple[Arguments, np.ndarray]:
     return (MTCARS[1].X, lam), eigenvalues / (eigenvalues + lam)
 
 
+UNSORTED = matrices((5, 8), (2, 8)).filter(lambda X: eig_is_unsorted(np.cov(X.T)))
+
 shrinkage_factors = question(
     solution.shrinkage_factors,
     points=2,
-    inputs=without_response(penalized(with_response(matrices(columns=(5, 8), spare_rows=(2, 8))))),
+    inputs=without_response(penalized(with_response(UNSORTED))),
     small=without_response(penalized(with_response(small_matrices((2, 2), spare_rows=(1, 2))))),
     edges={
         label: without_response(problems)

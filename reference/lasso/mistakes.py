@@ -377,22 +377,22 @@ def one_sweep_only(X: Array, y: Array, lam: float) -> Fit:
     return _descend(X, y, _rule(lam), most=1)
 
 
-@mistake(_LASSO, _FALLING)
+@mistake(_LASSO, _FALLING, minor=True)
 def stopping_test_without_abs(X: Array, y: Array, lam: float) -> Fit:
     return _descend(X, y, _rule(lam), lambda moves: max(moves) <= _TOL)
 
 
-@mistake(_LASSO, _RISING)
+@mistake(_LASSO, _RISING, minor=True)
 def stopping_test_misses_rises(X: Array, y: Array, lam: float) -> Fit:
     return _descend(X, y, _rule(lam), lambda moves: min(moves) >= -_TOL)
 
 
-@mistake(_LASSO, _ABS_LAST)
+@mistake(_LASSO, _ABS_LAST, minor=True)
 def stopping_test_abs_after_max(X: Array, y: Array, lam: float) -> Fit:
     return _descend(X, y, _rule(lam), lambda moves: abs(max(moves)) <= _TOL)
 
 
-@mistake(_LASSO, _LAST_STILL)
+@mistake(_LASSO, _LAST_STILL, minor=True)
 def stops_on_last_weight(X: Array, y: Array, lam: float) -> Fit:
     return _descend(X, y, _rule(lam), lambda moves: abs(moves[-1]) <= _TOL)
 
@@ -514,12 +514,14 @@ def pulls_divided(X: Array, y: Array) -> float:
     return np.abs(_pulls(X, y) / np.sum(_centred(X) ** 2, axis=0)).max()
 
 
-@mistake(_MAX, "You never look at the first column. Where does your loop or slice start?")
+@mistake(
+    _MAX, "You never look at the first column. Where does your loop or slice start?", minor=True
+)
 def first_column_skipped(X: Array, y: Array) -> float:
     return np.abs(_pulls(X, y)[1:]).max(initial=0)
 
 
-@mistake(_MAX, "You never look at the last column. Where does your loop or slice end?")
+@mistake(_MAX, "You never look at the last column. Where does your loop or slice end?", minor=True)
 def last_column_skipped(X: Array, y: Array) -> float:
     return first_column_skipped(X[:, ::-1], y)
 
@@ -655,22 +657,22 @@ def net_one_sweep_only(X: Array, y: Array, lam1: float, lam2: float) -> Fit:
     return _descend(X, y, _rule(lam1, lam2), most=1)
 
 
-@mistake(_NET, _FALLING)
+@mistake(_NET, _FALLING, minor=True)
 def net_stopping_test_without_abs(X: Array, y: Array, lam1: float, lam2: float) -> Fit:
     return _descend(X, y, _rule(lam1, lam2), lambda moves: max(moves) <= _TOL)
 
 
-@mistake(_NET, _RISING)
+@mistake(_NET, _RISING, minor=True)
 def net_stopping_test_misses_rises(X: Array, y: Array, lam1: float, lam2: float) -> Fit:
     return _descend(X, y, _rule(lam1, lam2), lambda moves: min(moves) >= -_TOL)
 
 
-@mistake(_NET, _ABS_LAST)
+@mistake(_NET, _ABS_LAST, minor=True)
 def net_stopping_test_abs_after_max(X: Array, y: Array, lam1: float, lam2: float) -> Fit:
     return _descend(X, y, _rule(lam1, lam2), lambda moves: abs(max(moves)) <= _TOL)
 
 
-@mistake(_NET, _LAST_STILL)
+@mistake(_NET, _LAST_STILL, minor=True)
 def net_stops_on_last_weight(X: Array, y: Array, lam1: float, lam2: float) -> Fit:
     return _descend(X, y, _rule(lam1, lam2), lambda moves: abs(moves[-1]) <= _TOL)
 

@@ -433,7 +433,9 @@ def explained_for_total(y: Array, y_hat: Array) -> float:
     return 1 - _rss(y, y_hat) / _squares(y_hat - y.mean())
 
 
-@mistake(solution.r_squared, "You stop at 0. What should doing worse than the mean score?")
+@mistake(
+    solution.r_squared, "You stop at 0. What should doing worse than the mean score?", minor=True
+)
 def clipped_at_zero(y: Array, y_hat: Array) -> float:
     return max(0.0, solution.r_squared(y, y_hat))
 

@@ -580,7 +580,9 @@ def nearest_to_limit(fold_errors: Array) -> int:
     return int(np.abs(fold_errors.mean(axis=1) - best.mean() - _standard_error(best)).argmin())
 
 
-@mistake(_rule, "You stop at a bump above the limit. Can a still simpler model be within it?")
+@mistake(
+    _rule, "You stop at a bump above the limit. Can a still simpler model be within it?", minor=True
+)
 def stops_at_a_bump(fold_errors: Array) -> int:
     model, good = lowest_mean(fold_errors), _good_enough(fold_errors)
     while model - 1 in good:
@@ -588,10 +590,23 @@ def stops_at_a_bump(fold_errors: Array) -> int:
     return model
 
 
-@mistake(_rule, "A mean exactly at the limit is turned away. What does 'at most' allow?")
+@mistake(
+    _rule, "A mean exactly at the limit is turned away. What does 'at most' allow?", minor=True
+)
 def limit_itself_excluded(fold_errors: Array) -> int:
     best = _best(fold_errors)
     return int(np.argmax(fold_errors.mean(axis=1) < best.mean() + _standard_error(best)))
+
+
+@mistake(
+    _rule,
+    "You pass over a simpler model exactly at the limit. What does 'at most' allow?",
+    minor=True,
+)
+def limit_excluded_but_for_the_best(fold_errors: Array) -> int:
+    best = _best(fold_errors)
+    below = np.flatnonzero(fold_errors.mean(axis=1) < best.mean() + _standard_error(best))
+    return int(below[0]) if len(below) else lowest_mean(fold_errors)
 
 
 @mistake(_rule, "Your margin is a little narrow, as when the sd divides by folds. What should it?")

@@ -271,6 +271,7 @@ def raw_columns_with_ones(X: Array) -> float:
 @mistake(
     condition_number,
     "A column of ones is counted among the columns. Is it part of the standardized X?",
+    minor=True,
 )
 def standardized_with_ones(X: Array) -> float:
     return np.linalg.cond(_with_ones(_standardized(X)))

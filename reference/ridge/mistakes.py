@@ -572,7 +572,9 @@ def starts_from_mean(X: Array, y: Array, alpha: float, lam: float, n_steps: int)
     return _descend(_STEP, X, y, alpha, lam, n_steps, b=y.mean())
 
 
-@mistake(_DESCENT, "You stop once little changes. How many steps does the docstring ask for?")
+@mistake(
+    _DESCENT, "You stop once little changes. How many steps does the docstring ask for?", minor=True
+)
 def stops_early(X: Array, y: Array, alpha: float, lam: float, n_steps: int) -> Fit:
     first = _DESCENT(X, y, alpha, lam, min(n_steps, 1))
     return first if np.abs(np.append(*first)).max() < 1e-8 else _DESCENT(X, y, alpha, lam, n_steps)

@@ -31,5 +31,7 @@ def test_a_wrong_answer_loses_points_and_is_told_why(grade, set_name, answer):
     question = grade([answer["code"]], set_name).questions[answer["function"]]
     assert question.outcome in ("wrong", "crashed"), question.message
     assert question.points < question.max_points
+    if "credit" in answer:
+        assert question.points == answer["credit"] * question.max_points
     if "mistake" in answer:
         assert question.mistake == answer["mistake"], question.hint
