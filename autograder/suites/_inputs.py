@@ -35,6 +35,11 @@ def matrices(
     return X.round(3)
 
 
+# For a question's `inputs`. With fewer columns, an answer written for two or three of them would
+# be right on most draws, the small ones included, and earn part marks.
+SEVERAL_COLUMNS = matrices(columns=(4, 6), spare_rows=(3, 7))
+
+
 @st.composite
 def small_matrices(
     draw: st.DrawFn, columns: Range = (1, 2), spare_rows: Range = (2, 3)

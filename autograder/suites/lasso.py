@@ -9,7 +9,14 @@ from hypothesis import strategies as st
 from reference.lasso import solution
 from ridgeline.authoring import close, known, question
 from suites._extremes import WIDE_ALLOWANCE
-from suites._inputs import centred, generators, matrices, small_matrices, with_response
+from suites._inputs import (
+    SEVERAL_COLUMNS,
+    centred,
+    generators,
+    matrices,
+    small_matrices,
+    with_response,
+)
 from suites._numerics import RELATIVE, fit_allowance, varies
 from suites._penalized import (
     Data,
@@ -194,7 +201,7 @@ def update_allowance(
     return share * abs(solution.coordinate_update(X, y, w, j, 0.0)) if new else 0.0
 
 
-DATA = with_response(matrices())
+DATA = with_response(SEVERAL_COLUMNS)
 UNIT_COLUMNS = with_response(matrices().map(lambda X: X / np.linalg.norm(X, axis=0)))
 SHORT_COLUMNS = matrices((2, 3), (2, 3)).map(lambda X: 0.05 * X / np.linalg.norm(X, axis=0))
 SMALL_PAIRS = with_response(small_matrices(columns=(2, 2), spare_rows=(1, 1)))
@@ -377,11 +384,22 @@ def soon_settled(problem: Arguments) -> bool:
     return bool(np.all(weights_after(15, *problem) == weights_after(16, *problem)))
 
 
-def takes_some_sweeps(problem: Arguments) -> bool:
-    """Ten sweeps are plainly too few, and a weight enters only to be dropped. Yet it is quick."""
+def overshoots(X: np.ndarray, y: np.ndarray, lam1: float, lam2: float = 0.0) -> bool:
+    """Updating all the weights at once, from the last sweep's residuals, never settles."""
+    X, w = centred(X), np.zeros(X.shape[1])
+    squares = np.sum(X**2, axis=0)
+    for _ in range(200):
+        before, pulls = w, (y - X @ w) @ X + squares * w
+        w = (pulls - pulls.clip(-lam1 / 2, lam1 / 2)) / (squares + lam2)
+    return bool(np.abs(w - before).max() > 0.1 * np.abs(w).max())
+
+
+def needs_a_true_descent(problem: Arguments) -> bool:
+    """Ten sweeps are too few, a weight enters only to be dropped, and forty sweeps are enough."""
     first, tenth, late, last = (weights_after(n, *problem) for n in (1, 10, 40, 41))
     unfinished = np.abs(tenth - last).max() > 2e-4 * np.abs(last).max()
-    return bool(unfinished and np.any(first[last == 0]) and np.all(late == last))
+    dropped = np.any(first[last == 0])
+    return bool(unfinished and dropped and np.all(late == last)) and overshoots(*problem)
 
 
 def descent_allowance(
@@ -432,9 +450,6 @@ PAIRS = quick(columns=(2, 2))
 # The first two columns are correlated, and the third is unrelated to them and to y.
 PAIR_X = np.array([[0.0, 2, 0], [1, 0, 1], [2, 3, 1], [3, 3, 1], [4, 2, 0]])
 PAIR_Y = np.array([7.0, 3, 15, 18, 17])
-# Updating all the weights at once, from the last sweep's residuals, overshoots here for ever.
-GROUP_X = np.array([[0.0, 0, 0], [3, 3, 3], [2, 1, 1], [1, 2, 1], [1, 1, 2]])
-GROUP_Y = np.array([1.0, 19, 8, 9, 10])
 SLOW_X = np.array([[-2.0, -2], [-1, -1], [0, 1], [1, 1], [2, 1], [3, 3], [4, 4]])
 SLOW_Y = np.array([-9.0, -5, 3, 4, 5, 13, 17])
 # The lasso keeps the last two columns and one more. The net keeps more columns than there are rows.
@@ -473,7 +488,7 @@ lasso_coordinate_descent = question(
     solution.lasso_coordinate_descent,
     points=4,
     returns=("w", "b"),
-    inputs=problems(with_decoy(), (0.05, 0.25)).filter(takes_some_sweeps),
+    inputs=problems(with_decoy(), (0.05, 0.25)).filter(needs_a_true_descent),
     small=problems(SMALL).filter(soon_settled),
     edges=fit_edges()
     | stopping_edges()
@@ -499,7 +514,7 @@ elastic_net = question(
     solution.elastic_net,
     points=3,
     returns=("w", "b"),
-    inputs=problems(with_decoy(), (0.1, 0.3), (0.01, 0.05)).filter(takes_some_sweeps),
+    inputs=problems(with_decoy(), (0.1, 0.3), (0.01, 0.05)).filter(needs_a_true_descent),
     small=problems(SMALL, ridge=RIDGE),
     edges=fit_edges(RIDGE)
     | stopping_edges(1.0)
@@ -508,7 +523,6 @@ elastic_net = question(
         "lam2 is zero": problems(with_response(PAIRS), ridge=(0, 0)),
         "no penalty": problems(with_response(PAIRS), (0, 0), (0, 0)),
         "two copies of a column": problems(COPIED_COLUMN, (0.05, 0.2), (0.6, 1)),
-        "a group of strongly correlated columns": (GROUP_X, GROUP_Y, 24.0, 0.5),
         "columns so alike that it takes hundreds of sweeps": (SLOW_X, SLOW_Y, 2.0, 0.1),
         "more columns than rows": (WIDE_X, WIDE_Y, 40.0, 20.0),
     },

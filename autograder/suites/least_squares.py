@@ -10,6 +10,7 @@ from reference.least_squares import solution
 from ridgeline.authoring import close, known, question
 from suites._extremes import WIDE_ALLOWANCE
 from suites._inputs import (
+    SEVERAL_COLUMNS,
     centred,
     generators,
     matrices,
@@ -128,7 +129,7 @@ normal_equations = question(
     solution.normal_equations,
     points=3,
     returns=("w", "b"),
-    inputs=with_response(matrices()),
+    inputs=with_response(SEVERAL_COLUMNS),
     small=with_response(small_matrices()),
     edges=REGRESSIONS
     | {
@@ -281,7 +282,7 @@ standard_errors = question(
     points=3,
     returns=("se_w", "se_b"),
     draws=36,
-    inputs=with_response(matrices()),
+    inputs=with_response(SEVERAL_COLUMNS),
     small=with_response(small_matrices()),
     edges=REGRESSIONS | {"one degree of freedom": with_response(matrices(spare_rows=(2, 2)))},
     known=[

@@ -108,7 +108,7 @@ bias_variance = question(
     solution.bias_variance,
     points=2,
     returns=("bias2", "variance"),
-    inputs=ensembles(),
+    inputs=ensembles(count=(4, 7)),
     small=small_matrices(columns=(2, 2), spare_rows=(1, 2)).map(lambda rows: (rows[1:], rows[0])),
     edges={
         "one point": ensembles(count=(1, 1)),
@@ -236,12 +236,14 @@ CREDIT = from_r("cv/pcr/credit/10fold")
 CARS = from_r("ols/mtcars_3")
 # Neither 2 nor 3 divides these numbers of rows, so the folds are uneven.
 UNEVEN = st.one_of([rows_by_columns(n, p) for n in (7, 11, 13, 17) for p in (2, 3, 4) if n > 3 * p])
+# The drawn cases show a fixed two or three columns, a fixed two folds, and sorted penalties.
+LARGER = st.one_of([rows_by_columns(n, p) for n in (11, 13) for p in (4, 5)])
 
 ridge_cv = question(
     solution.ridge_cv,
     points=4,
-    draws=32,
-    inputs=validations(UNEVEN),
+    draws=24,
+    inputs=validations(LARGER, folds=(3, 4)).filter(lambda drawn: any(np.diff(drawn[2]) < 0)),
     small=validations(
         small_matrices(columns=(1, 1), spare_rows=(4, 4)),
         folds=(2,),

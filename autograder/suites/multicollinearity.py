@@ -38,7 +38,7 @@ def uncorrelated(draw: st.DrawFn, count: int) -> np.ndarray:
     return X
 
 
-TYPICAL = matrices(columns=(3, 5), spare_rows=(3, 10))
+TYPICAL = matrices(columns=(4, 5), spare_rows=(3, 7))
 DESIGNS = designs(columns=(3, 4)) | {
     "two columns": matrices(columns=(2, 2)),
     "a column almost uncorrelated with the others": uncorrelated(1).map(lambda X: X.round(3)),
@@ -105,7 +105,7 @@ def negating_flips_signs(correlation_matrix: Answer, X: np.ndarray) -> bool:
 correlation_matrix = question(
     solution.correlation_matrix,
     points=1,
-    inputs=st.tuples(matrices(columns=(2, 4), spare_rows=(3, 10))),
+    inputs=st.tuples(TYPICAL),
     small=st.tuples(round_matrices()),
     edges=EDGES,
     known=[known(f"R's cor on {name}", (r.X,), r.values["cor"]) for name, r in GRAMS.items()],

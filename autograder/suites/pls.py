@@ -21,6 +21,7 @@ from suites._components import (
 )
 from suites._extremes import WIDE_ALLOWANCE, or_extreme
 from suites._inputs import (
+    SEVERAL_COLUMNS,
     centred,
     generators,
     matrices,
@@ -110,7 +111,7 @@ def follows_the_sign_of_y(pls_direction: Answer, X: np.ndarray, y: np.ndarray) -
 pls_direction = question(
     solution.pls_direction,
     points=2,
-    inputs=centred_data(matrices(spare_rows=(2, 8))),
+    inputs=centred_data(SEVERAL_COLUMNS),
     small=round_matrices(columns=(3, 3)).map(centred).map(split_off_y),
     edges={label: centred_data(X) for label, X in SHAPES.items()}
     | {
@@ -152,7 +153,7 @@ def ignores_length_of_z(deflate: Answer, X: np.ndarray, z: np.ndarray) -> bool:
 deflate = question(
     solution.deflate,
     points=2,
-    inputs=with_response(TYPICAL),
+    inputs=with_response(matrices(columns=(4, 5), spare_rows=(1, 3))),
     small=small_matrices(columns=(3, 3), spare_rows=(0, 1)).map(split_off_y),
     edges={label: with_response(X) for label, X in SHAPES.items()}
     | {
@@ -211,7 +212,7 @@ pls = question(
     solution.pls,
     points=4,
     returns=("w", "b"),
-    inputs=with_some_k(with_response(matrices(columns=(3, 6), spare_rows=(2, 8)))),
+    inputs=with_some_k(with_response(matrices(columns=(5, 6), spare_rows=(2, 5)))),
     small=with_some_k(with_response(round_matrices())),
     edges=fit_edges(with_some_k)
     | {

@@ -8,7 +8,14 @@ from hypothesis import strategies as st
 
 from reference.ridge import solution
 from ridgeline.authoring import close, known, question
-from suites._inputs import centred, generators, matrices, small_matrices, with_response
+from suites._inputs import (
+    SEVERAL_COLUMNS,
+    centred,
+    generators,
+    matrices,
+    small_matrices,
+    with_response,
+)
 from suites._known import from_r
 from suites._numerics import RELATIVE, eig_is_unsorted, fit_allowance, varies, well_conditioned
 from suites._penalized import (
@@ -32,7 +39,7 @@ MTCARS = {lam: glmnet(f"ridge/mtcars/lam1=0,lam2={lam}") for lam in (1, 10, 100)
 FITS = {f"R's glmnet on mtcars, with lam = {lam}": fit for lam, fit in MTCARS.items()}
 CREDIT = {"R's glmnet on the Credit data, with lam = 100": glmnet("ridge/credit/lam1=0,lam2=100")}
 
-TYPICAL = with_response(matrices())
+TYPICAL = with_response(SEVERAL_COLUMNS)
 SMALL = with_response(small_matrices(spare_rows=(1, 2)).filter(lambda X: len(X) > 2))
 WIDE = with_response(matrices(columns=(6, 8), spare_rows=(-3, -1)))
 SHAPES = prepared(matrices()) | {
@@ -385,7 +392,7 @@ def reaches_closed_form(
     return is_balanced(Z, y, m, w, b) and close(b, y.mean(), scale=np.abs(y).max())
 
 
-DESCENT_PROBLEMS = penalized(with_response(matrices(columns=(2, 4), units=(0.5, 1, 2, 3))))
+DESCENT_PROBLEMS = penalized(with_response(matrices((4, 5), (2, 6), units=(0.5, 1, 2, 3))))
 
 ridge_gradient_descent = question(
     solution.ridge_gradient_descent,
