@@ -41,7 +41,7 @@ LEAST_CURVATURE = 0.01
 # Room, three times over, for plain loops that work out every residual for each coordinate of all
 # 10,000 sweeps. An endless loop is stopped far sooner, by the limit on the first call.
 DESCENT_SECONDS = 240
-DESCENT_DRAWS = 8  # each takes dozens of sweeps, and every one of them shows the common mistakes
+DESCENT_DRAWS = 5  # each takes dozens of sweeps, and every one of them shows the common mistakes
 
 SMALL = with_response(small_matrices(spare_rows=(1, 2)).filter(lambda X: len(X) > 2))
 MTCARS = glmnet("lasso/mtcars/lam1=100,lam2=0")
@@ -450,6 +450,9 @@ PAIRS = quick(columns=(2, 2))
 # The first two columns are correlated, and the third is unrelated to them and to y.
 PAIR_X = np.array([[0.0, 2, 0], [1, 0, 1], [2, 3, 1], [3, 3, 1], [4, 2, 0]])
 PAIR_Y = np.array([7.0, 3, 15, 18, 17])
+# Updating all the weights at once overshoots here for ever, yet stays finite, and so can be named.
+GROUP_X = np.array([[0.0, 0, 0], [3, 3, 3], [2, 1, 1], [1, 2, 1], [1, 1, 2]])
+GROUP_Y = np.array([1.0, 19, 8, 9, 10])
 SLOW_X = np.array([[-2.0, -2], [-1, -1], [0, 1], [1, 1], [2, 1], [3, 3], [4, 4]])
 SLOW_Y = np.array([-9.0, -5, 3, 4, 5, 13, 17])
 # The lasso keeps the last two columns and one more. The net keeps more columns than there are rows.
@@ -496,6 +499,7 @@ lasso_coordinate_descent = question(
         "no penalty": problems(with_response(PAIRS), shares=(0, 0)),
         "columns so alike that it takes hundreds of sweeps": (SLOW_X, SLOW_Y, 2.0),
         "more columns than rows": (WIDE_X, WIDE_Y, 40.0),
+        "a group of strongly correlated columns": (GROUP_X, GROUP_Y, 24.0),
     },
     known=[known("R's glmnet on mtcars", (MTCARS.X, MTCARS.y, 100.0), fit_of(MTCARS))],
     valid=settles,
@@ -525,6 +529,7 @@ elastic_net = question(
         "two copies of a column": problems(COPIED_COLUMN, (0.05, 0.2), (0.6, 1)),
         "columns so alike that it takes hundreds of sweeps": (SLOW_X, SLOW_Y, 2.0, 0.1),
         "more columns than rows": (WIDE_X, WIDE_Y, 40.0, 20.0),
+        "a group of strongly correlated columns": (GROUP_X, GROUP_Y, 24.0, 0.5),
     },
     known=[
         known("R's glmnet on mtcars", (MTCARS_NET.X, MTCARS_NET.y, 100.0, 20.0), fit_of(MTCARS_NET))

@@ -388,6 +388,7 @@ def reaches_closed_form(
     m = len(X)
     Z = X - X.mean(axis=0)
     Z *= np.sqrt(m) / np.linalg.norm(Z)  # at this scale, 20 steps of 0.6 are enough for lam = m
+    y = 1000 * y  # large, so that stopping once the steps are small makes no difference here
     w, b = descent(Z, y, 0.6, float(m), 20)
     return is_balanced(Z, y, m, w, b) and close(b, y.mean(), scale=np.abs(y).max())
 
