@@ -3,6 +3,7 @@
 import ast
 import errno
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -28,10 +29,13 @@ def exam_of(set_name):
 
 
 def copy_course(folder, only=None):
-    """A new course that takes the checkout's seed and cases, to save drawing them."""
+    """A new course with the checkout's seed and cases, and the lessons that other tests ran."""
     course = create_course(folder, only)
     shutil.copyfile(Course(CHECKOUT).seed_file, course.seed_file)
     shutil.copytree(CHECKOUT / "autograder" / "cases", folder / "autograder" / "cases")
+    runs = Path(os.environ["RIDGELINE_TEST_SHARED"], "runs")
+    runs.mkdir(exist_ok=True)
+    course.runs.symlink_to(runs)
     return course
 
 

@@ -1,6 +1,7 @@
 """`ridgeline release`."""
 
 import os
+import re
 import zipfile
 import zlib
 from functools import partial
@@ -148,4 +149,5 @@ def test_the_staff_copy_is_run_and_is_no_release(own_set, exam):
     page = (staff / f"{SET}-solutions.html").read_text(encoding="utf-8")
     question = exam.written["why_disp_fades"]
     assert question.model_answer[:40] in page and next(iter(question.rubric)) in page
+    assert "<math" in page and not re.search(r'<script|<link|src="(?!data:)', page)
     assert "data:image/png" in page and not releases(own_set)

@@ -1,4 +1,4 @@
-"""Each set's zip, on a machine without Ridgeline, in a real kernel."""
+"""Each set's run in a real kernel, and its zip on a machine without Ridgeline."""
 
 import csv
 import shutil
@@ -6,17 +6,10 @@ import shutil
 import nbformat
 import pytest
 
-from ridgeline.course.paths import Course
+from ridgeline.release.bundle import bundle_files
+from ridgeline.release.lesson_run import figures, run_lesson
 from ridgeline.release.notebook import build_notebook
-from support import CHECKOUT, SETS, copy_course, exam_of, ridgeline
-
-
-@pytest.fixture(scope="module")
-def released(tmp_path_factory):
-    course = copy_course(tmp_path_factory.mktemp("all") / "course")
-    done = ridgeline("release", "--all", "--out", "out", cwd=course.root)
-    assert done.returncode == 0, done.stderr
-    return course.root
+from support import SETS, exam_of, ridgeline, run_here
 
 
 def outputs(notebook, role):
@@ -29,15 +22,19 @@ def printed(notebook, stream):
 
 
 @pytest.mark.parametrize("name", SETS)
-def test_a_lesson_runs_blank_and_solved_and_gets_every_mark(name, released, laptop, tmp_path):
-    shutil.unpack_archive(released / "out" / f"{name}.zip", tmp_path)
-    folder, exam = tmp_path / name, exam_of(name)
+def test_a_lesson_runs_blank_and_solved_and_gets_every_mark(name, course, laptop, tmp_path):
+    run_here(course.root, "release", name, "--out", tmp_path / "out")
+    shutil.unpack_archive(tmp_path / "out" / f"{name}.zip", tmp_path)
+    folder, exam, problem_set = tmp_path / name, exam_of(name), course.problem_set(name)
     saved = folder / f"{name}.ipynb"
 
-    blank = nbformat.read(saved, 4)
+    blank, solved = nbformat.read(saved, 4), build_notebook(problem_set, exam, solved=True)
     nbformat.validate(blank)
-    solved = build_notebook(Course(CHECKOUT).problem_set(name), exam, solved=True)
-    laptop.run_all(folder, blank, solved)
+    run = run_lesson(problem_set, exam, bundle_files(problem_set, exam))  # the release's own
+    for notebook, shown in (blank, run.blank), (solved, run.solved):
+        for cell in notebook.cells:
+            if cell.cell_type == "code":
+                cell.outputs = nbformat.from_dict(shown[cell.id])
 
     verdicts = [output.data["text/plain"] for output in outputs(blank, "check")]
     assert len(verdicts) == len(exam.automatic_points)
@@ -52,11 +49,14 @@ def test_a_lesson_runs_blank_and_solved_and_gets_every_mark(name, released, lapt
     plots = sum("image/png" in output.get("data", {}) for output in outputs(solved, "lesson"))
     assert plots >= sum("plots." in cell.source for cell in solved.cells) > 0
 
+    drawn = sum(len(figures(shown)) for shown in run.blank.values())
+    assert len(list(folder.glob("checker/expected/*.png"))) == plots - drawn > 0
+
     nbformat.write(solved, saved)
     checked = laptop.run(folder, "check.py")
     assert checked.returncode == 0 and "Nothing is left to do." in checked.stdout
 
-    done = ridgeline("grade", name, saved, "--out", tmp_path / "graded", cwd=released)
+    done = ridgeline("grade", name, saved, "--out", tmp_path / "graded", cwd=course.root)
     assert done.returncode == 0, done.stderr
     with (tmp_path / "graded" / "grades.csv").open(encoding="utf-8-sig") as grades:
         (row,) = csv.DictReader(grades)

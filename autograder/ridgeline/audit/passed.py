@@ -1,4 +1,4 @@
-"""Remembers which sets passed the audit, and what their files were then."""
+"""Remembers which sets failed the audit, and which passed it with what files."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -22,12 +22,12 @@ def audit_stamp(problem_set: ProblemSet) -> str:
 
 
 def record_pass(problem_set: ProblemSet, stamp: str) -> None:
-    path = _record_file(problem_set)
-    write_whole(path.with_name(".gitignore"), b"*\n")  # an audit leaves a checkout clean
-    write_whole(path, _record(problem_set, stamp))
+    _write(_record_file(problem_set), _record(problem_set, stamp))
+    problem_set.failed_audit.unlink(missing_ok=True)
 
 
-def forget_pass(problem_set: ProblemSet) -> None:
+def record_failure(problem_set: ProblemSet) -> None:
+    _write(problem_set.failed_audit, b"")
     _record_file(problem_set).unlink(missing_ok=True)
 
 
@@ -37,6 +37,11 @@ def audit_state(problem_set: ProblemSet) -> str:
         return "no"
     current = path.read_bytes() == _record(problem_set, audit_stamp(problem_set))
     return "yes" if current else "changed since"
+
+
+def _write(path: Path, data: bytes) -> None:
+    write_whole(path.with_name(".gitignore"), b"*\n")  # an audit leaves a checkout clean
+    write_whole(path, data)
 
 
 def _record(problem_set: ProblemSet, stamp: str) -> bytes:

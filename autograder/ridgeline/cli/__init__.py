@@ -13,6 +13,7 @@ from ridgeline.cli import (  # noqa: F401  (each adds its commands)
     demo,
     exports,
     grade,
+    guide,
     hosts,
     mark,
     release,

@@ -43,7 +43,7 @@ def release(
         say(f"{each}, release {new.number}: wrote {out / each} and {out / each}.zip")
         if old != new:
             _say_what_changed(each, old, new)
-    say("The reference passes, the stubs do not, and the scan found nothing private.")
+    say("Run All works, the reference passes, the stubs do not, and nothing private was found.")
 
 
 def _say_what_changed(name: str, old: "Release", new: "Release") -> None:

@@ -33,6 +33,7 @@ def create_set(course: Course, name: str) -> list[Path]:
         "solution.py": new.solution,
         "suite.py": new.suite,
         "lesson.md": new.lesson,
+        "hints.toml": new.hints,
         "mistakes.py": new.reference / "mistakes.py",
         "answers.py": new.reference / "answers.py",
         "loops.py": new.reference / "alternatives" / "loops.py",

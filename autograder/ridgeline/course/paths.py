@@ -42,6 +42,15 @@ class Course:
     def datasets(self) -> Path:
         return self.root / "datasets"
 
+    @property
+    def notation(self) -> Path:
+        return self.root / "assignments" / "notation.md"
+
+    @property
+    def runs(self) -> Path:
+        """Where the outputs of the lessons are kept. It can be deleted at any time."""
+        return self.root / "autograder" / ".runs"
+
     def sets(self) -> list["ProblemSet"]:
         """Every set, in teaching order."""
         found = [
@@ -74,6 +83,10 @@ class ProblemSet:
         return self.assignment / "lesson.md"
 
     @property
+    def hints(self) -> Path:
+        return self.assignment / "hints.toml"
+
+    @property
     def reference(self) -> Path:
         return self.course.root / "reference" / self.name
 
@@ -88,6 +101,11 @@ class ProblemSet:
     @property
     def cases_file(self) -> Path:
         return self.course.root / "autograder" / "cases" / f"{self.name}.cases"
+
+    @property
+    def failed_audit(self) -> Path:
+        """It exists from an audit that fails until one that passes."""
+        return self.course.root / "autograder" / ".audits" / f"{self.name}.failed"
 
     def public_files(self) -> dict[str, bytes]:
         """What lies beside the student's notebook, by relative path: helpers and data.

@@ -3,7 +3,8 @@
 import hashlib
 import json
 import sys
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
 
 import nbformat
 
@@ -15,7 +16,9 @@ from ridgeline.common.files import file_digest
 from ridgeline.common.shipping import engine_files
 from ridgeline.course.paths import ProblemSet
 from ridgeline.release import student_text
+from ridgeline.release.hints import HINTS_FILE, hints_page, read_hints
 from ridgeline.release.history import Release, release_for
+from ridgeline.release.needs import lesson_images, requirements
 from ridgeline.release.notebook import build_notebook
 from ridgeline.release.script import build_script, script_blocks
 from ridgeline.student.bundle import CASES, FORMAT, MANIFEST, Manifest
@@ -30,9 +33,18 @@ class Bundle:
     release: Release
     files: dict[str, bytes]  # by path inside the set's folder
 
+    def changed(self, changes: Mapping[str, bytes | None]) -> "Bundle":
+        """The same release, with files added, replaced or (for None) removed."""
+        wanted = {**self.files, **changes, MANIFEST: None}
+        files = {path: data for path, data in sorted(wanted.items()) if data is not None}
+        # The digests are how an update, or the next release, tells its files from someone's edits.
+        digests = {path: file_digest(data) for path, data in files.items()}
+        manifest = replace(Manifest.parse(self.files[MANIFEST], MANIFEST), files=digests)
+        return Bundle(self.release, files | {MANIFEST: json.dumps(asdict(manifest)).encode()})
+
 
 def bundle_files(problem_set: ProblemSet, exam: Exam) -> dict[str, bytes]:
-    """What `ridgeline release` would write now. Nothing is checked, scanned or recorded."""
+    """What `release` would write, but for the expected pictures. Nothing is run or recorded."""
     return build_bundle(problem_set, exam).files
 
 
@@ -41,15 +53,18 @@ def build_bundle(problem_set: ProblemSet, exam: Exam) -> Bundle:
     name = exam.name
     notebook = build_notebook(problem_set, exam)
     blocks = script_blocks(notebook, exam)
+    hints, images = read_hints(problem_set, exam), lesson_images(notebook, problem_set, exam)
     contracts = {each.name: each.stub for each in exam.functions.values()}
     contracts |= {each.name: each.prompt for each in exam.short_answers.values()}
     contracts |= {each.name: each.prompt for each in exam.written.values()}
     unnumbered = {
         "check.py": student_text.CHECK_SCRIPT.encode(),
-        "requirements.txt": student_text.REQUIREMENTS.encode(),
-        f"{name}.py": build_script(blocks, exam).encode(),
+        "requirements.txt": requirements(notebook, problem_set, exam).encode(),
+        f"{name}.py": build_script(blocks, exam, bool(hints)).encode(),
         f"test_{name}.py": student_text.PYTEST_FILE.encode(),
     }
+    if hints:
+        unnumbered[HINTS_FILE] = hints_page(hints).encode()
     if name in _TAKEN:
         raise UserError(f"{name}.py would hide the module {name} from students. Rename the set.")
     for path in unnumbered.keys() & exam.files.keys():
@@ -59,6 +74,7 @@ def build_bundle(problem_set: ProblemSet, exam: Exam) -> Bundle:
         notebook.metadata.ridgeline.release = number
         files = {
             **exam.files,
+            **images,
             **unnumbered,
             **checker,
             f"{name}.ipynb": nbformat.v4.writes(notebook).encode() + b"\n",

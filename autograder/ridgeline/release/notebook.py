@@ -8,6 +8,7 @@ Every cell has `metadata["ridgeline"]`, with a `role`, and a `question` where it
     prompt   a short or written answer's words
     answer   what the student fills in: a stub, `NAME = None`, or Markdown
     check    `check(...)`
+    hints    a function's hints, folded
 """
 
 import ast
@@ -24,6 +25,8 @@ from ridgeline.checker.notebook import written
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import ProblemSet
 from ridgeline.release import student_text
+from ridgeline.release.hints import folded, read_hints
+from ridgeline.release.lesson_code import with_expected_picture
 
 FORMAT = 1
 _PLACEHOLDER = re.compile(r"(?m)^# ?question: *(\S*) *$")
@@ -34,10 +37,13 @@ Cell = dict[str, Any]
 def build_notebook(problem_set: ProblemSet, exam: Exam, solved: bool = False) -> NotebookNode:
     """`solved` fills in the reference and the model answers, so it needs the private exam."""
     solutions = solution_sources(problem_set, exam) if solved else None
+    hints = read_hints(problem_set, exam)
     cells: list[Cell] = []
     for cell in _lesson_cells(problem_set, exam):
         name = cell["metadata"]["ridgeline"].get("question")
         cells += _question_cells(name, exam, solutions) if name else [cell]
+        if name in hints:
+            cells.append(_cell("markdown", folded(name, hints[name]), "hints", name))
     first_code = next(i for i, cell in enumerate(cells) if cell["cell_type"] == "code")
     cells[first_code:first_code] = [
         _cell("markdown", student_text.how_to_work(exam), "guide"),
@@ -46,6 +52,9 @@ def build_notebook(problem_set: ProblemSet, exam: Exam, solved: bool = False) ->
     cells.append(_cell("markdown", student_text.how_to_hand_in(exam), "guide"))
     _close_written_answers(cells, exam)
     _give_ids(cells)
+    for cell in cells:
+        if cell["cell_type"] == "code" and cell["metadata"]["ridgeline"]["role"] == "lesson":
+            cell["source"] = with_expected_picture(cell["source"], cell["id"])
     metadata = {
         "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
         "language_info": {"name": "python"},

@@ -1,4 +1,4 @@
-"""Releases a set: builds its bundle, tries it, scans it, writes it and records it."""
+"""Releases a set: builds its bundle, scans it, tries it, writes it and records it."""
 
 import shutil
 import tempfile
@@ -17,6 +17,7 @@ from ridgeline.course.paths import ProblemSet
 from ridgeline.release.bundle import Bundle, build_bundle
 from ridgeline.release.history import record
 from ridgeline.release.leaks.scan import require_no_leaks
+from ridgeline.release.lesson_run import run_lesson
 from ridgeline.release.notebook import build_notebook
 from ridgeline.sandbox.choose import best_launcher
 from ridgeline.student.bundle import CASES, MANIFEST, UnpackedBundle
@@ -26,6 +27,11 @@ _LITTER = {"__pycache__", ".pytest_cache", ".ipynb_checkpoints", ".DS_Store"}
 
 def prepare(problem_set: ProblemSet, exam: Exam, out: Path) -> Bundle:
     """The bundle, once it is known to be fit to write in `out`."""
+    if problem_set.failed_audit.exists():
+        raise UserError(
+            f"{exam.name} was not released, because its last audit failed. "
+            f"Mend what `ridgeline audit {exam.name}` lists, until it passes."
+        )
     bundle = build_bundle(problem_set, exam)
     _require_no_work_in(out / exam.name)
     require_no_leaks(bundle.files, problem_set, exam)
@@ -37,7 +43,7 @@ def prepare(problem_set: ProblemSet, exam: Exam, out: Path) -> Bundle:
             _require(grader, "solved.ipynb", solved, Outcome.PASSED)
         for name, data in blank.items():
             _require(grader, name, data, Outcome.UNATTEMPTED)
-    return bundle
+    return bundle.changed(run_lesson(problem_set, exam, bundle.files).expected)
 
 
 def publish(problem_set: ProblemSet, bundle: Bundle, out: Path) -> None:

@@ -15,8 +15,8 @@ def script_blocks(notebook: NotebookNode, exam: Exam) -> dict[str, str]:
     return {tag.question: _block(tag.question, exam) for tag in tags if tag.role == "answer"}
 
 
-def build_script(blocks: dict[str, str], exam: Exam) -> str:
-    return "\n\n\n".join([student_text.script_opening(exam), *blocks.values()]) + "\n"
+def build_script(blocks: dict[str, str], exam: Exam, hinted: bool) -> str:
+    return "\n\n\n".join([student_text.script_opening(exam, hinted), *blocks.values()]) + "\n"
 
 
 def _block(name: str, exam: Exam) -> str:

@@ -2,6 +2,7 @@
 
 from ridgeline.checker.exam.model import Exam, ShortAnswer
 from ridgeline.common.text import counted, in_words
+from ridgeline.release.hints import HINTS_FILE
 
 
 def how_to_work(exam: Exam) -> str:
@@ -11,7 +12,8 @@ def how_to_work(exam: Exam) -> str:
 
 Run the cells in order. Write each function in place of its `raise NotImplementedError`, run that
 cell, and then run the `check` cell below it. An experiment waits until the functions that it needs
-pass. You may add cells and helper functions of your own.{barred}
+pass, and shows the picture to expect meanwhile. You may add cells and helper functions of your
+own.{barred}
 
 To write in a text cell, double-click it."""
 
@@ -58,11 +60,12 @@ def short_answer_line(question: ShortAnswer, solved: bool = False) -> str:
     return f"{question.name} = {question.answer if solved else None!r}  # {form}"
 
 
-def script_opening(exam: Exam) -> str:
+def script_opening(exam: Exam, hinted: bool) -> str:
+    hints = f"\nIf you are stuck, there are hints in {HINTS_FILE}." * hinted
     return f'''\
 """The questions of the set {exam.name}, for an editor. The lesson is in {exam.name}.ipynb.
 
-Answer here or in the notebook, not in both. Check with `python check.py` or `pytest`.
+Answer here or in the notebook, not in both. Check with `python check.py` or `pytest`.{hints}
 """
 
 import numpy as np'''
@@ -121,11 +124,16 @@ if __name__ == "__main__":
     sys.exit(main(FOLDER))
 
 from selfcheck.student.bundle import UnpackedBundle
+from selfcheck.student.expected import show_pictures
 from selfcheck.student.live import LiveChecks
 
 __all__ = ["check", "ready"]
 _checks = LiveChecks(UnpackedBundle(FOLDER))
 check, ready = _checks.check, _checks.ready
+
+
+def show_expected(cell_id):
+    show_pictures(FOLDER, cell_id)
 '''
 
 PYTEST_FILE = '''\

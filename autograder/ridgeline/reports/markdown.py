@@ -44,7 +44,7 @@ _EQUATION = re.compile(r"\\(?:begin|end)\{equation\*?\}")
 
 
 @lru_cache(1024)
-def _formula(latex: str, display: bool) -> str:
+def formula_html(latex: str, display: bool) -> str:
     as_typed = f"<code>{html.escape(latex)}</code>"
     if len(latex) > MOST_FORMULA_CHARACTERS or _MACRO.search(latex):
         return as_typed
@@ -84,9 +84,9 @@ _MARKDOWN = (
         allow_labels=False,
         allow_blank_lines=False,
         double_inline=True,
-        renderer=lambda latex, options: _formula(latex, options["display_mode"]),
+        renderer=lambda latex, options: formula_html(latex, options["display_mode"]),
     )
-    .use(amsmath_plugin, renderer=lambda latex: _formula(latex, True))
+    .use(amsmath_plugin, renderer=lambda latex: formula_html(latex, True))
 )
 _MARKDOWN.add_render_rule("image", _image)
 

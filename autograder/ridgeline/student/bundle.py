@@ -13,6 +13,7 @@ from ..common.errors import UserError
 FORMAT = 1
 CASES = "checker/public.cases"
 MANIFEST = "checker/release.json"
+PICTURES = "checker/expected"
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ def audit(
     stamps = {each.name: passed.audit_stamp(each) for each in sets}
     for problem_set, findings in run.audit(sets, seeds, jobs):
         if findings.complaints:
-            passed.forget_pass(problem_set)
+            passed.record_failure(problem_set)
         elif record:
             passed.record_pass(problem_set, stamps[problem_set.name])
         yield problem_set, findings

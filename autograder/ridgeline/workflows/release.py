@@ -3,11 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import nbformat
+
 from ridgeline.common.errors import UserError
+from ridgeline.common.files import write_whole
 from ridgeline.course.paths import ProblemSet
 from ridgeline.freeze.load import freeze_sets, load_exam
 from ridgeline.release.history import Release, releases
+from ridgeline.release.needs import lesson_images
 from ridgeline.release.publish import prepare, publish
+from ridgeline.release.solutions import staff_copy
 
 
 def release(sets: Sequence[ProblemSet], out: Path) -> dict[str, tuple[Release, Release]]:
@@ -21,10 +26,21 @@ def release(sets: Sequence[ProblemSet], out: Path) -> dict[str, tuple[Release, R
 
 
 def release_solutions(sets: Sequence[ProblemSet], out: Path) -> list[list[Path]]:
-    from ridgeline.release.solutions import write_solutions  # slow to import
-
     _start(sets, out)
-    return [write_solutions(each, load_exam(each), out) for each in sets]
+    return [_write_solutions(each, out) for each in sets]
+
+
+def _write_solutions(problem_set: ProblemSet, out: Path) -> list[Path]:
+    from ridgeline.guide.pages import solutions_page  # slow to import
+
+    exam = load_exam(problem_set)
+    notebook = staff_copy(problem_set, exam)
+    page = solutions_page(exam.title, notebook, lesson_images(notebook, problem_set, exam))
+    texts = {".ipynb": nbformat.v4.writes(notebook) + "\n", ".html": page}
+    paths = [out / f"{exam.name}-solutions{suffix}" for suffix in texts]
+    for path, text in zip(paths, texts.values()):
+        write_whole(path, text.encode())
+    return paths
 
 
 def _start(sets: Sequence[ProblemSet], out: Path) -> None:
