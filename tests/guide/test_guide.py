@@ -120,7 +120,7 @@ def test_only_the_guides_own_pages_are_replaced_or_removed(demo):
 
 def test_a_leak_stops_the_guide(demo):
     edit(demo, LESSON, "", f"\n{load_exam(demo).written['why_one_miss_matters'].model_answer}\n")
-    with pytest.raises(UserError, match="holds the model answer"):
+    with pytest.raises(UserError, match=r"lesson.md holds .* model answer"):
         write(demo)
 
 

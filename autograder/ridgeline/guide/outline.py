@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from markdown_it.tree import SyntaxTreeNode
 from nbformat import NotebookNode
@@ -130,7 +130,7 @@ def _sentences_at(blocks: list[SyntaxTreeNode], index: int) -> list[str]:
 def _sentences(paragraph: SyntaxTreeNode) -> list[str]:
     text = _words(paragraph)
     cuts = [0, *(each.end() for each in _SENTENCE_END.finditer(_masked(text))), len(text)]
-    return [text[start:end].strip() for start, end in zip(cuts, cuts[1:])]
+    return [text[start:end].strip() for start, end in pairwise(cuts)]
 
 
 def _masked(text: str) -> str:
