@@ -17,6 +17,7 @@ from ridgeline.cli import (  # noqa: F401  (each adds its commands)
     mark,
     release,
     report,
+    similar,
     students,
     undo,
     upkeep,
