@@ -3,7 +3,9 @@ import json
 import random
 import shutil
 from functools import cache
+from itertools import groupby
 
+import jupytext
 import pytest
 from bs4 import BeautifulSoup
 
@@ -56,7 +58,7 @@ def listed(*files, size=12, wrong=(), name="hw.ipynb"):
         if place < len(files):
             read = read_notebook(name, files[place])
         else:
-            read = read_notebook("hw.ipynb", notebook(*solved(SET), text(words(place))))
+            read = read_notebook("hw.ipynb", notebook(text(words(place))))
         passages, outputs = handout().own_passages(read), wrong if place < len(files) else []
         traits = traits_of(passages, outputs)
         works.append(Work(place, "", frozenset([place]), frozenset(), passages, outputs, traits))
@@ -66,9 +68,9 @@ def listed(*files, size=12, wrong=(), name="hw.ipynb"):
 
 def test_prose_is_found_in_comments_in_another_case_and_layout():
     comment = "\n".join(f"# {word.upper()}," for word in words("a").split())
-    assert listed(notebook(text(words("a"))), notebook(comment)) == {
-        (0, 1): ["45 words of comments or prose"]
-    }
+    answer = notebook(text(f"**Your answer to `why_prior_fades`:**\n\n{words('a')}"))
+    pairs = listed(answer, answer, notebook(comment))
+    assert pairs[0, 1] == pairs[0, 2] == ["45 words of comments or prose"]
 
 
 def test_a_shared_phrase_or_short_function_is_not_enough():
@@ -138,6 +140,16 @@ def test_an_earlier_release_s_script_is_no_evidence():
     assert old != script and not listed(*[old.encode()] * 2, name="hw.py")
     answered = old.replace("Replace this line with your answer.", words("b"))
     assert listed(*[answered.encode()] * 2, name="hw.py")
+
+
+def test_a_handout_that_was_exported_as_a_script_is_no_evidence():
+    given = build_notebook(RIDGE, exam_of(SET))
+    as_colab_does = [
+        ('"""{}\n"""' if kind == "markdown" else "{}").format("\n\n".join(c.source for c in cells))
+        for kind, cells in groupby(given.cells, lambda cell: cell.cell_type)
+    ]
+    for script in (jupytext.writes(given, "py:percent"), "\n\n".join(as_colab_does)):
+        assert not listed(*[script.encode()] * 2, name="hw.py")
 
 
 def hand_in(root, **cells):

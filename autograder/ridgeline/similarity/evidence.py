@@ -79,10 +79,10 @@ def _marked(
     passage: Passage, shared: dict[Kind, set[int]]
 ) -> tuple[list[tuple[str, bool]], Counter[Kind]]:
     marks, counts = bytearray(len(passage.text)), Counter[Kind]()
-    for kind, tokens in tokens_of(passage).items():
+    for kind, tokens in tokens_of(passage):
         starts = (start for start, run in enumerate(runs(kind, tokens)) if run in shared[kind])
         covered = {start + step for start in starts for step in range(run_length(kind))}
-        counts[kind] = len(covered)
+        counts[kind] += len(covered)
         for place in covered:
             start, end = tokens[place].start, tokens[place].end
             # One mark runs on to the next token, but not into a comment or another line.

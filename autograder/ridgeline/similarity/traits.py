@@ -18,7 +18,8 @@ MOST_CHARACTERS = 100_000  # of one student's own text
 
 # Not `tokenize`, since broken code is copied too. Brackets and commas are layout.
 _CODE = re.compile(
-    r"""(?P<words>#.*|"{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"[^"\n]*"|'[^'\n]*')"""
+    r"(?P<gap>\n\n(?=\S)|# ?%%.*|\A# ---\n(?:#.*\n)*)"  # with jupytext's cell marks and header
+    r"""|(?P<words>#.*|"{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"[^"\n]*"|'[^'\n]*')"""
     r"|\.?\w+|[-+*/@=<>%\[]+"
 )
 # A word that touches an operator is part of a formula, which all right derivations share.
@@ -27,7 +28,10 @@ _FIXED_NAMES = {*keyword.kwlist, *dir(builtins)}
 # As Jupyter Notebook, JupyterLab and Colab draw them. Other tools only number the cells.
 _RANDOM_ID = re.compile(r"(?!0000)[0-9a-f]{8}(-[0-9a-f-]{27})?|(?=.*[A-Z])(?=.*[a-z])[\w-]{12}")
 _RELEASE_ID = re.compile(r"[0-9a-f]{12}")
-_PROMPT_IN_SCRIPT = re.compile(r"(?m)^# (?:Written q|Q)uestion `\w+` \(.*\n(?:#.*\n)*")
+# A prompt as a script has it, and the label of a written answer.
+_OUR_WORDS = re.compile(
+    r"(?m)^# (?:Written q|Q)uestion `\w+` \(.*\n(?:#.*\n)*|Your answer to (?=`)"
+)
 _PASTED_IMAGE = re.compile(r"data:image/[^)\s\"']*")
 
 
@@ -62,7 +66,8 @@ class Handout:
         self._ids = {cell.raw.get("id") for cell in notebook.cells}
         names = "|".join(functions)
         self._docstring = re.compile(rf'(?s)(def (?:{names})\([^"]{{0,400}}?:)\s*r?""".*?"""')
-        given = [*self._sources, *texts]
+        prose = (cell.source for cell in notebook.cells if cell.kind != "code")
+        given = [*self._sources, *texts, "\n\n".join(prose)]  # Colab's script joins text cells
         given += [self._docstring.sub(r"\1", each) for each in given]
         self.traits = traits_of(
             [Passage("", text, is_code) for text in given for is_code in (True, False)]
@@ -84,7 +89,7 @@ class Handout:
         own, room = [], MOST_CHARACTERS
         for each in found:
             text = self._docstring.sub(r"\1", _PASTED_IMAGE.sub("", each.text)[:room])
-            own.append(each._replace(text=_PROMPT_IN_SCRIPT.sub("", text)))
+            own.append(each._replace(text=_OUR_WORDS.sub("", text)))
             room -= len(text)
         return own
 
@@ -110,25 +115,37 @@ def traits_of(passages: Iterable[Passage], wrong: Iterable[tuple[str, str]] = ()
     found: dict[Kind, set[int]] = {kind: set() for kind in Kind}
     found[Kind.WRONG_OUTPUT].update(map(hash, wrong))
     for passage in passages:
-        for kind, tokens in tokens_of(passage).items():
+        for kind, tokens in tokens_of(passage):
             found[kind].update(runs(kind, tokens))
         if passage.cell_id:
             found[Kind.CELL_ID].add(hash(passage.cell_id))
     return {kind: np.fromiter(hashes, np.int64) for kind, hashes in found.items()}
 
 
-def tokens_of(passage: Passage) -> dict[Kind, list[Token]]:
-    """Words are in lower case, and every name that a student could change is `_`."""
-    text, code = passage.text, []
-    spans = [] if passage.is_code else [(0, len(text))]
-    for match in _CODE.finditer(text) if passage.is_code else ():
-        if match["words"]:
-            spans.append(match.span())
+def tokens_of(passage: Passage) -> Iterator[tuple[Kind, list[Token]]]:
+    """Words are in lower case, and every name that a student could change is `_`.
+
+    Code comes a block at a time: in a script, a run across two cells would not be the handout's.
+    """
+    if not passage.is_code:
+        yield Kind.WORDS, _words(passage.text, 0, len(passage.text))
+        return
+    words: list[Token] = []
+    code: list[Token] = []
+    for match in _CODE.finditer(passage.text):
+        if match.lastgroup == "words":
+            words += _words(passage.text, *match.span())
+        elif match.lastgroup == "gap":
+            yield from [(Kind.WORDS, words), (Kind.CODE, code)]
+            words, code = [], []
         else:
             is_name = match[0].isidentifier() and match[0] not in _FIXED_NAMES
             code.append(Token("_" if is_name else match[0], *match.span()))
-    words = (match for span in spans for match in _WORD.finditer(text, *span))
-    return {Kind.WORDS: [Token(each[0].lower(), *each.span()) for each in words], Kind.CODE: code}
+    yield from [(Kind.WORDS, words), (Kind.CODE, code)]
+
+
+def _words(text: str, start: int, end: int) -> list[Token]:
+    return [Token(each[0].lower(), *each.span()) for each in _WORD.finditer(text, start, end)]
 
 
 def run_length(kind: Kind) -> int:
