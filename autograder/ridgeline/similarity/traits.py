@@ -68,7 +68,7 @@ class Handout:
         self._docstring = re.compile(rf'(?s)(def (?:{names})\([^"]{{0,400}}?:)\s*r?""".*?"""')
         prose = (cell.source for cell in notebook.cells if cell.kind != "code")
         given = [*self._sources, *texts, "\n\n".join(prose)]  # Colab's script joins text cells
-        given += [self._docstring.sub(r"\1", each) for each in given]
+        given += [self._trimmed(each) for each in given]
         self.traits = traits_of(
             [Passage("", text, is_code) for text in given for is_code in (True, False)]
         )
@@ -88,10 +88,13 @@ class Handout:
         found += [Passage(f"{name}.py", text, True) for name, text in notebook.modules.items()]
         own, room = [], MOST_CHARACTERS
         for each in found:
-            text = self._docstring.sub(r"\1", _PASTED_IMAGE.sub("", each.text)[:room])
-            own.append(each._replace(text=_OUR_WORDS.sub("", text)))
+            text = self._trimmed(_PASTED_IMAGE.sub("", each.text)[:room])
+            own.append(each._replace(text=text))
             room -= len(text)
         return own
+
+    def _trimmed(self, text: str) -> str:
+        return _OUR_WORDS.sub("", self._docstring.sub(r"\1", text))
 
     def _is_given(self, cell: Cell) -> bool:
         if role := _tag(cell).get("role"):
