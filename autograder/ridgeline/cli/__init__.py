@@ -19,6 +19,7 @@ from ridgeline.cli import (  # noqa: F401  (each adds its commands)
     release,
     report,
     review,
+    similar,
     students,
     undo,
     upkeep,
