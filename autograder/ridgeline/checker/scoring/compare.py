@@ -87,7 +87,8 @@ class Comparison:
         if self.right.all() and not self.reply.stop:
             return most
         drawn = np.flatnonzero(self.right & self.cases.drawn).tolist()
-        answers = {self.numbers[self.cases.expected.span(case)].tobytes() for case in drawn}
+        numbers = self.numbers + 0.0  # which makes one answer of -0.0 and 0.0
+        answers = {numbers[self.cases.expected.span(case)].tobytes() for case in drawn}
         # A constant that happens to be right half the time is still no answer.
         if 2 * len(drawn) > self.cases.drawn.sum() and len(answers) > 1:
             return min(most, exam.edge_credit)
