@@ -6,9 +6,9 @@ from datetime import date
 from new_sets import edit, new_set
 from ridgeline.audit.passed import audit_stamp, record_pass
 from ridgeline.course.new_set import create_set
+from ridgeline.course.releases import Release, record
 from ridgeline.freeze.load import load_exam
 from ridgeline.gradebook.store import gradebook_path
-from ridgeline.release.history import Release, record
 from ridgeline.release.notebook import build_notebook
 from support import notebook, ridgeline, run_here
 

@@ -11,9 +11,9 @@ import pytest
 
 from ridgeline.common.errors import UserError
 from ridgeline.course.new_set import create_set
+from ridgeline.course.releases import record, releases
 from ridgeline.freeze.load import load_exam
 from ridgeline.release import bundle
-from ridgeline.release.history import record, releases
 from ridgeline.release.notebook import build_notebook
 from ridgeline.release.publish import prepare, publish
 from support import copy_course, ridgeline, solution_cells

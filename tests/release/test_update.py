@@ -8,9 +8,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from ridgeline.checker.notebook.read import read_notebook
 from ridgeline.checker.notebook.written import find_written
+from ridgeline.course.releases import record, releases
 from ridgeline.freeze.load import load_exam
 from ridgeline.release.bundle import build_bundle
-from ridgeline.release.history import record, releases
 from support import copy_course, ridgeline, solution_cells
 
 SET = "least_squares"

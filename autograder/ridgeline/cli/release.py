@@ -14,7 +14,7 @@ from ridgeline.common.errors import UserError
 from ridgeline.course.paths import Course
 
 if TYPE_CHECKING:
-    from ridgeline.release.history import Release
+    from ridgeline.course.releases import Release
 
 
 @app.command()

@@ -15,9 +15,9 @@ from ridgeline.common.errors import UserError
 from ridgeline.common.files import file_digest
 from ridgeline.common.shipping import engine_files
 from ridgeline.course.paths import ProblemSet
+from ridgeline.course.releases import Release, release_for
 from ridgeline.release import student_text
 from ridgeline.release.hints import HINTS_FILE, hints_page, read_hints
-from ridgeline.release.history import Release, release_for
 from ridgeline.release.needs import lesson_images, requirements
 from ridgeline.release.notebook import build_notebook
 from ridgeline.release.script import build_script, script_blocks

@@ -14,8 +14,8 @@ from ridgeline.checker.exam.results import Outcome, Status
 from ridgeline.common.errors import GraderFault, UserError
 from ridgeline.common.files import file_digest, write_whole, zipped
 from ridgeline.course.paths import ProblemSet
+from ridgeline.course.releases import record
 from ridgeline.release.bundle import Bundle, build_bundle
-from ridgeline.release.history import record
 from ridgeline.release.leaks.scan import require_no_leaks
 from ridgeline.release.lesson_run import run_lesson
 from ridgeline.release.notebook import build_notebook

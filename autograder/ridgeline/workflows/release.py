@@ -8,8 +8,8 @@ import nbformat
 from ridgeline.common.errors import UserError
 from ridgeline.common.files import write_whole
 from ridgeline.course.paths import ProblemSet
+from ridgeline.course.releases import Release, releases
 from ridgeline.freeze.load import freeze_sets, load_exam
-from ridgeline.release.history import Release, releases
 from ridgeline.release.needs import lesson_images
 from ridgeline.release.publish import prepare, publish
 from ridgeline.release.solutions import staff_copy

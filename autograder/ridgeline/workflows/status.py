@@ -6,10 +6,10 @@ from datetime import datetime
 from ridgeline.audit.passed import audit_state
 from ridgeline.course.paths import Course
 from ridgeline.course.policy import read_policy
+from ridgeline.course.releases import Release, releases
 from ridgeline.gradebook.grades import Grade, grades
 from ridgeline.gradebook.sets import graded_sets
 from ridgeline.gradebook.store import gradebook_path
-from ridgeline.release.history import Release, releases
 from ridgeline.workflows.transactions import viewing
 
 

@@ -8,11 +8,11 @@ from ridgeline.common.errors import UserError
 from ridgeline.common.files import unused_path
 from ridgeline.course.git import keep_out_of_git
 from ridgeline.course.paths import Course
+from ridgeline.course.releases import releases
 from ridgeline.course.upgrade import Upgrade, apply_upgrade, plan_upgrade
 from ridgeline.gradebook import backups
 from ridgeline.gradebook.sets import graded_sets
 from ridgeline.gradebook.store import gradebook_path, open_gradebook
-from ridgeline.release.history import releases
 from ridgeline.reports.folder import refresh_folders
 from ridgeline.workflows.transactions import viewing
 
