@@ -16,6 +16,7 @@ from ridgeline.gradebook.decisions import (
     decision_history,
     keep_days_late,
 )
+from ridgeline.gradebook.earlier_term import due_day
 from ridgeline.gradebook.groups import set_group
 from ridgeline.gradebook.people.matching import moodle_groups, student_of
 from ridgeline.gradebook.runs import SavedRun, Summary, load_summary
@@ -55,6 +56,7 @@ class _Recorder:
     def __init__(self, book: Gradebook, exam: Exam) -> None:
         self._book, self._exam, self.recorded = book, exam, Recorded()
         self._before = submissions.current_submissions(book, exam.name)
+        self._due = due_day(book, exam.name)
         self._decisions: defaultdict[int, list[Decision]] = defaultdict(list)
         for each in decision_history(book, exam.name):
             self._decisions[each.student].append(each)
@@ -80,12 +82,13 @@ class _Recorder:
 
     def _keep(self, student: int, attempt: Attempt, saved: SavedRun) -> Submission:
         """The attempt's row, which is added unless an earlier download had it."""
-        book, exam, origin = self._book, self._exam, _origin(attempt)
+        book, exam, origin = self._book, self._exam, replace(_origin(attempt), due=self._due)
         current = self._before.get(student)
         for each in reversed(submissions.submissions_of(book, student, exam.name)):
             if each.origin.is_later_than(origin) or origin.is_later_than(each.origin):
                 continue
             if each.files_digest == saved.files_digest:
+                origin = replace(origin, due=each.origin.due)
                 submissions.correct_origin(book, each.id, _as_late_as(origin, each))
                 if each.exported or (current and each.id == current.id):
                     _same_files(book, exam, attempt.label, each, saved.run, self.recorded)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ridgeline.checker.exam.doubts import at_stake
 from ridgeline.common.text import clipped, counted, in_words
+from ridgeline.gradebook import earlier_term
 from ridgeline.gradebook.decisions import DecisionKind, InForce
 from ridgeline.gradebook.lateness import Lateness
 from ridgeline.gradebook.people.students import Student
@@ -43,6 +44,7 @@ class Doubts:
     ) -> None:
         self._book, self._set_name = book, set_name
         self._everyone, self._group_of = everyone, group_of
+        self._earlier_term = earlier_term.EarlierTerm(book, set_name)
         self._attempts: defaultdict[int | str, list[Submission]] = defaultdict(list)
         for each in all_submissions(book, set_name).values():
             self._attempts[group_of.get(each.student, each.student)].append(each)
@@ -69,6 +71,8 @@ class Doubts:
         found += self._about_attempts(student, counts, summary, late)
         found += self._about_names(counts, summary)
         found += _about_days_late(counts, late, decisions)
+        if old := self._earlier_term.doubt(counts, decisions):
+            found.append(OpenDoubt(earlier_term.KIND, old[0], subject=old[1]))
         accepted = {
             key
             for (kind, key), each in decisions.items()

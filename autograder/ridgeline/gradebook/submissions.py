@@ -1,7 +1,7 @@
 """Who handed in which files, and which attempt and run count."""
 
 from collections.abc import Iterable
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import msgspec
 
@@ -21,6 +21,7 @@ class Origin(msgspec.Struct, frozen=True, omit_defaults=True):
     order: int = 0  # ranks attempts where there is no time: Canvas's attachment id
     label: str = ""  # what the download called the student
     documents_kept: bool = False  # version 1 kept no PDF's name, or text, beside a notebook
+    due: date | None = None  # the set's, when these files were first graded
 
     def is_later_than(self, other: "Origin") -> bool:
         """False unless one platform's own stamps show it."""
