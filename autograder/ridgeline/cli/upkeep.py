@@ -1,6 +1,7 @@
-"""`upgrade` and `backup`."""
+"""`new-term`, `upgrade` and `backup`."""
 
 import difflib
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Annotated
 
@@ -8,8 +9,45 @@ import typer
 
 from ridgeline.cli.app import CourseOption, app
 from ridgeline.common.console import say
+from ridgeline.common.errors import UserError
 from ridgeline.common.text import in_words
 from ridgeline.course.paths import Course
+
+
+@app.command("new-term")
+def new_term(
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help="The term that ends, such as 2030-autumn.")
+    ],
+    first_due: Annotated[
+        datetime | None,
+        typer.Option(
+            formats=["%Y-%m-%d"],
+            metavar="YYYY-MM-DD",
+            help="The new term's first due date. The others keep their distance from it.",
+        ),
+    ] = None,
+    weeks: Annotated[
+        int | None, typer.Option(metavar="N", min=0, max=520, help="Or move each by N weeks.")
+    ] = None,
+    course: CourseOption = Path(),
+) -> None:
+    """Archive the term that ends, move the due dates, and draw new secrets."""
+    from ridgeline.workflows.new_term import new_term
+
+    if first_due and weeks is not None:
+        raise UserError("Give --first-due or --weeks, not both.")
+    shift = None if weeks is None else timedelta(weeks=weeks)
+    done = new_term(Course.find(course), name, first_due.date() if first_due else shift)
+    say(f"Archived the course in {done.archive.root}. Commands work there as they did here.")
+    if done.had_gradebook:
+        say("The gradebook and the graded folders moved there. Git ignores it, so back it up.")
+    say("The new term has an empty gradebook, a new secret seed, and no set released.")
+    say("Due dates:" if done.due else "ridgeline.toml has no due dates to move.")
+    for set_name, due in done.due.items():
+        say(f"  {due:%a %Y-%m-%d %H:%M %Z}  {set_name}")
+    say("Next: `ridgeline upgrade` for the starter's changes, then `ridgeline audit`, which draws")
+    say("the new cases. Commit those, and release each set again.")
 
 
 @app.command()

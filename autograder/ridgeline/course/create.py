@@ -13,7 +13,7 @@ from ridgeline.course.git import IGNORED
 from ridgeline.course.paths import Course
 from ridgeline.course.settings import FORMAT
 
-_PARTS = ("assignments", "datasets", "reference", "autograder/suites")
+PARTS = ("assignments", "datasets", "reference", "autograder/suites")
 _SETTINGS = f"# Marks this folder as a course, and holds its settings.\nformat = {FORMAT}\n"
 
 
@@ -26,7 +26,7 @@ def starter_course() -> Course:
 def starter_files() -> dict[str, bytes]:
     """By path in a course."""
     root = starter_course().root
-    paths = (path for part in _PARTS for path in (root / part).rglob("*"))
+    paths = (path for part in PARTS for path in (root / part).rglob("*"))
     wanted = (path for path in paths if path.is_file() and "__pycache__" not in path.parts)
     return {path.relative_to(root).as_posix(): path.read_bytes() for path in sorted(wanted)}
 

@@ -44,6 +44,11 @@ class Course:
         return self.root / "autograder" / "starter.zip"
 
     @property
+    def terms(self) -> Path:
+        """Holds a copy of the course for each term that has ended."""
+        return self.root / "terms"
+
+    @property
     def datasets(self) -> Path:
         return self.root / "datasets"
 
