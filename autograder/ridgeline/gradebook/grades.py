@@ -171,9 +171,10 @@ def _written(
     if earlier and earlier[1] == work.files_digest:
         grade.answer_group = _marked_group(book, work, name, marks) or grade.answer_group
     grade.mark = marks.mark(name, grade.answer_group)
+    held = marks.rubrics[name].standing(grade.answer_group).hold
     if grade.mark:
         grade.points = grade.mark.points
-    elif grade.answer and grade.answer.blank and len(versions) < 2:
+    elif grade.answer and grade.answer.blank and not held:
         grade.points = 0.0
     elif earlier:
         grade.outdated_mark, grade.outdated_files = earlier
