@@ -65,7 +65,7 @@ def handed_in(student, answer=None):
 
 def group_of(api, student, question=FIRST):
     groups = api.question(question)["groups"]
-    return next((each for each in groups if student in api.names(question, each["id"])), None)
+    return next((g for g in groups if student in " ".join(api.names(question, g["id"]))), None)
 
 
 def give(api, student, *numbers, question=FIRST, settles=False, **more):
