@@ -36,9 +36,10 @@ class Known:
 class QuestionSpec:
     solution: Function
     points: float
-    inputs: Inputs
+    inputs: Inputs | None
     small: Inputs | None
     edges: Mapping[str, Inputs | Arguments]
+    hidden: Mapping[str, Arguments]
     known: Sequence[Known]
     returns: tuple[str, ...]
     valid: Function | None
@@ -46,6 +47,7 @@ class QuestionSpec:
     properties: Sequence[Function]
     helpers: tuple[str, ...]
     either_sign: tuple[str, ...]
+    ordered: bool | None
     draws: int
     seconds: float
     declared_at: str
@@ -71,9 +73,10 @@ def question(
     solution: Function,
     *,
     points: float,
-    inputs: Inputs,
+    inputs: Inputs | None = None,
     small: Inputs | None = None,
     edges: Mapping[str, Inputs | Arguments] | None = None,
+    hidden: Mapping[str, Arguments] | None = None,
     known: Sequence[Known] = (),
     returns: Sequence[str] = (),
     valid: Function | None = None,
@@ -81,15 +84,18 @@ def question(
     properties: Sequence[Function] = (),
     helpers: Sequence[Function] = (),
     either_sign: Sequence[str] = (),
+    ordered: bool | None = None,
     draws: int = 50,
     seconds: float = 20,
 ) -> QuestionSpec:
     """Declare a function that students write. List these in the suite's `QUESTIONS`.
 
     inputs: a Hypothesis strategy for tuples of arguments. `draws` cases are drawn in all.
+        Without it, the question has only the cases in `edges`, `hidden` and `known`.
     small: the same, for inputs small and round enough to work by hand. A quarter of the draws.
     edges: aimed cases, under labels that students read: a tuple of arguments, or a strategy
         from which two are drawn.
+    hidden: fixed cases for grading alone. Students read only the label of one that they fail.
     known: results from an outside source, which the solution must reproduce.
     returns: the names of the parts, when the solution returns a tuple.
     valid: `valid(*arguments)` says whether all right methods agree on an input.
@@ -100,6 +106,8 @@ def question(
         holds, or return None where it does not apply. Students get the docstring and the code.
     helpers: the set's functions that an answer may build on.
     either_sign: the parts whose columns are right with either sign.
+    ordered: whether the order of the rows counts in a Series or DataFrame that is returned. By
+        default it does if the solution calls sort_values, nlargest or nsmallest.
     seconds: the CPU time for all the cases together.
     """
     _require_solution(solution)
@@ -108,9 +116,13 @@ def question(
         f"give {solution.__name__} a docstring, at {location(solution)}. It is the contract.",
     )
     _require_points(points)
-    for strategy in (inputs,) if small is None else (inputs, small):
+    _require(
+        inputs is not None or (small is None and bool(edges or known)),
+        "give inputs, a Hypothesis strategy. Or leave small out, and give cases in edges or known.",
+    )
+    for strategy in inputs, small:
         _require(
-            isinstance(strategy, SearchStrategy),
+            isinstance(strategy, SearchStrategy | None),
             f"give a Hypothesis strategy, such as st.tuples(...), not {_shown(strategy)}. "
             "One made with @st.composite must be called.",
         )
@@ -124,6 +136,14 @@ def question(
             isinstance(edge, SearchStrategy | tuple),
             f"make the edge {label!r} a tuple of arguments or a strategy, not {_shown(edge)}.",
         )
+    _require(
+        isinstance(hidden or {}, Mapping)
+        and all(isinstance(k, str) and isinstance(v, tuple) for k, v in (hidden or {}).items()),
+        f"make hidden a dict from each label to a tuple of arguments, not {_shown(hidden)}.",
+    )
+    _require(
+        isinstance(ordered, bool | None), f"make ordered True or False, not {_shown(ordered)}."
+    )
     _require_list("known", known, Known, "results made with known(...)")
     _require_list("returns", returns, str, 'names, such as ("w", "b")')
     _require_list("either_sign", either_sign, str, "names from returns")
@@ -148,6 +168,7 @@ def question(
         inputs=inputs,
         small=small,
         edges=edges or {},
+        hidden=hidden or {},
         known=known,
         returns=tuple(returns),
         valid=valid,
@@ -155,6 +176,7 @@ def question(
         properties=properties,
         helpers=tuple(helper.__name__ for helper in helpers),
         either_sign=tuple(either_sign),
+        ordered=ordered,
         draws=draws,
         seconds=float(seconds),
         declared_at=_author_line(),
@@ -279,7 +301,7 @@ def written(name: str, *, prompt: str, rubric: Mapping[str, float], model_answer
     )
     items = {str(comment): float(points) for comment, points in rubric.items()}
     points = sum(items.values())
-    _require_points(points)
+    _require(points > 0, f"give points above 0, not {_shown(points)}.")
     return Written(name, points, prompt, items, model_answer)
 
 
@@ -302,7 +324,7 @@ def _require_name(name: Any) -> None:
 
 
 def _require_points(points: Any) -> None:
-    _require(_is_number(points) and points > 0, f"give points above 0, not {_shown(points)}.")
+    _require(_is_number(points) and points >= 0, f"give 0 points or more, not {_shown(points)}.")
 
 
 def _require_text(what: str, text: Any) -> None:

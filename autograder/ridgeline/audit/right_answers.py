@@ -7,7 +7,7 @@ from ridgeline.audit.findings import MOST_SHARE, Findings, LimitUse
 from ridgeline.audit.trial import first_failure, handed_in
 from ridgeline.batch.grader import Grader
 from ridgeline.checker.exam.model import FunctionQuestion
-from ridgeline.checker.exam.results import Result, Status
+from ridgeline.checker.exam.results import Outcome, Result, Status
 from ridgeline.checker.scoring.compare import Comparison, compare
 from ridgeline.checker.session.session import Session
 from ridgeline.checker.worker.calls import Stop
@@ -22,7 +22,7 @@ _MORE_ROOM = "widen the question's `allowance`, or keep such inputs out with `va
 def check_notebooks(problem_set: ProblemSet, grader: Grader, findings: Findings) -> None:
     """Grade the notebook that a release would make, both solved and blank."""
     for name, question in _grade_notebook(problem_set, grader, solved=True).questions.items():
-        if question.points != question.max_points:
+        if question.outcome is not Outcome.PASSED:
             findings.complain(
                 problem_set.lesson,
                 f"with the reference filled in, {name} loses marks.",

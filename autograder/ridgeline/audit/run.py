@@ -9,6 +9,7 @@ import pandas  # noqa: F401  (suites read data with it, and here every round inh
 
 from ridgeline.audit.check_mutants import check_mutants
 from ridgeline.audit.findings import Findings
+from ridgeline.audit.parameters import check_parameters
 from ridgeline.audit.passed import alternatives
 from ridgeline.audit.right_answers import check_notebooks, check_solution
 from ridgeline.audit.wrong_answers import check_constants, check_mistake
@@ -71,6 +72,8 @@ def _check(problem_set: ProblemSet, number: int, findings: Findings) -> None:
             return  # nothing else can be compared with a reference that fails
         for path in alternatives(problem_set):
             check_solution(path, grader, findings, public=own_cases)
+        for name, question in suite.questions.items():
+            check_parameters(exam.functions[name], question, findings)
         for mistake in suite.mistakes:
             check_mistake(mistake, exam, clock, findings)
         for name, function in exam.functions.items():

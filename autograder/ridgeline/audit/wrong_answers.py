@@ -9,11 +9,12 @@ from ridgeline.audit.findings import Findings
 from ridgeline.authoring import Mistake
 from ridgeline.checker.diagnosis.explain import explain
 from ridgeline.checker.exam.model import Exam, FunctionQuestion
+from ridgeline.checker.exam.results import Outcome
 from ridgeline.checker.scoring.compare import compare
 from ridgeline.checker.session.session import call_options
 from ridgeline.checker.worker.calls import Reply, call_all
 from ridgeline.checker.worker.clock import Clock
-from ridgeline.checker.worker.values import Outputs
+from ridgeline.checker.worker.values import Outputs, is_structured
 
 
 def check_mistake(mistake: Mistake, exam: Exam, clock: Clock, findings: Findings) -> None:
@@ -22,7 +23,7 @@ def check_mistake(mistake: Mistake, exam: Exam, clock: Clock, findings: Findings
     for audience, cases in ("public", function.public), ("hidden", function.graded_cases):
         reply = call_all(mistake.function, clock=clock, **call_options(function, cases))
         result = explain(exam, compare(function, cases, reply))
-        if result.points == result.max_points:
+        if result.outcome is Outcome.PASSED or 0 < result.max_points == result.points:
             fault = f"{mistake.name} loses no marks."
             remedy = f"Give {mistake.of} an edge on which it shows. If it is right, remove it."
         elif result.mistake != mistake.name:
@@ -39,7 +40,8 @@ def check_mistake(mistake: Mistake, exam: Exam, clock: Clock, findings: Findings
 def _remedy(mistake: Mistake, function: FunctionQuestion, reply: Reply) -> str:
     if reply.stop:
         return "Make it finish quickly, for instance by capping its loop."
-    if not np.isfinite(reply.outputs.numbers).any():
+    outputs = reply.outputs
+    if not (np.isfinite(outputs.numbers).any() or any(map(is_structured, outputs.forms))):
         return "Its numbers are all that identifies it, so make it return some, or remove it."
     return (
         f"If another mistake of {mistake.of} gives the same outputs, merge the two. "
@@ -51,12 +53,16 @@ def check_constants(
     function: FunctionQuestion, declared_at: str, exam: Exam, findings: Findings
 ) -> None:
     cases = function.graded_cases
+    if not function.points or not function.parameters:
+        return
     for guess, outputs in _guesses(cases.expected):
         if compare(function, cases, Reply(outputs)).credit(exam):
             findings.complain(
                 declared_at,
                 f"{function.name} gives marks for always returning {guess}.",
-                "Vary `inputs` and `small`, so that no one result is right on most of them.",
+                "Vary `inputs` and `small`, so that no one result is right on most of them."
+                if cases.drawn.any()
+                else "Add a case with another result.",
             )
             return
 
@@ -67,5 +73,7 @@ def _guesses(expected: Outputs) -> Iterator[tuple[str, Outputs]]:
         for case, form in enumerate(expected.forms)
     )
     yield "the same result", Outputs.join([results.most_common(1)[0][0]] * len(expected.forms))
+    if is_structured(expected.forms[0]):  # its forms hold part of the answer
+        return
     for guess, value in ("zeros", 0.0), ("ones", 1.0):
         yield guess, Outputs(expected.forms, np.full(len(expected.numbers), value))

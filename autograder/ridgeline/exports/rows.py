@@ -66,7 +66,11 @@ def fill(
         if grade.total is None:
             new = sheet.platform.facts.excusal
         else:
-            ratio = column.maximum / grade.max_points if scale and column.maximum else 1
+            ratio = (
+                column.maximum / grade.max_points
+                if scale and column.maximum and grade.max_points
+                else 1
+            )
             new = show_number(grade.total * ratio, decimal_mark)
             if column.maximum and round(grade.total * ratio, 2) > column.maximum:
                 filling.over_maximum.append(who(grade))

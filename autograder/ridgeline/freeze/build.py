@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import inspect
+import json
 import warnings
 from collections.abc import Hashable
 from dataclasses import replace
@@ -12,16 +13,31 @@ from typing import Any
 import numpy as np
 
 from ridgeline.authoring import Arguments, Mistake, QuestionSpec, location
+from ridgeline.checker.diagnosis.named_mistakes import LEAST_CASES
 from ridgeline.checker.exam.file import encoded
 from ridgeline.checker.exam.model import Case, CaseKind, Cases, Exam, FunctionQuestion, Written
+from ridgeline.checker.scoring.compare import align
+from ridgeline.checker.scoring.structure import paired
+from ridgeline.checker.worker.arguments import fresh, identity
 from ridgeline.checker.worker.calls import call_all
 from ridgeline.checker.worker.clock import Clock
-from ridgeline.checker.worker.values import Outputs, describe, flatten, outline, shapes
+from ridgeline.checker.worker.values import (
+    NOT_RUN,
+    Outputs,
+    decoded,
+    describe,
+    flatten,
+    flatten_structured,
+    is_structured,
+    shapes,
+)
+from ridgeline.checker.worker.wire import MOST_HEADER_BYTES
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import ProblemSet
-from ridgeline.freeze.draw import draw_cases, identity, misfit, plain_arguments, steady_draws
+from ridgeline.freeze.draw import draw_cases, misfit, plain_arguments, steady_draws
 from ridgeline.freeze.fingerprint import statement_digests
-from ridgeline.freeze.properties import MOST_NUMBERS, Reference, record_properties
+from ridgeline.freeze.kinds import sorts_rows
+from ridgeline.freeze.properties import MOST_NUMBERS, NeedsStructure, Reference, record_properties
 from ridgeline.freeze.snippets import standalone, stub
 from ridgeline.freeze.suite import Suite, course_code, load_suite
 
@@ -57,7 +73,13 @@ def build_exam(
     with steady_draws(), warnings.catch_warnings(action="ignore"):
         for name, question in suite.questions.items():
             with course_code(problem_set.course, question.declared_at):
-                functions[name] = _freeze_question(suite, Reference(question, clock), seed, kept)
+                try:
+                    frozen = _freeze_question(suite, Reference(question, clock), seed, kept)
+                except NeedsStructure:
+                    reference = Reference(question, clock, structured=True)
+                    frozen = _freeze_question(suite, reference, seed, kept)
+                _check_known(question, frozen)
+                functions[name] = frozen
     exam = Exam(
         name=problem_set.name,
         title="",
@@ -95,6 +117,7 @@ def _digest(exam: Exam) -> str:
 
 def _freeze_question(suite: Suite, reference: Reference, seed: str, kept: Kept) -> FunctionQuestion:
     question = reference.question
+    blank = stub(question.solution)  # first, since a slip in the signature leads to others
     mistakes = [each for each in suite.mistakes if each.of == question.name]
     earlier, outputs_hold = kept.get(question.name, (None, False))
     taken: set[Hashable] = set()
@@ -104,19 +127,21 @@ def _freeze_question(suite: Suite, reference: Reference, seed: str, kept: Kept) 
             old = frozen[audience] = getattr(earlier, audience)
             if outputs_hold:
                 continue
-            cases = [case for case in old.cases if case.kind is not CaseKind.RELATED]
-            for case in cases:
-                plain_arguments(question, case.arguments)  # the signature may have changed
+            cases = [  # the signature may have changed
+                replace(case, arguments=plain_arguments(question, case.arguments))
+                for case in old.cases
+                if case.kind is not CaseKind.RELATED
+            ]
         else:
             # The public draws must not lead back to the course's seed.
             own_seed = hashlib.sha256(f"{audience} {seed}".encode()).hexdigest()
-            cases = draw_cases(question, own_seed, taken)
+            cases = draw_cases(question, own_seed, taken, hidden=audience == "hidden")
         frozen[audience] = _freeze_cases(reference, cases, mistakes)
         taken.update(identity(case.arguments) for case in cases)
     return FunctionQuestion(
         name=question.name,
         points=question.points,
-        stub=stub(question.solution),
+        stub=blank,
         parameters=tuple(inspect.signature(question.solution).parameters),
         returns=question.returns,
         either_sign=question.either_sign,
@@ -126,6 +151,8 @@ def _freeze_question(suite: Suite, reference: Reference, seed: str, kept: Kept) 
         public=frozen["public"],
         hidden=frozen["hidden"],
         source=_helper_source(suite, question),
+        structured=is_structured(frozen["public"].expected.forms[0]),
+        ordered=sorts_rows(question.solution) if question.ordered is None else question.ordered,
     )
 
 
@@ -133,20 +160,37 @@ def _freeze_cases(reference: Reference, cases: list[Case], mistakes: list[Mistak
     question = reference.question
     properties = record_properties(reference, cases)
     expected = Outputs.join([reference.flat(case.arguments) for case in cases])
-    if question.returns and any(len(shapes(f)) != len(question.returns) for f in expected.forms):
+    if reference.structured:
+        _check_structured(question, expected)
+    elif question.returns and any(len(shapes(f)) != len(question.returns) for f in expected.forms):
         raise UserError(
             f"{question.declared_at}: {question.name} does not return the {len(question.returns)} "
             "parts that `returns` names. Name each part of its tuple, or leave `returns` out."
         )
     allowance = np.concatenate([_allowance(reference, case) for case in cases])
-    _check_known(question, cases, expected, allowance)
-    inputs = [case.arguments if case.size <= _LARGEST_FOR_MISTAKES else None for case in cases]
-    wrong = {each.name: _wrong_outputs(each, inputs, reference) for each in mistakes}
-    return Cases(cases, expected, allowance.astype(np.float32), wrong, properties)
+    frozen = Cases(cases, expected, allowance.astype(np.float32), {}, properties)
+    most = max(_LARGEST_FOR_MISTAKES, *sorted(case.size for case in cases)[:LEAST_CASES])
+    inputs = [case.arguments if case.size <= most else None for case in cases]
+    largest = frozen.largest_result if reference.structured else 2000
+    wrong = {each.name: _wrong_outputs(each, inputs, reference, largest) for each in mistakes}
+    return replace(frozen, mistakes=wrong)
+
+
+def _check_structured(question: QuestionSpec, expected: Outputs) -> None:
+    if question.either_sign:
+        raise UserError(
+            f"{question.declared_at}: `either_sign` needs a result that is arrays of numbers. "
+            "Leave it out, and fix the sign in the docstring."
+        )
+    if len(json.dumps(expected.forms)) > MOST_HEADER_BYTES // 4:
+        raise UserError(
+            f"{question.declared_at}: the results of {question.name} hold over 1 MB of text, "
+            "integers and labels together. Use smaller inputs, or fewer `draws`."
+        )
 
 
 def _wrong_outputs(
-    mistake: Mistake, inputs: list[Arguments | None], reference: Reference
+    mistake: Mistake, inputs: list[Arguments | None], reference: Reference, largest: int
 ) -> Outputs:
     for count in {len(arguments) for arguments in inputs if arguments is not None}:
         if problem := misfit(mistake.function, count):
@@ -155,7 +199,14 @@ def _wrong_outputs(
                 f"Give it the parameters of {mistake.of}."
             )
     seconds, clock = reference.question.seconds, reference.clock
-    reply = call_all(mistake.function, inputs, largest=2000, seconds=seconds, clock=clock)
+    reply = call_all(
+        mistake.function,
+        inputs,
+        largest=largest,
+        structured=reference.structured,
+        seconds=seconds,
+        clock=clock,
+    )
     if reply.stop:
         raise UserError(
             f"{mistake.declared_at}: {mistake.name} ran out of {reply.stop}. "
@@ -169,8 +220,13 @@ def _allowance(reference: Reference, case: Case) -> np.ndarray:
     question = reference.question
     result = reference(*case.arguments)
     parts = result if isinstance(result, tuple) else (result,)
+    if reference.structured:  # its floats are its one part
+        right = decoded(Outputs.join([reference.flat(case.arguments)]), 0)
+        parts = (np.array([pair.scale for pair in paired(right, right)]),)
     allowed: Any
-    if question.allowance is None:
+    if question.allowance is None and reference.structured:
+        allowed = RELATIVE_ALLOWANCE * parts[0] + ABSOLUTE_ALLOWANCE
+    elif question.allowance is None:
         allowed = tuple(
             RELATIVE_ALLOWANCE * np.abs(p).max(initial=0) + ABSOLUTE_ALLOWANCE for p in parts
         )
@@ -180,7 +236,7 @@ def _allowance(reference: Reference, case: Case) -> np.ndarray:
             f"Make it take the expected result, and then the arguments of {question.name}."
         )
     else:
-        allowed = question.allowance(result, *case.arguments)
+        allowed = question.allowance(result, *fresh(case.arguments))
     if not isinstance(allowed, tuple):
         allowed = (allowed,) * len(parts)
     with contextlib.suppress(ValueError, TypeError):
@@ -188,6 +244,11 @@ def _allowance(reference: Reference, case: Case) -> np.ndarray:
         spread = np.concatenate([np.broadcast_to(a, np.shape(part)).ravel() for a, part in pairs])
         if np.isfinite(spread).all() and (spread >= 0).all():
             return spread
+    if reference.structured:
+        raise UserError(
+            f"{question.declared_at}: `allowance` gave {allowed!r:.100}. Give one finite error of "
+            "0 or more, which holds for every float in the result."
+        )
     raise UserError(
         f"{question.declared_at}: `allowance` gave {allowed!r:.100}, where the result is "
         f"{describe(reference.flat(case.arguments)[0])}. Give a finite error of 0 or more: one "
@@ -195,23 +256,23 @@ def _allowance(reference: Reference, case: Case) -> np.ndarray:
     )
 
 
-def _check_known(
-    question: QuestionSpec, cases: list[Case], expected: Outputs, allowance: np.ndarray
-) -> None:
+def _check_known(question: QuestionSpec, function: FunctionQuestion) -> None:
     sources = {known.source: known.result for known in question.known}
     if len(sources) < len(question.known):
         raise UserError(f"{question.declared_at}: give each known result its own source text.")
-    for position, case in enumerate(cases):
-        if case.kind is CaseKind.KNOWN:
-            form, data = flatten(sources[case.label], MOST_NUMBERS)
-            span = expected.span(position)
-            if outline(form) != outline(expected.forms[position]) or np.any(
-                np.abs(np.frombuffer(data) - expected.numbers[span]) > allowance[span] / 2
-            ):
-                raise UserError(
-                    f"{question.declared_at}: {question.name} disagrees with {case.label}. "
-                    "Mend the solution, or check that both use the same conventions."
-                )
+    cases, read = function.public, flatten_structured if function.structured else flatten
+    results = [
+        read(sources[case.label], MOST_NUMBERS) if case.kind is CaseKind.KNOWN else (NOT_RUN, b"")
+        for case in cases.cases
+    ]
+    fits, numbers = align(replace(function, either_sign=()), Outputs.join(results), cases.expected)
+    near = np.abs(numbers - cases.expected.numbers) <= cases.allowance / 2
+    for case, agrees in zip(cases.cases, fits & cases.expected.all_in_case(near)):
+        if case.kind is CaseKind.KNOWN and not agrees:
+            raise UserError(
+                f"{question.declared_at}: {question.name} disagrees with {case.label}. "
+                "Mend the solution, or check that both use the same conventions."
+            )
 
 
 def _helper_source(suite: Suite, question: QuestionSpec) -> str:

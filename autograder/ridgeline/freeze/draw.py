@@ -16,7 +16,9 @@ from hypothesis.internal.conjecture.providers import HypothesisProvider
 
 from ridgeline.authoring import Arguments, Function, Inputs, QuestionSpec
 from ridgeline.checker.exam.model import Case, CaseKind
+from ridgeline.checker.worker.arguments import fresh, identity
 from ridgeline.common.errors import UserError
+from ridgeline.freeze.kinds import stored_argument
 
 DRAWS_PER_EDGE = 2
 _ATTEMPTS_PER_CASE = 40
@@ -48,10 +50,6 @@ def _no_constant(*_: Any, **__: Any) -> None:
     return None
 
 
-def identity(arguments: Arguments) -> Hashable:
-    return tuple((a.shape, a.tobytes()) if isinstance(a, np.ndarray) else a for a in arguments)
-
-
 @cache
 def misfit(function: Function, count: int) -> str:
     """Why `function` cannot take `count` arguments; empty when it can."""
@@ -63,7 +61,7 @@ def misfit(function: Function, count: int) -> str:
 
 
 def plain_arguments(question: QuestionSpec, arguments: Any) -> Arguments:
-    """Arguments as students get them: arrays, and Python's own numbers."""
+    """Arguments as a case keeps them."""
     if not isinstance(arguments, tuple):
         raise UserError(
             f"{question.declared_at}: an input must be a tuple of arguments, even of one, not "
@@ -74,19 +72,7 @@ def plain_arguments(question: QuestionSpec, arguments: Any) -> Arguments:
             f"{question.declared_at}: a call gives {question.name} {len(arguments)} argument(s), "
             f"which does not fit its signature ({problem}). Give one for each parameter."
         )
-    plain = []
-    for argument in arguments:
-        if isinstance(argument, np.generic):
-            argument = argument.item()
-        elif not isinstance(argument, int | float | str | None):
-            argument = np.array(argument, order="C")
-            if argument.dtype.kind not in "bif":
-                raise UserError(
-                    f"{question.declared_at}: an argument is {argument!r:.60}. "
-                    "Make each one a number, an array of real numbers, a string or None."
-                )
-        plain.append(argument)
-    return tuple(plain)
+    return tuple(stored_argument(question, *each) for each in enumerate(arguments))
 
 
 def is_valid(question: QuestionSpec, arguments: Arguments) -> bool:
@@ -97,10 +83,12 @@ def is_valid(question: QuestionSpec, arguments: Arguments) -> bool:
             f"{question.declared_at}: `valid` cannot be called ({problem}). "
             f"Make it take the arguments of {question.name}."
         )
-    return bool(question.valid(*arguments))
+    return bool(question.valid(*fresh(arguments)))
 
 
-def draw_cases(question: QuestionSpec, seed: str, taken: set[Hashable]) -> list[Case]:
+def draw_cases(
+    question: QuestionSpec, seed: str, taken: set[Hashable], *, hidden: bool = False
+) -> list[Case]:
     """The question's cases, smallest first. No drawn one is in `taken`, which gains them all."""
 
     def draw(strategy: Inputs, count: int, what: str, avoid: set[Hashable]) -> list[Arguments]:
@@ -117,7 +105,7 @@ def draw_cases(question: QuestionSpec, seed: str, taken: set[Hashable]) -> list[
         for k in question.known
     ]
     aimed = []
-    for label, edge in question.edges.items():
+    for label, edge in [*question.edges.items(), *(question.hidden.items() if hidden else ())]:
         if isinstance(edge, tuple):
             fixed.append(Case(CaseKind.EDGE, label, plain_arguments(question, edge)))
         else:
@@ -131,6 +119,8 @@ def draw_cases(question: QuestionSpec, seed: str, taken: set[Hashable]) -> list[
             )
     taken.update(identity(case.arguments) for case in fixed)
 
+    if question.inputs is None:
+        return sorted([*fixed, *aimed], key=_effort)
     small = (
         draw(question.small, question.draws // 4, "`small`", taken)
         if question.small is not None

@@ -13,7 +13,7 @@ from ridgeline.common.files import file_digest
 
 # Arguments of `question` that bear on no case, and those that bear on no input.
 _NOT_CASES = {"points", "helpers", "either_sign"}
-_NOT_INPUTS = {*_NOT_CASES, "returns", "allowance", "properties", "seconds"}
+_NOT_INPUTS = {*_NOT_CASES, "returns", "allowance", "ordered", "properties", "seconds"}
 _BY_STRING = set("eval exec globals vars __import__ import_module run_path exec_module".split())
 _CHANGING = {
     *"add append clear extend insert pop popitem remove reverse setdefault sort update".split(),

@@ -4,54 +4,83 @@ The grader later replays the property's code against a student's outputs on the 
 """
 
 import inspect
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
 import numpy as np
 
 from ridgeline.authoring import Arguments, QuestionSpec, location
 from ridgeline.checker.exam.model import Case, CaseKind, Property
+from ridgeline.checker.worker.arguments import fresh, identity, is_unchanged
 from ridgeline.checker.worker.clock import Clock
-from ridgeline.checker.worker.values import flatten, rebuild
+from ridgeline.checker.worker.values import flatten, flatten_structured, rebuild
 from ridgeline.common.errors import UserError
-from ridgeline.freeze.draw import identity, is_valid, misfit, plain_arguments
+from ridgeline.common.text import clipped
+from ridgeline.freeze.draw import is_valid, misfit, plain_arguments
+from ridgeline.freeze.kinds import may_return_none, needs_structure
 
 MOST_NUMBERS = 10**6
 _TRIALS_WITH_NEW_CALLS = 3
 _LARGEST_TRIED = 400  # numbers in the input
 
 
+class NeedsStructure(Exception):
+    """The solution gave a result that cannot be read as numbers by position."""
+
+
 class Reference:
     """The solution's results, each worked out once."""
 
-    def __init__(self, question: QuestionSpec, clock: Clock | None = None) -> None:
-        self.question, self.clock = question, clock or Clock()
+    def __init__(
+        self, question: QuestionSpec, clock: Clock | None = None, structured: bool = False
+    ) -> None:
+        self.question, self.clock, self.structured = question, clock or Clock(), structured
         self._results: dict[Hashable, tuple[str, bytes]] = {}
 
     def flat(self, arguments: Arguments) -> tuple[str, bytes]:
         key = identity(arguments)
         if key not in self._results:
-            copies = tuple(a.copy() if isinstance(a, np.ndarray) else a for a in arguments)
-            self.clock.allow(self.question.seconds)
-            try:
-                form, data = flatten(self.question.solution(*copies), MOST_NUMBERS)
-            finally:
-                self.clock.stop()
-            where = f"{location(self.question.solution)}: {self.question.name}"
-            if identity(copies) != key:
-                raise UserError(f"{where} changes an argument. Work on a copy.")
-            if not data or not np.isfinite(np.frombuffer(data)).all():
-                found = form[1:] if form.startswith("!") else "an empty or non-finite result"
-                raise UserError(
-                    f"{where} returned {found} for {arguments!r:.300}. Return finite numbers, "
-                    "or keep such inputs out with `valid`."
-                )
-            self._results[key] = form, data
+            self._results[key] = self._run(arguments)
         return self._results[key]
+
+    def _run(self, arguments: Arguments) -> tuple[str, bytes]:
+        question, copies = self.question, fresh(arguments)
+        self.clock.allow(question.seconds)
+        try:
+            result = question.solution(*copies)
+            result = list(result) if isinstance(result, Iterator) else result
+            if not self.structured and needs_structure(question, arguments, result):
+                raise NeedsStructure
+            form, data = (flatten_structured if self.structured else flatten)(result, MOST_NUMBERS)
+        finally:
+            self.clock.stop()
+        where = f"{location(question.solution)}: {question.name}"
+        if any(
+            new is not old and not is_unchanged(new, old) for new, old in zip(copies, arguments)
+        ):
+            raise UserError(f"{where} changes an argument. Work on a copy.")
+        if result is None and not may_return_none(question.solution):
+            found, remedy = "None", "Return a value, or add `| None` to the result's annotation"
+        elif form.startswith("!") and self.structured:
+            found, remedy = form[1:], "Return values of the kinds that docs/authoring.md lists"
+        elif form.startswith("!"):
+            found, remedy = form[1:], "Return numbers, or annotate the result as what it is"
+        elif not np.isfinite(np.frombuffer(data)).all():
+            found, remedy = "NaN or infinity", "Return finite numbers"
+        else:
+            return form, data
+        raise UserError(
+            f"{where} returned {found} for {_shown(arguments)}. {remedy}, "
+            "or keep such inputs out with `valid`."
+        )
 
     def __call__(self, *arguments: Any) -> Any:
         form, data = self.flat(plain_arguments(self.question, arguments))
         return rebuild(form, np.frombuffer(data))
+
+
+def _shown(arguments: Arguments) -> str:
+    return clipped(repr(tuple(fresh(arguments))))
 
 
 class _Unusable(Exception):
@@ -79,7 +108,7 @@ def apply_property(
             f"function under test, and then the arguments of {reference.question.name}."
         )
     try:
-        verdict = prop(recorded, *(a.copy() if isinstance(a, np.ndarray) else a for a in arguments))
+        verdict = prop(recorded, *fresh(arguments))
     except _Unusable:
         return None, []
     if not isinstance(verdict, bool | np.bool_ | None):
@@ -110,7 +139,7 @@ def record_properties(reference: Reference, cases: list[Case]) -> list[Property]
             if verdict is False:
                 raise UserError(
                     f"{location(prop)}: {prop.__name__} is false of the solution, for "
-                    f"{cases[start].arguments!r:.400}. Mend the property or the solution."
+                    f"{_shown(cases[start].arguments)}. Mend the property or the solution."
                 )
             if verdict:
                 new = {identity(call): call for call in calls if identity(call) not in positions}

@@ -11,6 +11,7 @@ from typing import Any
 from ridgeline.authoring import location
 from ridgeline.checker.exam.close import close
 from ridgeline.checker.notebook.usage import Usage
+from ridgeline.checker.scoring.literal import literal
 from ridgeline.common.errors import UserError
 
 Function = Callable[..., Any]
@@ -34,10 +35,10 @@ def stub(function: Function) -> str:
     source, node = _definition(function)
     signature_parts = [node.args, *filter(None, [node.returns])]
     for used in (each for part in signature_parts for each in ast.walk(part)):
-        if isinstance(used, ast.Name) and used.id != "np" and used.id not in vars(builtins):
+        if isinstance(used, ast.Name) and used.id not in {"np", "pd", *vars(builtins)}:
             raise UserError(
                 f"{location(function)}: this line becomes the stub, and a student's notebook has "
-                f"no {used.id}. Write the types and defaults out, with built-in names and np."
+                f"no {used.id}. Write the types and defaults out, with built-in names, np and pd."
             )
     docstring = ast.get_source_segment(source, node.body[0])
     return f"{_signature(node)}\n    {docstring}\n    raise NotImplementedError\n"
@@ -49,6 +50,12 @@ def _signature(node: ast.FunctionDef) -> str:
     if len(start + parameters + end) <= _WIDEST:
         return start + parameters + end
     return f"{start}\n    {parameters}\n{end}"
+
+
+def _is_constant(value: Any) -> bool:
+    if type(value) in (list, tuple, set, frozenset, dict):
+        return all(map(_is_constant, value.items() if isinstance(value, dict) else value))
+    return isinstance(value, int | float | str | tuple | None)
 
 
 def standalone(functions: Iterable[Function]) -> tuple[str, list[Function]]:
@@ -63,7 +70,7 @@ def standalone(functions: Iterable[Function]) -> tuple[str, list[Function]]:
             return
         values[name] = value
         package = getattr(value, "__name__" if inspect.ismodule(value) else "__module__", "") or ""
-        library = package.partition(".")[0] in {"numpy", *sys.stdlib_module_names}
+        library = package.partition(".")[0] in {"numpy", "pandas", *sys.stdlib_module_names}
         if inspect.ismodule(value) and library:
             pieces[name] = f"import {value.__name__} as {name}\n"
         elif callable(value) and library:
@@ -74,12 +81,12 @@ def standalone(functions: Iterable[Function]) -> tuple[str, list[Function]]:
             for used in sorted((usage.reads | usage.later_reads) & value.__globals__.keys()):
                 add(used, value.__globals__[used], value)
             pieces[name] = source
-        elif isinstance(value, int | float | str | tuple):
-            pieces[name] = f"{name} = {value!r}\n"
+        elif _is_constant(value):
+            pieces[name] = f"{name} = {literal(value)}\n"
         else:
             raise UserError(
                 f"{location(user)}: {user.__name__} is copied out of the course, so it cannot use "
-                f"{name}. Keep to NumPy, the standard library, plain constants and functions."
+                f"{name}. Keep to NumPy, pandas, the standard library, constants and functions."
             )
 
     for function in functions:

@@ -61,6 +61,14 @@ def _account(error: BaseException) -> str:
     cause = f"{type(error).__name__}: {text}".rstrip(":. ")
     if isinstance(error, ModuleNotFoundError):
         return f"{cause}. Install it, or import a course's file from `reference.SET` or `suites`."
+    if (
+        "'numpy.ndarray' object has no attribute" in cause
+        or "Error: only integers, slices" in cause
+    ):
+        return (
+            f"{cause}. An argument arrives as an array, unless the solution annotates it as a "
+            "list, a pd.DataFrame or the like. Annotate it, or mend that line."
+        )
     return f"{cause}. Mend that line and try again."
 
 
@@ -184,11 +192,18 @@ def _check_distinct_names(path: Path) -> None:
 
 
 def _check_links(suite: Suite) -> None:
-    links = [(mistake.declared_at, mistake.of) for mistake in suite.mistakes]
-    links += [(q.declared_at, helper) for q in suite.questions.values() for helper in q.helpers]
-    for where, name in links:
-        if name not in suite.questions:
-            raise UserError(f"{where}: {name} is not a question of this set. Add it to QUESTIONS.")
+    links = [(m.declared_at, m.of, f"the mistake {m.name}") for m in suite.mistakes]
+    links += [
+        (q.declared_at, helper, f"it from the helpers of {q.name}")
+        for q in suite.questions.values()
+        for helper in q.helpers
+    ]
+    for name in dict.fromkeys(name for _, name, _ in links if name not in suite.questions):
+        steps = [f"{where}: remove {what}" for where, of, what in links if of == name]
+        raise UserError(
+            f"{steps[0]}, because {name} is not among this set's QUESTIONS."
+            + "".join(f"\n{step}." for step in steps[1:])
+        )
     try:
         TopologicalSorter({name: q.helpers for name, q in suite.questions.items()}).prepare()
     except CycleError as error:

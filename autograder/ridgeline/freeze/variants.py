@@ -19,6 +19,7 @@ from ridgeline.checker.diagnosis.named_mistakes import LEAST_CASES, sample_of
 from ridgeline.checker.diagnosis.variants import CHANGES, Change, Sketch, change_name, read_parts
 from ridgeline.checker.exam.model import Exam, FunctionQuestion
 from ridgeline.checker.exam.variants import Variants
+from ridgeline.checker.worker.arguments import fresh
 from ridgeline.checker.worker.values import flatten
 from ridgeline.freeze.suite import Suite
 
@@ -47,7 +48,7 @@ class _Meter:
         self.lines, self._limit = 0, 0
 
     def run(self, function: Function, arguments: Arguments, most: int) -> tuple[str, bytes]:
-        copies = [a.copy() if isinstance(a, np.ndarray) else a for a in arguments]
+        copies = fresh(arguments)
         self._limit, tracing = self.lines + most, sys.gettrace()
         sys.settrace(self._enter)
         try:
@@ -130,8 +131,10 @@ class _Table:
 
 def with_variants(exam: Exam, suite: Suite, unchanged: dict[str, FunctionQuestion]) -> Exam:
     """`unchanged` has the earlier questions whose solution, mistakes and cases still hold."""
-    functions = {}
+    functions = dict(exam.functions)
     for name, question in exam.functions.items():
+        if question.structured:  # a sketch is of numbers by position
+            continue
         old = unchanged.get(name)
         holds = (
             old

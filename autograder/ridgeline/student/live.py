@@ -131,7 +131,7 @@ class _KernelWork:
 
         def watched(*arguments: Any) -> Any:
             value = code.answer(*arguments)
-            if kind := _awkward_kind(value):
+            if not function.structured and (kind := _awkward_kind(value)):
                 self._awkward[function.name] = (
                     f"{function.name} is right, and earns its marks, but it gives {kind}, which "
                     "the experiments cannot use. Return what its docstring says, to see them."
@@ -152,6 +152,7 @@ class _KernelWork:
                     watched,
                     [case.arguments for case in cases.cases],
                     largest=cases.largest_result,
+                    structured=function.structured,
                     limits=cases.call_limits(function.seconds),
                     seconds=function.seconds,
                     clock=clock,

@@ -132,7 +132,7 @@ def _all_conditions(
     found = []
     columns = zip(*(case.arguments for case in cases.cases))
     for parameter, values in zip(function.parameters, columns):
-        if not all(isinstance(value, int | float | np.ndarray) for value in values):
+        if not all(isinstance(v, int | float | np.ndarray) and np.size(v) for v in values):
             continue
         axes = frozenset(np.ndim(value) for value in values)
         tests = {0: _FOR_NUMBERS, 1: _FOR_ARRAYS, 2: _FOR_ARRAYS + _FOR_MATRICES}

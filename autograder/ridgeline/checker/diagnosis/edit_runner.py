@@ -46,7 +46,8 @@ class Runner:
     def run(self, name: str, edit: dict[int, str], steps: int, arguments: tuple[Any, ...]) -> Any:
         self._edits.update(edit)
         self._steps_left = steps
-        copies = [a.copy() if isinstance(a, np.ndarray) else a for a in arguments]
+        values = [a.decode() if type(a).__name__ == "Encoded" else a for a in arguments]
+        copies = [a.copy() if isinstance(a, np.ndarray) else a for a in values]
         return vars(sys.modules["__main__"])[name](*copies)
 
     def survey(self, name: str, sites: int, steps: int, arguments: tuple[Any, ...]) -> np.ndarray:

@@ -48,6 +48,9 @@ _ERRORS = {
     r"ValueError: array split does not": Diagnosis(
         "unequal_split", "`np.split` makes equal parts only. What if they cannot be equal?"
     ),
+    r"KeyError": Diagnosis(
+        "missing_key", "It looks up a key or a label that is not there. Where should it come from?"
+    ),
     r"ZeroDivisionError": Diagnosis(
         "division_by_zero", "It divides by zero. For which input is that divisor 0?"
     ),

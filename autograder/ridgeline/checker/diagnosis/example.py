@@ -8,13 +8,18 @@ from ...common.text import clipped
 from ..exam.model import FunctionQuestion
 from ..exam.results import Example
 from ..scoring.compare import Comparison
-from ..worker.values import NONE, RAISED, describe, shapes, split
+from ..scoring.literal import literal
+from ..scoring.structure import Mismatch, paired
+from ..worker.encoding import Encoded
+from ..worker.values import NONE, RAISED, Outputs, decoded, describe, is_structured, shapes, split
 from .errors import ERROR_MISTAKES
 from .named_mistakes import same_results
 from .shapes import misshapen_cases
+from .structure import mistake_on
 
 _MOST_PASTED = 450  # numbers: all of mtcars fits
 _MOST_SHOWN = 24
+_LONGEST_PASTED, _LONGEST_SHOWN = 12_000, 1000  # characters
 
 
 def first_example(comparison: Comparison, mistake: str | None = None) -> Example | None:
@@ -37,6 +42,8 @@ def showing(comparison: Comparison, mistake: str | None) -> list[int]:
         shows = ~actual.all_in_case(np.isfinite(actual.numbers))
     elif mistake in ERROR_MISTAKES:
         shows = np.array(actual.forms) == RAISED
+    elif function.structured:
+        return [case for case in comparison.wrong if mistake_on(comparison, case) == mistake]
     elif mistake == "missing_return":
         shows = np.array(actual.forms) == NONE
     elif comparison.fits[comparison.wrong].any():  # the rest are read from values
@@ -48,6 +55,14 @@ def showing(comparison: Comparison, mistake: str | None) -> list[int]:
 
 def _example(comparison: Comparison, case: int) -> Example:
     function, cases, outputs = comparison.function, comparison.cases, comparison.reply.outputs
+    if function.structured:
+        return Example(
+            label=cases.cases[case].label,
+            call=_call(function, cases.cases[case].arguments),
+            expected=_structured_result(cases.expected, case),
+            actual=_structured_result(outputs, case),
+            difference=_difference(comparison, case),
+        )
     fits = comparison.fits[case]
     form = (cases.expected if fits else outputs).forms[case]
     return Example(
@@ -60,8 +75,8 @@ def _example(comparison: Comparison, case: int) -> Example:
 
 
 def _call(function: FunctionQuestion, arguments: tuple[Any, ...]) -> str:
-    if not any(isinstance(argument, np.ndarray) for argument in arguments):
-        return f"{function.name}({', '.join(map(repr, arguments))})"
+    if not any(isinstance(argument, np.ndarray | Encoded) for argument in arguments):
+        return f"{function.name}({', '.join(map(literal, arguments))})"
     lines = [
         f"    {_literal(argument)},  # {name}"
         for name, argument in zip(function.parameters, arguments)
@@ -70,12 +85,23 @@ def _call(function: FunctionQuestion, arguments: tuple[Any, ...]) -> str:
 
 
 def _literal(argument: Any) -> str:
+    if isinstance(argument, Encoded):
+        text = literal(argument.decode(pandas=False)).replace("\n", "\n    ")
+        return text if len(text) <= _LONGEST_PASTED else "<a value too large to show>"
     if not isinstance(argument, np.ndarray):
-        return repr(argument)
+        return literal(argument)
     if argument.size > _MOST_PASTED:
         return f"<an array of shape {argument.shape}, too large to show>"
+    if not argument.size or not np.isfinite(argument).all():
+        return literal(argument)
     rows = repr(argument.tolist())
     return f"np.array({rows if len(rows) < 64 else rows.replace('], ', '],' + chr(10) + ' ' * 14)})"
+
+
+def _structured_result(outputs: Outputs, case: int) -> str:
+    form = outputs.forms[case]
+    text = literal(decoded(outputs, case)) if is_structured(form) else describe(form)
+    return clipped(text, _LONGEST_SHOWN)
 
 
 def _result(
@@ -109,6 +135,8 @@ def _difference(comparison: Comparison, case: int) -> str:
     form = comparison.reply.outputs.forms[case]
     if comparison.right[case]:
         return f"The values are right, but {changed_parameter(comparison, case)} was changed."
+    if function.structured:
+        return _structured_difference(comparison, case)
     if not comparison.fits[case]:
         return _shape_difference(expected.forms[case], form)
     close = split(expected.forms[case], comparison.close[expected.span(case)])
@@ -120,7 +148,25 @@ def _difference(comparison: Comparison, case: int) -> str:
     elif expected.forms[case].endswith(","):
         name = f"result[{part}]"
     name += f"[{', '.join(map(str, index))}]" if index else ""
-    right, got = expected.parts(case)[part][index] + 0.0, comparison.parts(case)[part][index] + 0.0
+    return _values_differ(
+        name, expected.parts(case)[part][index], comparison.parts(case)[part][index]
+    )
+
+
+def _structured_difference(comparison: Comparison, case: int) -> str:
+    expected, actual = comparison.cases.expected, comparison.reply.outputs
+    if not is_structured(actual.forms[case]):
+        return f"Got {clipped(describe(actual.forms[case]))}."
+    try:
+        pairs = paired(decoded(expected, case), decoded(actual, case), comparison.function.ordered)
+    except Mismatch as mismatch:
+        return f"First difference: {mismatch}"
+    pair = pairs[int(comparison.close[expected.span(case)].argmin())]
+    return _values_differ(pair.place, pair.right, pair.got)
+
+
+def _values_differ(name: str, right: float, got: float) -> str:
+    right, got = right + 0.0, got + 0.0
     digits = 6 if f"{right:.5g}" != f"{got:.5g}" else 12
     return f"First difference: {name} should be {right:.{digits}g}, but is {got:.{digits}g}."
 

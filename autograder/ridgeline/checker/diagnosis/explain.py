@@ -8,21 +8,22 @@ from ..exam.model import CaseKind, Exam, FunctionQuestion
 from ..exam.results import Diagnosis, Outcome, QuestionResult
 from ..scoring.compare import Comparison
 from ..worker.calls import Stop
-from ..worker.values import NOT_RUN, RAISED, Outputs
+from ..worker.values import NOT_RUN, RAISED, Outputs, is_structured
 from .conditions import condition_pattern
 from .errors import error_pattern
 from .example import changed_parameter
 from .named_mistakes import named_mistake
 from .properties import check_properties
 from .shapes import form_pattern, part_pattern, shape_pattern
+from .structure import structure_pattern
 from .values import integer_pattern, limit_pattern, near_pattern, rounding_pattern, value_pattern
 from .variants import behaves_as
 
 _VAGUE = frozenset(
     """
     always_zero array_as_condition array_for_number complex_result division_by_zero
-    index_out_of_range not_accurate_enough not_finite notebook_global shape_mismatch
-    singular_matrix wrong_order wrong_shape
+    index_out_of_range missing_key not_accurate_enough not_finite notebook_global shape_mismatch
+    singular_matrix wrong_keys wrong_labels wrong_length wrong_order wrong_shape
     """.split()
 )
 
@@ -129,17 +130,17 @@ def diagnose(exam: Exam, comparison: Comparison, suspicion: Diagnosis | None) ->
     if comparison.reply.stop or not (comparison.wrong or comparison.reply.changed):
         return []
     if not comparison.wrong:
+        case, which = min(comparison.reply.changed.items())
+        is_array = isinstance(comparison.cases.cases[case].arguments[which], np.ndarray)
+        noun = "array" if is_array else "value"
         hint = (
             f"After the call, the caller's {_changed(comparison)} is different. Which line writes "
-            "into it, or into another name for the same array?"
+            f"into it, or into another name for the same {noun}?"
         )
         return [Diagnosis("changed_argument", hint)]
-    found = (
-        named_mistake(comparison)
-        or rounding_pattern(comparison)
-        or form_pattern(comparison)
-        or value_pattern(comparison)
-    )
+    found = named_mistake(comparison) or rounding_pattern(comparison)
+    if not comparison.function.structured:
+        found = found or form_pattern(comparison) or value_pattern(comparison)
     if (variants := comparison.cases.variants) and (
         not found or is_vague(comparison.function, found.mistake)
     ):
@@ -158,6 +159,8 @@ def is_vague(function: FunctionQuestion, mistake: str | None) -> bool:
 
 def _description(comparison: Comparison) -> Diagnosis | None:
     crash = comparison.reply.crash if _mostly_raised(comparison) else None
+    if comparison.function.structured:
+        return error_pattern(crash) if crash else structure_pattern(comparison)
     return (
         (None if crash else shape_pattern(comparison))
         or integer_pattern(comparison)
@@ -174,4 +177,5 @@ def _fingerprint(outputs: Outputs) -> str:
     # The odd offset keeps round values away from the boundaries between steps.
     steps = np.floor(np.arcsinh(outputs.numbers * 1e4) * 1e3 + 0.3183)
     digest = hashlib.blake2b(np.nan_to_num(steps).tobytes(), digest_size=8)
+    digest.update("".join(filter(is_structured, outputs.forms)).encode(errors="replace"))
     return digest.hexdigest()

@@ -64,7 +64,8 @@ def _agreement(comparison: Comparison, name: str) -> float:
 def same_results(function: FunctionQuestion, actual: Outputs, target: Outputs) -> np.ndarray:
     """By case."""
     fits, numbers = align(function, actual, target)
-    near = np.abs(numbers - target.numbers) <= 1e-4 * target.scale + 1e-8
+    scale = np.abs(target.numbers) if function.structured else target.scale
+    near = np.abs(numbers - target.numbers) <= 1e-4 * scale + 1e-8
     return np.asarray(fits & target.all_in_case(near))
 
 

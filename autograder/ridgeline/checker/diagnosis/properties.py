@@ -8,7 +8,8 @@ import numpy as np
 from ..exam.model import Exam, Property
 from ..exam.results import PropertyResult
 from ..scoring.compare import Comparison
-from ..worker.values import rebuild
+from ..worker.arguments import fresh
+from ..worker.values import is_structured, rebuild
 
 _MOST_TRIALS = 10
 
@@ -27,6 +28,8 @@ def check_properties(exam: Exam, comparison: Comparison) -> list[PropertyResult]
 
 def _holds(check: Callable[..., Any], recorded: Property, comparison: Comparison) -> bool | None:
     fits, right = comparison.fits.tolist(), comparison.right.tolist()
+    if comparison.function.structured:  # a wrong integer or string can be tried too
+        fits = list(map(is_structured, comparison.reply.outputs.forms))
     usable = [trial for trial in recorded.trials if all(fits[case] for case in trial[1:])]
     # The reference satisfies the property, so a trial with only right outputs does too.
     doubtful = [trial for trial in usable if not all(right[case] for case in trial[1:])]
@@ -38,16 +41,18 @@ def _holds(check: Callable[..., Any], recorded: Property, comparison: Comparison
 
 def _replay(check: Callable[..., Any], trial: list[int], comparison: Comparison) -> bool:
     """Run the property's code, answering its calls with what the student's function returned."""
-    expected = comparison.cases.expected
+    expected, actual = comparison.cases.expected, comparison.reply.outputs
     calls = iter(trial[1:])
 
     def student(*_: object) -> Any:
         case = next(calls)
+        if not comparison.fits[case]:
+            return rebuild(actual.forms[case], actual.numbers[actual.span(case)])
         return rebuild(expected.forms[case], comparison.numbers[expected.span(case)])
 
     try:
         with np.errstate(all="ignore"):
-            verdict = check(student, *comparison.cases.cases[trial[0]].arguments)
-    except (ArithmeticError, ValueError, LookupError, StopIteration):
+            verdict = check(student, *fresh(comparison.cases.cases[trial[0]].arguments))
+    except Exception:
         return False  # values so wrong that the property cannot even be computed
     return verdict is None or bool(verdict)

@@ -12,6 +12,9 @@ from ..scoring.compare import Comparison
 from ..worker.values import COMPLEX, NONE, RAISED, shapes
 from .named_mistakes import LEAST_CASES, same, spread
 
+MISSING_RETURN = Diagnosis(
+    "missing_return", "It gave back None. Does every path through it reach a `return` with a value?"
+)
 TRANSPOSED = Diagnosis(
     "transposed", "The values are right. Which should be rows, and which columns?"
 )
@@ -21,8 +24,7 @@ def form_pattern(comparison: Comparison) -> Diagnosis | None:
     """Mistakes in what is returned, or in how it is arranged."""
     actual, wrong = comparison.reply.outputs, comparison.wrong
     if all(actual.forms[case] == NONE for case in wrong):
-        hint = "It gave back None. Does every path through it reach a `return` with a value?"
-        return Diagnosis("missing_return", hint)
+        return MISSING_RETURN
     forms = Counter(actual.forms[case] for case in wrong if actual.forms[case] != RAISED)
     if 2 * forms[COMPLEX] > len(wrong):
         hint = "It holds complex numbers. Which step takes a root or eigenvalues, and of what?"

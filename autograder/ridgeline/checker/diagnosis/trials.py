@@ -102,7 +102,7 @@ class Trials:
             for case in positions
         ]
         cases = _some_cases(public, list(positions) * len(edits))
-        return compare(function, cases, self._ask(requests))
+        return compare(function, cases, self._ask(requests, function.structured))
 
     def passing(self, edits: Sequence[Edit], positions: Sequence[int], steps: int) -> list[Edit]:
         if not edits:
@@ -110,11 +110,12 @@ class Trials:
         right = self.run(edits, positions, steps).right.reshape(len(edits), -1)
         return [edit for edit, passes in zip(edits, right) if passes.all()]
 
-    def _ask(self, requests: list[tuple[Any, ...]]) -> Reply:
+    def _ask(self, requests: list[tuple[Any, ...]], structured: bool = False) -> Reply:
         public = self.function.public
         calls = [_Request(public.cases[0].kind, "", request) for request in requests]
         cases = replace(public, cases=list(calls))
-        reply = self._session.call(replace(self.function, name=_RUNNER, seconds=_SECONDS), cases)
+        function = replace(self.function, name=_RUNNER, seconds=_SECONDS, structured=structured)
+        reply = self._session.call(function, cases)
         if reply.stop:
             raise GaveUp
         return reply

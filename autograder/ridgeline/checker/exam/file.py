@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from ...common.errors import UserError
+from ..worker.encoding import Encoded
 from ..worker.values import Outputs
 from .model import Case, CaseKind, Cases, Exam, FunctionQuestion, Property, ShortAnswer, Written
 from .variants import Variants
@@ -25,6 +26,7 @@ _STORED: dict[str, tuple[Any, str]] = {
     "Case": (Case, "kind label arguments"),
     "Cases": (Cases, "cases expected allowance mistakes properties"),
     "Outputs": (Outputs, "forms numbers"),
+    "Encoded": (Encoded, ""),
     "Variants": (Variants, ""),
     "Property": (Property, "name claim trials"),
     "Reading": (ShortAnswer, "name points prompt options answer within"),

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..worker.values import Outputs
+from ..worker.values import Outputs, is_structured
 from .close import load_properties
 from .variants import Variants
 
@@ -27,7 +27,7 @@ class CaseKind(StrEnum):
 class Case:
     kind: CaseKind
     label: str
-    arguments: tuple[Any, ...]
+    arguments: tuple[Any, ...]  # as `worker.arguments.fresh` takes them
 
     @property
     def size(self) -> int:
@@ -59,7 +59,10 @@ class Cases:
     @cached_property
     def largest_result(self) -> int:
         """More numbers than this in one result cannot be right, and are not worth sending."""
-        return 1000 + 4 * int(np.diff(self.expected.starts).max())
+        most = int(np.diff(self.expected.starts).max())
+        if is_structured(self.expected.forms[0]):  # another container can take far more text
+            return 4000 + 16 * (most + max(map(len, self.expected.forms)))
+        return 1000 + 4 * most
 
     @cached_property
     def requests(self) -> dict[range, bytes]:
@@ -88,6 +91,8 @@ class FunctionQuestion:
     public: Cases
     hidden: Cases | None = None
     source: str = ""  # a correct version that stands alone, kept where another answer may use it
+    structured: bool = False  # results are matched by their structure, not as numbers by position
+    ordered: bool = False  # the order of a table's rows counts
 
     @property
     def graded_cases(self) -> Cases:

@@ -1,5 +1,6 @@
 """Decides, outside the worker, which outputs are right and what they earn."""
 
+import contextlib
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -7,7 +8,8 @@ import numpy as np
 
 from ..exam.model import Cases, Exam, FunctionQuestion
 from ..worker.calls import Reply, Stop
-from ..worker.values import NOT_RUN, Outputs, outline, split
+from ..worker.values import NOT_RUN, Outputs, decoded, is_structured, outline, split
+from .structure import Mismatch, paired
 
 MOST_DECIMALS = 8
 _ROUNDING_WITNESSES = 12
@@ -19,7 +21,10 @@ def align(
     """Whether each case has the target's shape, and the actual numbers laid out like the target's.
 
     Cases of another shape are filled with NaN. Columns whose sign is free take the target's.
+    A structured result has the target's shape when all but its floats match.
     """
+    if function.structured:
+        return _align_structured(actual, target, function.ordered)
     fits = np.array(
         [
             t[0] != "!" and (a == t or outline(a) == outline(t))
@@ -37,6 +42,22 @@ def align(
         for position, theirs in enumerate(target.parts(case)):
             if position in free:
                 ours[position] *= np.where((ours[position] * theirs).sum(axis=0) < 0, -1, 1)
+    return fits, numbers
+
+
+def _align_structured(
+    actual: Outputs, target: Outputs, ordered: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    fits, numbers = np.zeros(len(target.forms), bool), np.full(len(target.numbers), np.nan)
+    for case, (got, right) in enumerate(zip(actual.forms, target.forms)):
+        if not (is_structured(got) and is_structured(right)):
+            continue
+        if got == right:
+            fits[case], numbers[target.span(case)] = True, actual.numbers[actual.span(case)]
+        elif np.isfinite(target.numbers[target.span(case)]).all():
+            with contextlib.suppress(Mismatch):
+                pairs = paired(decoded(target, case), decoded(actual, case), ordered)
+                fits[case], numbers[target.span(case)] = True, [pair.got for pair in pairs]
     return fits, numbers
 
 
@@ -65,15 +86,15 @@ class Comparison:
 
     def cases_until_nothing_is_earned(self) -> int | None:
         """How many cases it took to show that the rest cannot matter, if they have."""
-        drawn = self.cases.drawn
-        lost = 2 * np.cumsum(drawn & self.ran & ~self.right) >= drawn.sum()
+        drawn, missed = self.cases.drawn, self.ran & ~self.right
+        lost = 2 * np.cumsum(drawn & missed) >= drawn.sum() if drawn.any() else missed
         return int(lost.argmax()) + 1 if lost.any() else None
 
     @property
     def allowance_used(self) -> float:
         """The largest error, as a share of what is allowed there."""
         error = np.abs(self.numbers - self.cases.expected.numbers)
-        return float(np.max(error / np.maximum(self.cases.allowance, 1e-30)))
+        return float(np.max(error / np.maximum(self.cases.allowance, 1e-30), initial=0))
 
     def parts(self, case: int) -> list[np.ndarray]:
         expected = self.cases.expected
@@ -87,9 +108,11 @@ class Comparison:
         if self.right.all() and not self.reply.stop:
             return most
         drawn = np.flatnonzero(self.right & self.cases.drawn).tolist()
-        answers = {self.numbers[self.cases.expected.span(case)].tobytes() for case in drawn}
+        expected = self.cases.expected
+        answers = {self.numbers[expected.span(case)].tobytes() for case in drawn}
+        forms = {expected.forms[case] for case in drawn if self.function.structured}
         # A constant that happens to be right half the time is still no answer.
-        if 2 * len(drawn) > self.cases.drawn.sum() and len(answers) > 1:
+        if 2 * len(drawn) > self.cases.drawn.sum() and max(len(answers), len(forms)) > 1:
             return min(most, exam.edge_credit)
         return 0.0
 

@@ -111,7 +111,7 @@ class Session:
         count = len(cases.cases)
 
         def parse(header: Any, data: bytes) -> Reply | None:
-            reply = Reply.parse(header, data, count)
+            reply = Reply.parse(header, data, count, cases.largest_result)
             if not reply.interim:
                 return reply
             if (needed := enough(reply)) is None:
@@ -194,7 +194,8 @@ def call_options(function: FunctionQuestion, cases: Cases, only: range | None = 
     """The keywords for `call_all`. They are all that a worker is told of the cases."""
     inputs = [c.arguments if only is None or i in only else None for i, c in enumerate(cases.cases)]
     limits = {"limits": cases.call_limits(function.seconds), "seconds": function.seconds}
-    return {"inputs": inputs, "largest": cases.largest_result, **limits}
+    results = {"largest": cases.largest_result, "structured": function.structured}
+    return {"inputs": inputs, **results, **limits}
 
 
 def _request(function: FunctionQuestion, cases: Cases, only: range) -> bytes:

@@ -1,16 +1,26 @@
 """Calls one function on its cases, and records what happened."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any
 
 import numpy as np
 
+from .arguments import fresh, is_unchanged
 from .clock import Clock, TimeUp
 from .crashes import CELL_PREFIX, Crash
-from .values import NOT_RUN, RAISED, Outputs, flatten
+from .encoding import LARGEST
+from .values import (
+    NOT_RUN,
+    RAISED,
+    Outputs,
+    encoding_of,
+    flatten,
+    flatten_structured,
+    is_structured,
+)
 
 _REPORT_SECONDS = 0.15
 
@@ -46,11 +56,14 @@ class Reply:
         }
 
     @classmethod
-    def parse(cls, header: Any, data: bytes, count: int) -> "Reply":
+    def parse(cls, header: Any, data: bytes, count: int, largest: int = LARGEST) -> "Reply":
         """Rebuild a reply that a worker sent, which may hold anything."""
         outputs = Outputs([str(form) for form in header["outputs"]], np.frombuffer(data))
         if len(outputs.forms) != count or outputs.starts[-1] != len(outputs.numbers):
             raise ValueError("the numbers do not fit their forms")
+        for case, form in enumerate(outputs.forms):
+            if is_structured(form):
+                encoding_of(form, outputs.numbers[outputs.span(case)]).decode(largest, pandas=False)
         changed = {int(case): int(which) for case, which in header["changed"].items()}
         crash_case = None if header["crash_case"] is None else int(header["crash_case"])
         if not all(0 <= case < count for case in (*changed, crash_case or 0)):
@@ -81,6 +94,7 @@ def call_all(
     inputs: Sequence[tuple[Any, ...] | None],
     *,
     largest: int,
+    structured: bool = False,
     limits: Sequence[float] | None = None,
     seconds: float = math.inf,
     clock: Clock | None = None,
@@ -91,9 +105,11 @@ def call_all(
 
     `largest` caps the numbers in one result. `limits` holds each call's CPU seconds, and `seconds`
     those of all the calls; they need a running `clock`. `files` are the student's (see `Crash.of`).
-    `report` gets the results so far, now and then, when the function is slow.
+    `report` gets the results so far, now and then, when the function is slow. With `structured`,
+    the results keep their keys, labels and text.
     """
     clock = clock or Clock()
+    read = flatten_structured if structured else flatten
     results = [(NOT_RUN, b"")] * len(inputs)
     changed: dict[int, int] = {}
     crash, crash_case, stop = None, None, None
@@ -103,13 +119,13 @@ def call_all(
     for case, arguments in enumerate(inputs):
         if arguments is None:
             continue
-        copies = [a.copy() if type(a) is np.ndarray else a for a in arguments]
+        copies = fresh(arguments)
         limit = limits[case] if limits else math.inf
         try:
             try:
                 clock.allow(min(limit, seconds - (now - began)))
                 value = function(*copies)
-                results[case] = flatten(value, largest)
+                results[case] = read(value, largest)
             finally:
                 late = clock.overrun > 0
                 clock.stop()
@@ -126,7 +142,7 @@ def call_all(
             if stop:
                 break
         for which, (copy, original) in enumerate(zip(copies, arguments)):
-            if copy is not original and not _same(copy, original):
+            if copy is not original and not is_unchanged(copy, original):
                 changed.setdefault(case, which)
         before, now = now, clock.now()
         if now != before:
@@ -136,7 +152,8 @@ def call_all(
             report(Reply(Outputs.join(results), changed, crash, crash_case, interim=True))
 
     outputs = Outputs.join(results)
-    return Reply(outputs, changed, crash, crash_case, stop, time_used, plain=_is_plain(value))
+    plain = not isinstance(value, Iterator) if structured else _is_plain(value)
+    return Reply(outputs, changed, crash, crash_case, stop, time_used, plain=plain)
 
 
 def _is_plain(value: Any) -> bool:
@@ -145,10 +162,3 @@ def _is_plain(value: Any) -> bool:
         type(part) in (np.ndarray, float, int, tuple) or issubclass(type(part), np.generic)
         for part in parts
     )
-
-
-def _same(copy: np.ndarray, original: np.ndarray) -> bool:
-    if copy.shape != original.shape:
-        return False
-    # Code that changes an entry and puts it back may turn -0.0 into 0.0.
-    return copy.tobytes() == original.tobytes() or bool((copy == original).all())

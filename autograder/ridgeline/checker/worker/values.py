@@ -3,6 +3,9 @@
 A result is a *form* and its numbers in row order. The form of a number is "n", of an array its
 shape ("4x2"), and of a sequence its parts, each followed by a comma ("3,n,"). A result that has
 no numbers has "!" and then a description.
+
+A *structured* result keeps its keys, labels and text. Its numbers are only its floats, and its form
+is "=", their count, ":" and the text of its encoding.
 """
 
 import math
@@ -18,6 +21,7 @@ from typing import Any
 import numpy as np
 
 from ...common.text import counted
+from .encoding import Encoded, Unsupported, encode
 
 NONE = "!None"
 COMPLEX = "!complex numbers"
@@ -27,8 +31,9 @@ NOT_RUN = "!nothing: it was not run"
 Shape = tuple[int, ...]
 
 _SHAPE = r"(?:n|[0-9]{1,9}(?:x[0-9]{1,9}){0,7})"
-_FORM = re.compile(rf"{_SHAPE}|(?:{_SHAPE},)+|!.{{1,200}}")
+_FORM = re.compile(rf"{_SHAPE}|(?:{_SHAPE},)+|!.{{1,200}}|=[0-9]{{1,9}}:.+")
 _FLOAT = np.dtype(float)
+_INTEGERS = {int, np.int64}
 _MOST_AXES = 8
 _DEEPEST = 6
 _LARGEST_SHAPE = 10**12
@@ -43,6 +48,8 @@ def flatten(value: Any, largest: int) -> tuple[str, bytes]:
     # Nearly every result is floats, arrays of them, or a tuple of those, and takes this short way.
     if plain := _plain(value, largest):
         return plain
+    if type(value) is list and 0 < len(value) <= largest and {*map(type, value)} <= _INTEGERS:
+        return "n," * len(value), struct.pack(f"{len(value)}d", *value)
     if type(value) is tuple and 0 < len(value) <= 4:
         forms, data = zip(*[_plain(part, largest // 4) or ("", b"") for part in value])
         if all(forms):
@@ -56,6 +63,29 @@ def flatten(value: Any, largest: int) -> tuple[str, bytes]:
     if sum(part.size for part in parts) > largest:
         return f"!far too many numbers: {describe(form)}"[:200], b""
     return form, b"".join([part.tobytes() for part in parts])
+
+
+def flatten_structured(value: Any, largest: int) -> tuple[str, bytes]:
+    try:
+        encoded = encode(value, largest)
+    except Unsupported as found:
+        return f"!{found}"[:200], b""
+    return f"={len(encoded.floats) // 8}:{encoded.text}", encoded.floats
+
+
+def is_structured(form: str) -> bool:
+    return form.startswith("=")
+
+
+def encoding_of(form: str, numbers: np.ndarray) -> Encoded:
+    return Encoded(form.partition(":")[2], numbers.astype(float).tobytes())
+
+
+def decoded(outputs: "Outputs", case: int) -> Any:
+    """A structured result, with Tables in place of Series and DataFrames."""
+    return encoding_of(outputs.forms[case], outputs.numbers[outputs.span(case)]).decode(
+        pandas=False
+    )
 
 
 def _plain(value: Any, largest: int) -> tuple[str, bytes] | None:
@@ -125,6 +155,8 @@ def shapes(form: str) -> tuple[Shape, ...]:
         raise ValueError("not a form")
     if form.startswith("!"):
         return ()
+    if is_structured(form):
+        return ((int(form[1:].partition(":")[0]),),)
     parts = form.rstrip(",").split(",")
     found = tuple(() if part == "n" else tuple(map(int, part.split("x"))) for part in parts)
     if any(math.prod(filter(None, shape)) > _LARGEST_SHAPE for shape in found):
@@ -168,7 +200,9 @@ def split(form: str, numbers: np.ndarray) -> list[np.ndarray]:
 
 
 def rebuild(form: str, numbers: np.ndarray) -> Any:
-    """One result as a float, an array, or a tuple of those."""
+    """One result as a float, an array, or a tuple of those; a structured one as it was."""
+    if is_structured(form):
+        return encoding_of(form, numbers).decode()
     parts = [part.copy() if part.ndim else float(part) for part in split(form, numbers)]
     return tuple(parts) if form.endswith(",") else parts[0]
 

@@ -15,11 +15,12 @@ from typing import Any
 import numpy as np
 
 from ridgeline.checker.exam.file import MAGIC, load_exam
-from ridgeline.checker.exam.model import CaseKind, Exam, ShortAnswer
+from ridgeline.checker.exam.model import Exam, ShortAnswer
+from ridgeline.checker.worker.arguments import identity
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import Course, ProblemSet
 from ridgeline.release.bundle import checker_files
-from ridgeline.release.leaks.cases import HiddenNumbers
+from ridgeline.release.leaks.cases import HiddenNumbers, hidden_texts, secret_cases, words
 from ridgeline.release.leaks.code import PrivateCode
 
 _SHORTEST_SEED = 8
@@ -32,6 +33,7 @@ def find_leaks(files: Mapping[str, bytes], problem_set: ProblemSet, exam: Exam) 
     course = problem_set.course
     code, numbers = PrivateCode(course), HiddenNumbers(exam)
     seeds, sentences = _seeds(course), _private_sentences(course, exam)
+    texts = hidden_texts(exam)
     engine = set(checker_files().values())
     found = []
     for path, content in _contents(files):
@@ -40,11 +42,12 @@ def find_leaks(files: Mapping[str, bytes], problem_set: ProblemSet, exam: Exam) 
         elif isinstance(content, bytes):
             leaks = [] if content in engine else numbers.in_file(content)
         else:
-            words = _words(content)
+            found_words = words(content)
             leaks = ["the course's seed" for seed in seeds if seed in content.lower()]
-            leaks += [what for sentence, what in sentences.items() if sentence in words]
+            leaks += [what for sentence, what in sentences.items() if sentence in found_words]
             if content.encode(errors="replace") not in engine:
                 leaks += code.in_text(content)
+                leaks += [what for text, what in texts.items() if text in found_words]
                 data = path.lower().endswith(".csv")
                 leaks += [
                     f"the answer to {name}"
@@ -103,17 +106,10 @@ def _arrays(exam: Exam) -> Iterator[np.ndarray]:
 
 
 def _private_fields(shipped: Exam, private: Exam) -> Iterator[str]:
-    def identity(arguments: tuple[Any, ...]) -> tuple[bytes, ...]:
-        return tuple(repr(np.shape(a)).encode() + np.asarray(a).tobytes() for a in arguments)
-
     for name, function in shipped.functions.items():
-        hidden = private.functions[name].hidden if name in private.functions else None
-        drawn = (
-            {identity(c.arguments) for c in hidden.cases if c.kind is CaseKind.DRAWN}
-            if hidden
-            else ()
-        )
-        if function.hidden or any(identity(c.arguments) in drawn for c in function.public.cases):
+        hidden = secret_cases(private.functions[name]) if name in private.functions else []
+        secret = {identity(case.arguments) for case in hidden}
+        if function.hidden or any(identity(c.arguments) in secret for c in function.public.cases):
             yield f"a hidden case of {name}"
         if function.source:
             yield f"the code of {name}"
@@ -131,10 +127,6 @@ def _seeds(course: Course) -> list[str]:
     return [each.lower() for each in (seed, hidden) if len(each) >= _SHORTEST_SEED]
 
 
-def _words(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", text.lower()))
-
-
 def _private_sentences(course: Course, exam: Exam) -> dict[str, str]:
     texts = [
         (text, f"the model answer or rubric of {name}")
@@ -146,7 +138,7 @@ def _private_sentences(course: Course, exam: Exam) -> dict[str, str]:
             what = f"a model answer or rubric of the set {other.name}"
             texts += [(text, what) for text in _marking_texts(other.reference / "answers.py")]
     return {
-        _words(sentence): what
+        words(sentence): what
         for text, what in texts
         for sentence in re.split(r"(?<=[.?!])\s", text)
         if len(sentence.split()) >= _SHORTEST_SENTENCE
