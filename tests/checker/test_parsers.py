@@ -79,8 +79,7 @@ def test_any_result_is_judged_and_explained(name, value):
     assert explain(exam, comparison).points == 0
     assert first_example(comparison).difference
     with np.errstate(all="ignore"):
-        diagnosis = diagnose(comparison)
-    assert diagnosis is None or diagnosis.hint
+        assert all(each.hint for each in diagnose(exam, comparison, None))
 
 
 @pytest.mark.parametrize(

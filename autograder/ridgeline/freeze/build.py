@@ -182,10 +182,10 @@ def _check_structured(question: QuestionSpec, expected: Outputs) -> None:
             f"{question.declared_at}: `either_sign` needs a result that is arrays of numbers. "
             "Leave it out, and fix the sign in the docstring."
         )
-    if len(json.dumps(expected.forms)) > MOST_HEADER_BYTES // 4:
+    if len(json.dumps(expected.forms)) + len(expected.numbers) > MOST_HEADER_BYTES // 4:
         raise UserError(
-            f"{question.declared_at}: the results of {question.name} hold over 1 MB of text, "
-            "integers and labels together. Use smaller inputs, or fewer `draws`."
+            f"{question.declared_at}: the results of {question.name} hold over a million "
+            "characters and floats in all. Use smaller inputs, or fewer `draws`."
         )
 
 

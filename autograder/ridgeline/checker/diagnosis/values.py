@@ -51,7 +51,7 @@ def value_pattern(comparison: Comparison) -> Diagnosis | None:
         return _REORDERED
     for diagnosis, holds in _RELATIONS:
         if all(holds(*miss) for miss in misses):
-            drawn = comparison.cases.drawn
+            drawn = comparison.cases.drawn & (np.diff(expected.starts) > 0)
             sometimes = comparison.right[drawn].sum() >= _SOMETIMES * max(drawn.sum(), 1)
             return _SIGN_VARIES if diagnosis is _WRONG_SIGN and sometimes else diagnosis
     return _constant_factor(misses) or _constant_offset(misses) or _entry_pattern(misses)
