@@ -8,9 +8,16 @@ from hypothesis import strategies as st
 
 from reference.ridge import solution
 from ridgeline.authoring import close, known, question
-from suites._inputs import centred, generators, matrices, small_matrices, with_response
+from suites._inputs import (
+    SEVERAL_COLUMNS,
+    centred,
+    generators,
+    matrices,
+    small_matrices,
+    with_response,
+)
 from suites._known import from_r
-from suites._numerics import RELATIVE, fit_allowance, varies, well_conditioned
+from suites._numerics import RELATIVE, eig_is_unsorted, fit_allowance, varies, well_conditioned
 from suites._penalized import (
     Data,
     fit_of,
@@ -32,7 +39,7 @@ MTCARS = {lam: glmnet(f"ridge/mtcars/lam1=0,lam2={lam}") for lam in (1, 10, 100)
 FITS = {f"R's glmnet on mtcars, with lam = {lam}": fit for lam, fit in MTCARS.items()}
 CREDIT = {"R's glmnet on the Credit data, with lam = 100": glmnet("ridge/credit/lam1=0,lam2=100")}
 
-TYPICAL = with_response(matrices())
+TYPICAL = with_response(SEVERAL_COLUMNS)
 SMALL = with_response(small_matrices(spare_rows=(1, 2)).filter(lambda X: len(X) > 2))
 WIDE = with_response(matrices(columns=(6, 8), spare_rows=(-3, -1)))
 SHAPES = prepared(matrices()) | {
@@ -173,10 +180,12 @@ def factors_from_r(key: str, lam: float) -> tuple[Arguments, np.ndarray]:
     return (MTCARS[1].X, lam), eigenvalues / (eigenvalues + lam)
 
 
+UNSORTED = matrices((5, 8), (2, 8)).filter(lambda X: eig_is_unsorted(np.cov(X.T)))
+
 shrinkage_factors = question(
     solution.shrinkage_factors,
     points=2,
-    inputs=without_response(penalized(with_response(matrices(columns=(5, 8), spare_rows=(2, 8))))),
+    inputs=without_response(penalized(with_response(UNSORTED))),
     small=without_response(penalized(with_response(small_matrices((2, 2), spare_rows=(1, 2))))),
     edges={
         label: without_response(problems)
@@ -379,11 +388,12 @@ def reaches_closed_form(
     m = len(X)
     Z = X - X.mean(axis=0)
     Z *= np.sqrt(m) / np.linalg.norm(Z)  # at this scale, 20 steps of 0.6 are enough for lam = m
+    y = 1000 * y  # large, so that stopping once the steps are small makes no difference here
     w, b = descent(Z, y, 0.6, float(m), 20)
     return is_balanced(Z, y, m, w, b) and close(b, y.mean(), scale=np.abs(y).max())
 
 
-DESCENT_PROBLEMS = penalized(with_response(matrices(columns=(2, 4), units=(0.5, 1, 2, 3))))
+DESCENT_PROBLEMS = penalized(with_response(matrices((4, 5), (2, 6), units=(0.5, 1, 2, 3))))
 
 ridge_gradient_descent = question(
     solution.ridge_gradient_descent,

@@ -109,7 +109,8 @@ class Comparison:
             return most
         drawn = np.flatnonzero(self.right & self.cases.drawn).tolist()
         expected = self.cases.expected
-        answers = {self.numbers[expected.span(case)].tobytes() for case in drawn}
+        numbers = self.numbers + 0.0  # which makes one answer of -0.0 and 0.0
+        answers = {numbers[expected.span(case)].tobytes() for case in drawn}
         forms = {expected.forms[case] for case in drawn if self.function.structured}
         # A constant that happens to be right half the time is still no answer.
         if 2 * len(drawn) > self.cases.drawn.sum() and max(len(answers), len(forms)) > 1:
