@@ -65,6 +65,21 @@ def test_days_are_calendar_days_in_the_courses_zone(desk):
     assert desk.totals() == pytest.approx({"a": earned, "b": 0.9 * earned, "c": 0.8 * earned})
 
 
+def test_a_damaged_timestamp_is_not_taken_for_on_time(desk):
+    rules(desk)
+    desk.grade({"a/ps1/timestamp.txt": b"2031-03-", "a/ps1/hw.ipynb": desk.right})
+    assert not desk.grades()["a"].final
+    desk.run("days-late least_squares a 1")
+    assert desk.grades()["a"].final and shares(desk) == {"a": 0.9}
+
+
+def test_a_mended_file_is_held_if_it_may_be_the_later_attempts(desk):
+    rules(desk)
+    desk.grade(blackboard(desk.wrong, a="03-01-00-00-00") | blackboard(b"{", a="03-06-00-00-00"))
+    desk.grade({"a.ipynb": desk.right})
+    assert [each.kind for each in desk.grades()["a"].doubts] == ["later_attempt"]
+
+
 def test_slip_days_go_to_the_earliest_set(desk):
     rules(desk, "slip_days = 3\n[sets.ridge]\ndue = 2031-02-01")
     desk.grade(blackboard(desk.right, a="03-06-12-00-00"))

@@ -3,7 +3,7 @@
 import copy
 import csv
 import shutil
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import pytest
 from hypothesis import Phase, settings
@@ -19,6 +19,7 @@ from hypothesis.stateful import (
 
 from gradebook.term_model import CODES, ESSAYS, MAXIMUM, RULES, Model, Work
 from marking.samples import FIRST, SET, edit, give, group_of
+from ridgeline.common.errors import UserError
 from ridgeline.gradebook.store import open_gradebook
 from ridgeline.marking.share_file import open_share
 from ridgeline.web.marking_api import MarkingApi
@@ -157,7 +158,7 @@ class Term(RuleBasedStateMachine):
     def export(self):
         folder = self.desk.download({"sheet.csv": SHEET.encode()})
         final = {name for name, each in self._grades().items() if each.final}
-        with self._command():
+        with self._command(), nullcontext() if final else pytest.raises(UserError):
             arguments = folder / "sheet.csv", "--out", folder
             self.desk.run(f"export blackboard {SET}", *arguments)
         upload = folder / f"{SET}-blackboard-grades.csv"

@@ -159,7 +159,8 @@ def _origin(attempt: Attempt) -> Origin:
 
     names = tuple(sorted((entry.path for _, entry in attempt.files), key=unlikely)[:20])
     stamps = attempt.submitted, attempt.late, attempt.order
-    return Origin(attempt.platform, names, *stamps, attempt.label, documents_kept=True)
+    origin = Origin(attempt.platform, names, *stamps, attempt.label, documents_kept=True)
+    return replace(origin, time_damaged=attempt.time_damaged)
 
 
 def _as_late_as(origin: Origin, mended: Submission | None) -> Origin:
@@ -167,7 +168,8 @@ def _as_late_as(origin: Origin, mended: Submission | None) -> Origin:
     if mended is None or origin.platform is not Platform.PLAIN:
         return origin
     late = origin.late or mended.origin.late
-    return replace(origin, submitted=mended.origin.submitted, late=late)
+    unknown = mended.origin.time_damaged
+    return replace(origin, submitted=mended.origin.submitted, late=late, time_damaged=unknown)
 
 
 def _same_files(

@@ -124,7 +124,9 @@ def _against(
             return OpenDoubt("fewer_answers", evidence, tuple(dropped))
     elif later and theirs.reason and has_code and theirs.other_work is None:
         evidence = f"came later, but cannot be read. {theirs.reason}"
-        return OpenDoubt("later_attempt", evidence, tuple(ours.questions))
+        # A file that staff mended may be this attempt's, and so be later than it was taken to be.
+        may_be_late = late.due and counts.origin.platform is not other.origin.platform
+        return OpenDoubt("later_attempt", evidence, () if may_be_late else tuple(ours.questions))
     elif later and late.percent and counts.origin.platform.facts.has_worksheet:
         return OpenDoubt("later_attempt", "has no work, but the penalty may come from its time.")
     elif (other.origin.names and not has_code) or theirs.has_loose_prose:

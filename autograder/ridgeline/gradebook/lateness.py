@@ -128,7 +128,7 @@ def _may_be_late(origin: Origin) -> bool:
     """With no time, and no flag. Canvas flags late work, but not a quiz's uploads."""
     if origin.platform is Platform.CANVAS and origin.names:
         return any(each.quiz for each in readings(origin.names[0]))
-    return origin.platform.facts.knows_time
+    return origin.time_damaged or origin.platform.facts.knows_time
 
 
 def _between(start: datetime, end: datetime) -> timedelta:

@@ -21,10 +21,11 @@ class Origin(msgspec.Struct, frozen=True, omit_defaults=True):
     order: int = 0  # ranks attempts where there is no time: Canvas's attachment id
     label: str = ""  # what the download called the student
     documents_kept: bool = False  # version 1 kept no PDF's name, or text, beside a notebook
+    time_damaged: bool = False  # the download had a time for it that could not be read
 
     def is_later_than(self, other: "Origin") -> bool:
-        """False unless one platform's own stamps show it."""
-        if self.platform != other.platform:
+        """False unless one platform's own stamps show it. A mended file has its original's time."""
+        if len({self.platform, other.platform} - {Platform.PLAIN}) > 1:
             return False
         if self.submitted and other.submitted and self.submitted != other.submitted:
             return _comparable(self.submitted) > _comparable(other.submitted)

@@ -17,6 +17,7 @@ class Attempt:
     ids: dict[str, str] = field(default_factory=dict)  # by kind, as the gradebook has them
     submitted: datetime | None = None
     late: bool = False
+    time_damaged: bool = False  # the download has a time for it that cannot be read
     order: int = 0
     group: str | None = None
     files: list[tuple[str, Member]] = field(default_factory=list)  # with the student's own names

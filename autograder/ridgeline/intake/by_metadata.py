@@ -105,10 +105,15 @@ def take_nbgrader(
         submitted = None
         if len(stamps) == 1:
             submitted = read_stamp(source.read(stamps[0]).decode(errors="replace"))
-        if stamps and not submitted:
-            notes.append(f"{top} has no one readable timestamp.txt, so is not counted as late.")
-        files = named_files([each for each in kept if each not in stamps])
-        attempts.append(Attempt(Platform.NBGRADER, top, submitted=submitted, files=files))
+        attempts.append(
+            Attempt(
+                Platform.NBGRADER,
+                top,
+                submitted=submitted,
+                time_damaged=bool(stamps) and not submitted,
+                files=named_files([each for each in kept if each not in stamps]),
+            )
+        )
     return attempts
 
 

@@ -76,7 +76,7 @@ def handout_of(problem_set: ProblemSet, exam: Exam, archive: Course | None = Non
     paths = [path for each in sets for path in (each.lesson, each.assignment / "hints.toml")]
     files = [path.read_bytes() for path in paths if path.is_file()]
     files += [data for name, data in exam.files.items() if name.endswith(".py")]
-    texts = [script_opening(exam), *(data.decode(errors="replace") for data in files)]
+    texts = [script_opening(exam, hinted=True), *(data.decode(errors="replace") for data in files)]
     texts += [hint for each in exam.functions.values() for hint in each.hints.values()]
     return Handout(read_notebook("handout.ipynb", notebook), exam.functions, texts)
 
