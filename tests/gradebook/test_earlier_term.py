@@ -18,6 +18,10 @@ def wait(desk, weeks):
         for table in "submissions", "decisions":
             earlier = f"strftime('%Y-%m-%dT%H:%M:%S+00:00', at, '-{7 * weeks} days')"
             book.db.execute(f"UPDATE {table} SET at = {earlier}")
+        book.db.execute(
+            f"""UPDATE decisions SET question = value || ' ' ||
+                date(substr(question, -10), '-{7 * weeks} days') WHERE value = 'earlier_term'"""
+        )
 
 
 def due_in(desk, weeks):

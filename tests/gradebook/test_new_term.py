@@ -59,8 +59,7 @@ def test_the_archive_is_a_whole_course_and_the_live_one_starts_afresh(autumn):
     assert read_results(next(archive.root.glob("graded-out-*")))["bob"]["total"] == 1
     assert list(desk.totals()) == ["cat"]
     said = desk.run(f"similar {SET} --against 2030-autumn --out", desk.folder / "similar.html")
-    assert "2 " in said, said
-    print(said)
+    assert "Compared 1 submission and 2 archived" in said
 
 
 def test_a_refusal_changes_nothing(autumn):
@@ -88,6 +87,8 @@ def test_a_refusal_changes_nothing(autumn):
 
 
 def test_one_that_is_stopped_at_any_step_is_finished_by_the_same_command(autumn, monkeypatch):
+    for part in "reference", "datasets", "autograder/suites":  # there is less to copy each time
+        shutil.rmtree(autumn.course.root / part)
     before = files(autumn.course.root)
     kept = [p for p in before if p.name not in ("gradebook.sqlite", ".gitignore")]
     left = [-1]
@@ -114,7 +115,8 @@ def test_one_that_is_stopped_at_any_step_is_finished_by_the_same_command(autumn,
             done = new_term(course, "a", timedelta(weeks=1))
         assert done.due["ridge"].date() == date(2030, 10, 8)
         assert all((done.archive.root / p).read_bytes() == before[p] for p in kept)
-        assert "ann" in run_here(done.archive.root, "roster")
+        with open_gradebook(done.archive) as book:
+            assert book.value("SELECT key FROM students") == "ann"
         assert not gradebook_path(course).exists() and not releases(course.problem_set(SET))
         assert course.seed_file.read_bytes() != done.archive.seed_file.read_bytes()
     assert steps > 8
