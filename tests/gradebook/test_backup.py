@@ -20,7 +20,7 @@ def test_a_backup_is_restored_and_what_it_replaced_can_be_too(desk, backup):
     saved = backup.read_bytes()
     desk.run("backup --restore", backup)
     assert desk.totals() == {"ann": 3} and "Appeal" in desk.page("ann")
-    assert backup.read_bytes() == saved
+    assert backup.read_bytes() == saved and not list(desk.out.glob("*-edited*"))
     desk.run("backup --restore", next(desk.course.root.glob("*.before-restore.bak")))
     assert desk.totals() == {"ann": 4}
 

@@ -41,7 +41,7 @@ def new_term(
     done = new_term(Course.find(course), name, first_due.date() if first_due else shift)
     say(f"Archived the course in {done.archive.root}. Commands work there as they did here.")
     if done.had_gradebook:
-        say("The gradebook and the graded folders moved there. Git ignores it, so back it up.")
+        say("The gradebook and graded folders moved there. Git ignores terms/, so back it up.")
     say("The new term has an empty gradebook, a new secret seed, and no set released.")
     say("Due dates:" if done.due else "ridgeline.toml has no due dates to move.")
     for set_name, due in done.due.items():
@@ -61,6 +61,7 @@ def upgrade(
     course: CourseOption = Path(),
 ) -> None:
     """Show what this Ridgeline's starter would bring the course, and apply that."""
+    from ridgeline.course.create import set_of
     from ridgeline.course.upgrade import Action
     from ridgeline.reports.sentences import listed
     from ridgeline.workflows.upkeep import upgrade
@@ -78,6 +79,9 @@ def upgrade(
     if plan.held:
         say(f"\nLeft as they are, since students have them: {in_words(sorted(plan.held))}.")
         say("Name one to upgrade it too, or run this again after `ridgeline new-term`.")
+        if any(not set_of(each.path) for each in plan.steps):
+            say("Files that the sets share do change. Afterwards, `ridgeline regrade SET` shows")
+            say("whether that bears on a grade.")
     if not plan.steps:
         say("There is nothing to change.")
     elif not apply:
@@ -100,6 +104,8 @@ def backup(
     """Copy the gradebook, which is safe while other commands run, or go back to a copy."""
     from ridgeline.workflows import upkeep
 
+    if restore and out:
+        raise UserError("Give --out to make a backup, or --restore to go back to one, not both.")
     if restore:
         kept = upkeep.restore(Course.find(course), restore)
         say(f"Restored {restore}." + (f" The gradebook as it was is in {kept}." if kept else ""))

@@ -16,7 +16,7 @@ def restore(course: Course, backup: Path) -> Path | None:
     if not backup.is_file():
         raise UserError(f"There is no file {backup}. Give one that `ridgeline backup` wrote.")
     with tempfile.TemporaryDirectory() as folder, closing(_trial(backup, Path(folder)).db) as trial:
-        kept = _keep_present(course)
+        kept = _keep_present(course, trial)
         with closing(sqlite3.connect(gradebook_path(course))) as present:
             trial.backup(present)
     return kept
@@ -41,7 +41,7 @@ def _trial(backup: Path, folder: Path) -> Gradebook:
     return book
 
 
-def _keep_present(course: Course) -> Path | None:
+def _keep_present(course: Course, trial: sqlite3.Connection) -> Path | None:
     path = gradebook_path(course)
     if not path.exists():
         return None
@@ -49,6 +49,9 @@ def _keep_present(course: Course) -> Path | None:
     try:
         with open_gradebook(course) as book:
             book.copy_to(kept)
+            # Only it knows what is in the graded folders now, which would else seem edited.
+            written = book.db.execute("SELECT folder, name, '', digest FROM output_files")
+            trial.executemany("INSERT OR REPLACE INTO output_files VALUES (?, ?, ?, ?)", written)
     except UserError:  # it is damaged, which is why it is being restored
         for ending in "", "-wal", "-shm":
             if (part := Path(f"{path}{ending}")).exists():
