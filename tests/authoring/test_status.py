@@ -33,7 +33,7 @@ def test_status_follows_a_set_through_the_term(tmp_path):
     course, exam = demo.course, load_exam(demo)
     create_set(course, "later")
     record_pass(demo, audit_stamp(demo))
-    record(demo, Release(2, date(2031, 2, 20), "", {}))
+    record(demo, Release(2, date(2021, 2, 20), "", {}))
     edit(demo, "ridgeline.toml", "", 'timezone = "Europe/Paris"\n[sets.demo]\ndue = 2031-03-04\n')
     solved, blank = (notebook(*build_notebook(demo, exam, s).cells) for s in (True, False))
     (tmp_path / "in").mkdir()
@@ -42,7 +42,7 @@ def test_status_follows_a_set_through_the_term(tmp_path):
     done = ridgeline("grade", "demo", tmp_path / "in", "--out", tmp_path / "out", cwd=course.root)
     assert done.returncode == 0, done.stderr
 
-    start = ["demo", "yes", "2031-02-20 (release 2)", "2031-03-04 23:59 CET"]
+    start = ["demo", "yes", "2021-02-20 (release 2)", "2031-03-04 23:59 CET"]
     assert rows(run_here(course.root, "status"))[1:] == [
         [*start, "3 of 4 (1 unreadable)", "2"],
         ["later", "no", "no", "-", "-", "-"],

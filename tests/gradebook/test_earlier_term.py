@@ -103,6 +103,16 @@ def test_due_dates_that_are_corrected_after_grading_hold_only_the_old_work(desk)
     assert held(desk) == {"ann"}
 
 
+def test_work_with_no_due_date_on_record_is_held_once_a_later_one_draws_near(desk):
+    hand_in(desk, "ann", "bob")
+    wait(desk, 18)
+    desk.grade({"bob.ipynb": desk.wrong})
+    due_in(desk, 200)
+    assert not held(desk)
+    due_in(desk, 0)
+    assert held(desk) == {"ann"}
+
+
 def test_a_much_later_release_holds_old_work(desk):
     hand_in(desk, "ann")
     wait(desk, 13)

@@ -51,7 +51,8 @@ def _keep_present(course: Course, trial: sqlite3.Connection) -> Path | None:
             book.copy_to(kept)
             # Only it knows what is in the graded folders now, which would else seem edited.
             written = book.db.execute("SELECT folder, name, '', digest FROM output_files")
-            trial.executemany("INSERT OR REPLACE INTO output_files VALUES (?, ?, ?, ?)", written)
+            query = "REPLACE INTO output_files (folder, name, source, digest) VALUES (?, ?, ?, ?)"
+            trial.executemany(query, written)
     except UserError:  # it is damaged, which is why it is being restored
         for ending in "", "-wal", "-shm":
             if (part := Path(f"{path}{ending}")).exists():

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime, timedelta
 
 from ridgeline.course.paths import ProblemSet
 from ridgeline.course.policy import read_policy
@@ -22,6 +22,7 @@ class EarlierTerm:
     def __init__(self, book: Gradebook, set_name: str) -> None:
         self._due = due_day(book, set_name)
         self._releases = releases(ProblemSet(book.course, set_name))
+        self._last_graded = _day(book.value("SELECT max(at) FROM submissions") or str(date.min))
         self._new_class: date | None = None
         while day := _next_class(book, self._new_class):
             self._new_class = day
@@ -46,10 +47,9 @@ class EarlierTerm:
     def _signs(self, graded: date, due_then: date | None) -> Iterator[tuple[str, date]]:
         if self._new_class and self._new_class - graded > _HEAD_START:
             yield "a new class came on", self._new_class
-        if self._due:
-            # With no date to compare, a distant one may be this term's, so time must pass too.
-            now = self._due if due_then else min(self._due, datetime.now(UTC).date())
-            if now - max(graded, due_then or graded) > _TERM_GAP:
+        if self._due and self._due - max(graded, due_then or graded) > _TERM_GAP:
+            # With no date to compare, a distant one may have been this work's all along.
+            if due_then or self._last_graded > max(graded + _TERM_GAP, self._due - _TERM_GAP):
                 yield "the set has since become due on", self._due
         if self._releases and self._releases[-1].day - graded > _RELEASE_GAP:
             yield "the set was released again on", self._releases[-1].day
