@@ -16,6 +16,7 @@ from ridgeline.cli import commands
 from ridgeline.course.create import create_course
 from ridgeline.course.paths import Course
 from ridgeline.freeze.load import load_exam
+from ridgeline.release.student_text import short_answer_line
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 SETS = [each.name for each in Course(CHECKOUT).sets()]
@@ -58,11 +59,15 @@ def solution_cells(set_name="least_squares"):
     }
 
 
+def short_answer_cells(set_name="least_squares"):
+    """As in the staff copy, whose sample login raises no doubt however many students have it."""
+    short_answers = exam_of(set_name).short_answers
+    return {name: short_answer_line(each, solved=True) for name, each in short_answers.items()}
+
+
 def solved(set_name="least_squares", **replacements):
     """The cells of a notebook with every automatic question right, but for `replacements`."""
-    short_answers = exam_of(set_name).short_answers.values()
-    typed = {each.name: f"{each.name} = {each.answer!r}" for each in short_answers}
-    return list((solution_cells(set_name) | typed | replacements).values())
+    return list((solution_cells(set_name) | short_answer_cells(set_name) | replacements).values())
 
 
 def notebook(*cells, metadata=None):

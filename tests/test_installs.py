@@ -3,7 +3,7 @@
 import pytest
 
 from installs import install, run
-from support import CHECKOUT, SETS, notebook, read_results, solved
+from support import CHECKOUT, SETS, exam_of, notebook, read_results, solved
 
 
 @pytest.mark.parametrize("kind", ["wheel", "git"])
@@ -16,8 +16,10 @@ def test_init_grade_and_demo(shared, tmp_path, kind):
     for name in SETS:
         (tmp_path / "sample.ipynb").write_bytes(notebook(*solved(name)))
         run(command, "grade", name, tmp_path / "sample.ipynb", "--out", tmp_path / name, cwd=course)
-        questions = read_results(tmp_path / name)["sample"]["questions"].values()
-        assert {question["outcome"] for question in questions} == {"passed"}
+        questions = read_results(tmp_path / name)["sample"]["questions"]
+        own = questions.pop(exam_of(name).own_question.name)
+        assert own["outcome"] == "wrong"  # it was worked out for another seed
+        assert {question["outcome"] for question in questions.values()} == {"passed"}
 
     said = run(command, "demo", cwd=tmp_path).stdout
     assert "report.html" in said

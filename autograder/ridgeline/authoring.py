@@ -17,7 +17,7 @@ from ridgeline.checker.scoring.short_answers import is_within
 from ridgeline.common.errors import UserError
 from ridgeline.common.text import clipped
 
-__all__ = ["choice", "close", "known", "mistake", "number", "question", "written"]
+__all__ = ["choice", "close", "known", "mistake", "number", "own_number", "question", "written"]
 
 Function = Callable[..., Any]
 Arguments = tuple[Any, ...]
@@ -225,6 +225,43 @@ def number(
     return ShortAnswer(
         name, float(points), prompt, (), float(answer), float(within), decimals, reasons
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class OwnNumberSpec(ShortAnswer):
+    data: Function
+    key: Function
+    declared_at: str
+
+
+def own_number(
+    name: str,
+    *,
+    points: float,
+    prompt: str,
+    data: Function,
+    key: Function,
+    within: float,
+    decimals: int,
+) -> ShortAnswer:
+    """Ask for a number about data that are drawn for each student. See `docs/own-numbers.md`.
+
+    data: `data(rng)` draws a tuple of arrays from a `np.random.RandomState`. Students get its code.
+    key: `key(*arrays)` gives the right number. The notebook names the arrays as its parameters.
+    decimals: how many the prompt asks for. A classmate's key is recognized by all of them.
+    """
+    # The freeze drops this answer.
+    plain = number(name, points=points, prompt=prompt, answer=0, within=within, decimals=decimals)
+    for role, function in ("data", data), ("key", key):
+        _require(
+            inspect.isfunction(function) and function.__name__.isidentifier(),
+            f"make {role} a function that is written with def, not {_shown(function)}.",
+        )
+    _require(
+        decimals is not None and within >= 10.0**-decimals,
+        "raise within or decimals: a right answer to that many decimals could be marked wrong.",
+    )
+    return OwnNumberSpec(**vars(plain), data=data, key=key, declared_at=_author_line())
 
 
 def choice(

@@ -1,6 +1,22 @@
 """The lasso set's short and written questions, with their answers."""
 
-from ridgeline.authoring import choice, number, written
+import numpy as np
+
+from reference.lasso.solution import lambda_max, lasso_coordinate_descent
+from ridgeline.authoring import choice, number, own_number, written
+
+
+def sparse(rng: np.random.RandomState) -> tuple[np.ndarray, np.ndarray]:
+    """Five predictors, of which two matter."""
+    X = rng.normal(size=(50, 5))
+    weights = rng.permutation([3, -2, 0, 0, 0])
+    return X, (X @ weights + rng.normal(10, 1, 50)) * rng.uniform(5, 100)
+
+
+def size_of_weights(X_own: np.ndarray, y_own: np.ndarray) -> float:
+    w, _ = lasso_coordinate_descent(X_own, y_own, lambda_max(X_own, y_own) / 4)
+    return np.abs(w).sum()
+
 
 QUESTIONS = [
     written(
@@ -32,6 +48,10 @@ QUESTIONS = [
         ),
         options=["am", "carb", "cyl", "hp"],
         answer="hp",
+        wrong={
+            "cyl": "It enters earlier than third.",
+            "am": "It enters later than third. Are your penalties close enough together?",
+        },
     ),
     number(
         "answer_credit_survivors",
@@ -42,6 +62,8 @@ QUESTIONS = [
         ),
         answer=4,
         within=0,
+        decimals=0,
+        wrong={6: "That is the count for λ = 10,000."},
     ),
     number(
         "answer_lasso_test_error",
@@ -55,6 +77,12 @@ QUESTIONS = [
         ),
         answer=10734.6,
         within=1,
+        decimals=0,
+        wrong={
+            15631.8: "That is the validation error, which helped to choose λ.",
+            13691.8: "That fit has only the first 30 rows. Refit on the first 60.",
+            11198.4: "That is the error for λ = 30. Compare the validation errors again.",
+        },
     ),
     written(
         "why_corners_give_zeros",
@@ -95,5 +123,18 @@ QUESTIONS = [
             "for squares, and two halves have a smaller sum of squares than one whole. So it "
             "gives the pair similar weights, while its absolute penalty still drops others."
         ),
+    ),
+    own_number(
+        "answer_own_lasso_size",
+        points=1,
+        prompt=(
+            "Fit the lasso to `X_own` and `y_own`, with the columns as they are, and with λ a "
+            "quarter of your data's λ_max. What is the sum of the weights' absolute values? Give "
+            "four decimal places."
+        ),
+        data=sparse,
+        key=size_of_weights,
+        within=0.01,
+        decimals=4,
     ),
 ]

@@ -1,6 +1,22 @@
 """The least-squares set's short and written questions, with their answers."""
 
-from ridgeline.authoring import number, written
+import numpy as np
+
+from reference.least_squares.solution import normal_equations, predict
+from ridgeline.authoring import number, own_number, written
+
+
+def flats(rng: np.random.RandomState) -> tuple[np.ndarray, np.ndarray]:
+    """Each flat's area, age and distance from the centre, and its price."""
+    X = rng.uniform([30, 0, 1], [120, 60, 15], size=(40, 3))
+    weights = rng.uniform([2, -1, -4], [7, -0.3, -1])
+    return X, 120 + X @ weights + rng.normal(0, 25, 40)
+
+
+def predicted_price(X_own: np.ndarray, y_own: np.ndarray) -> float:
+    w, b = normal_equations(X_own, y_own)
+    return predict(np.array([[85, 10, 4]]), w, b)[0]
+
 
 QUESTIONS = [
     written(
@@ -31,6 +47,12 @@ QUESTIONS = [
         ),
         answer=-17.4229,
         within=0.06,
+        decimals=1,
+        wrong={
+            0.8204: "That is the R² on the light cars, which the fit has seen.",
+            0.7286: "That fit was made on the heavy cars. Fit on the light ones only.",
+            -1.1907: "The arguments of r_squared are swapped. Which comes first?",
+        },
     ),
     number(
         "answer_disp_alone_t",
@@ -42,6 +64,11 @@ QUESTIONS = [
         ),
         answer=-8.7472,
         within=0.06,
+        decimals=1,
+        wrong={
+            -0.0905: "That is the t statistic of disp beside hp and wt. Fit it alone.",
+            24.0704: "That is the intercept's t statistic, not the weight's.",
+        },
     ),
     written(
         "why_disp_fades",
@@ -87,5 +114,18 @@ QUESTIONS = [
             r"add up to zero, so the leading $x_i$ may be replaced by $x_i - \bar x$ on each side, "
             r"which gives $w = \sum_i (x_i - \bar x)(y_i - \bar y) / \sum_i (x_i - \bar x)^2$."
         ),
+    ),
+    own_number(
+        "answer_own_price",
+        points=1,
+        prompt=(
+            "Fit `y_own` on the three columns of `X_own`. What price, in thousands, does your fit "
+            "predict for a flat of 85 m² that is 10 years old and 4 km from the centre? Give four "
+            "decimal places."
+        ),
+        data=flats,
+        key=predicted_price,
+        within=0.01,
+        decimals=4,
     ),
 ]

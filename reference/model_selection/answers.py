@@ -1,6 +1,21 @@
 """The model selection lesson's short and written questions, with their answers."""
 
-from ridgeline.authoring import number, written
+import numpy as np
+
+from reference.model_selection.solution import ridge_cv
+from ridgeline.authoring import number, own_number, written
+
+
+def small_study(rng: np.random.RandomState) -> tuple[np.ndarray, np.ndarray]:
+    """Six predictors in their own units, which all matter a little."""
+    Z = rng.normal(size=(30, 1)) + rng.normal(size=(30, 6))
+    signal = Z @ rng.normal(0.3, 0.3, 6)
+    return Z * rng.uniform(1, 20, 6), 100 + (signal + rng.normal(0, 2, 30)) * rng.uniform(3, 10)
+
+
+def lowest_cv_error(X_own: np.ndarray, y_own: np.ndarray) -> float:
+    return ridge_cv(X_own, y_own, np.array([1.0, 10.0, 100.0]), 5).min()
+
 
 QUESTIONS = [
     number(
@@ -13,6 +28,11 @@ QUESTIONS = [
         ),
         answer=6,
         within=0,
+        decimals=0,
+        wrong={
+            3: "That is so for the first simulation. Use precise_samples.",
+            5: "There the squared bias still leads. Did you give an index, counted from 0?",
+        },
     ),
     number(
         "answer_subset_size_chosen",
@@ -24,6 +44,11 @@ QUESTIONS = [
         ),
         answer=4,
         within=0,
+        decimals=0,
+        wrong={
+            3: "That is the index of the chosen model. How many columns has it?",
+            6: "That size has the lowest mean error. The rule may choose a simpler one.",
+        },
     ),
     written(
         "derive_decomposition",
@@ -98,5 +123,17 @@ QUESTIONS = [
             "ten columns afresh from each fold's training rows, fit ridge there, and then predict "
             "the held-out rows. The error would be about the variance of the outcome, or worse."
         ),
+    ),
+    own_number(
+        "answer_own_cv_error",
+        points=1,
+        prompt=(
+            "Cross-validate ridge on `X_own` and `y_own` with five folds, at λ = 1, 10 and 100. "
+            "What is the lowest of the three errors? Give four decimal places."
+        ),
+        data=small_study,
+        key=lowest_cv_error,
+        within=0.05,
+        decimals=4,
     ),
 ]

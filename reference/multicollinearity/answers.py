@@ -1,6 +1,21 @@
 """The multicollinearity set's short and written questions, with their answers."""
 
-from ridgeline.authoring import number, written
+import numpy as np
+
+from reference.multicollinearity.solution import vif
+from ridgeline.authoring import number, own_number, written
+
+
+def budgets(rng: np.random.RandomState) -> tuple[np.ndarray]:
+    """Five columns, of which one is nearly the sum of three others."""
+    parts = rng.normal(50, 10, size=(60, 4))
+    total = parts[:, :3].sum(axis=1) + rng.normal(0, rng.uniform(0.9, 2), 60)
+    return (np.column_stack([parts, total])[:, rng.permutation(5)],)
+
+
+def largest_vif(X_own: np.ndarray) -> float:
+    return vif(X_own).max()
+
 
 QUESTIONS = [
     written(
@@ -34,6 +49,11 @@ QUESTIONS = [
         ),
         answer=21.6202,
         within=0.06,
+        decimals=1,
+        wrong={
+            8.417: "That is for the blood-pressure table. Use the cars.",
+            4.6498: "That is the factor for the standard error. The VIF is for the variance.",
+        },
     ),
     number(
         "answer_condition_without_bsa",
@@ -44,6 +64,12 @@ QUESTIONS = [
         ),
         answer=3.8576,
         within=0.006,
+        decimals=2,
+        wrong={
+            6.7992: "That is the value with BSA still in the table.",
+            14.8808: "That is a ratio of eigenvalues. How are singular values related to them?",
+            85.6869: "That is for the columns in their own units. Standardize them first.",
+        },
     ),
     written(
         "why_pairs_are_not_enough",
@@ -93,5 +119,17 @@ QUESTIONS = [
             r"$r$ approaches 1, the variance of the sum falls to $\sigma^2/(n - 1)$, while that "
             r"of the difference grows without limit."
         ),
+    ),
+    own_number(
+        "answer_own_largest_vif",
+        points=1,
+        prompt=(
+            "What is the largest variance inflation factor among the five columns of `X_own`? "
+            "Give four decimal places."
+        ),
+        data=budgets,
+        key=largest_vif,
+        within=0.02,
+        decimals=4,
     ),
 ]

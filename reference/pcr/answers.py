@@ -1,6 +1,23 @@
 """The PCR lesson's short and written questions, with their answers."""
 
-from ridgeline.authoring import choice, number, written
+import numpy as np
+
+from reference.pcr.solution import pcr
+from ridgeline.authoring import choice, number, own_number, written
+
+
+def two_factors(rng: np.random.RandomState) -> tuple[np.ndarray, np.ndarray]:
+    """Six measurements of two hidden factors, each in its own units."""
+    factors = rng.normal(size=(31, 2))
+    loadings = np.array([[1, 1, 1, 1, 0.3, 0], [0, 0.3, 0, -0.3, 1, 1]])
+    X = (5 + factors @ loadings + rng.normal(0, 0.4, size=(31, 6))) * rng.uniform(1, 30, 6)
+    return X, rng.uniform(200, 600) + factors @ [60, -40] + rng.normal(0, 20, 31)
+
+
+def last_prediction(X_own: np.ndarray, y_own: np.ndarray) -> float:
+    w, b = pcr(X_own[:30], y_own[:30], 2)
+    return X_own[30] @ w + b
+
 
 QUESTIONS = [
     number(
@@ -13,6 +30,8 @@ QUESTIONS = [
         ),
         answer=8,
         within=0,
+        decimals=0,
+        wrong={7: "That many hold less than 90%. Did you give an index, which counts from 0?"},
     ),
     choice(
         "answer_leader_of_tenth_direction",
@@ -23,6 +42,10 @@ QUESTIONS = [
         ),
         options=["age", "income", "limit", "student"],
         answer="income",
+        wrong={
+            "age": "Age leads the sixth component.",
+            "student": "Student leads the third component.",
+        },
     ),
     written(
         "derive_slope_variance",
@@ -90,5 +113,17 @@ QUESTIONS = [
             "better, because it sets some weights exactly to zero and those columns need not be "
             "measured."
         ),
+    ),
+    own_number(
+        "answer_own_pcr_prediction",
+        points=1,
+        prompt=(
+            "Fit PCR with two components to the first 30 rows of `X_own` and `y_own`. What "
+            "response does it predict for the one row that is left? Give four decimal places."
+        ),
+        data=two_factors,
+        key=last_prediction,
+        within=0.02,
+        decimals=4,
     ),
 ]

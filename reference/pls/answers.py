@@ -1,6 +1,23 @@
 """The PLS lesson's short and written questions, with their answers."""
 
-from ridgeline.authoring import choice, number, written
+import numpy as np
+
+from reference.pls.solution import pls
+from ridgeline.authoring import choice, number, own_number, written
+
+
+def mixtures(rng: np.random.RandomState) -> tuple[np.ndarray, np.ndarray]:
+    """The spectra of mixtures of three substances, and the amount of the faintest."""
+    amounts = rng.uniform(0, 1, size=(21, 3))
+    pure_spectra = rng.uniform(0, [[3], [2], [1]], size=(3, 40))
+    X = amounts @ pure_spectra + rng.normal(0, 0.05, size=(21, 40))
+    return X, rng.uniform(100, 400) + 300 * amounts[:, 2] + rng.normal(0, 5, 21)
+
+
+def last_prediction(X_own: np.ndarray, y_own: np.ndarray) -> float:
+    w, b = pls(X_own[:20], y_own[:20], 3)
+    return X_own[20] @ w + b
+
 
 QUESTIONS = [
     number(
@@ -14,6 +31,11 @@ QUESTIONS = [
         ),
         answer=0.655,
         within=0.011,
+        decimals=2,
+        wrong={
+            0.765: "That is the error of PLS itself. Give the difference.",
+            0.727: "That is the gap in the plot, which uses only the training samples.",
+        },
     ),
     choice(
         "answer_quietest_band",
@@ -26,6 +48,7 @@ QUESTIONS = [
         ),
         options=["below 1100", "1100 to 1300", "1300 to 1500", "above 1500"],
         answer="below 1100",
+        wrong={"1100 to 1300": "That band has the tallest peak of the four."},
     ),
     written(
         "derive_orthogonal_scores",
@@ -92,5 +115,18 @@ QUESTIONS = [
             "the directions and fit the slopes from each fold's training rows alone, and only "
             "then predict the held-out rows."
         ),
+    ),
+    own_number(
+        "answer_own_pls_prediction",
+        points=1,
+        prompt=(
+            "Fit PLS with three components to the first 20 rows of `X_own` and `y_own`. What "
+            "concentration does it predict for the one mixture that is left? Give four decimal "
+            "places."
+        ),
+        data=mixtures,
+        key=last_prediction,
+        within=0.02,
+        decimals=4,
     ),
 ]

@@ -1,6 +1,22 @@
 """The ridge set's short and written questions, with their answers."""
 
-from ridgeline.authoring import number, written
+import numpy as np
+
+from reference.ridge.solution import ridge_closed_form
+from ridgeline.authoring import number, own_number, written
+
+
+def overlapping(rng: np.random.RandomState) -> tuple[np.ndarray, np.ndarray]:
+    """Eight predictors that share one factor, and all matter a little."""
+    X = rng.normal(size=(40, 1)) + rng.normal(0, 0.5, size=(40, 8))
+    signal = X @ rng.normal(0.5, 0.3, 8)
+    return X, 100 + (signal + rng.normal(0, 2, 40)) * rng.uniform(3, 10)
+
+
+def held_out_error(X_own: np.ndarray, y_own: np.ndarray) -> float:
+    w, b = ridge_closed_form(X_own[:20], y_own[:20], 5)
+    return float(np.mean((y_own[20:] - X_own[20:] @ w - b) ** 2))
+
 
 QUESTIONS = [
     number(
@@ -12,6 +28,8 @@ QUESTIONS = [
         ),
         answer=4.4485,
         within=0.006,
+        decimals=2,
+        wrong={8.1325: "That is the value for λ = 1.", 5.4485: "That counts the intercept too."},
     ),
     written(
         "derive_best_shrinkage",
@@ -66,6 +84,12 @@ QUESTIONS = [
         ),
         answer=13400.3,
         within=1,
+        decimals=0,
+        wrong={
+            11740.7: "That is the validation error, which helped to choose λ.",
+            16405.1: "That fit has only the first 20 rows. Refit on the first 40.",
+            13027.0: "That λ does best on the test rows, which must have no say in the choice.",
+        },
     ),
     number(
         "answer_largest_stable_step",
@@ -77,6 +101,12 @@ QUESTIONS = [
         ),
         answer=0.22975,
         within=0.001,
+        decimals=3,
+        wrong={
+            0.3394: "That is the limit for λ = 10.",
+            0.35841: "That is the limit with no penalty. What does λ add to each eigenvalue?",
+            0.00718: "The cost is divided by the number of rows. Where is m in your limit?",
+        },
     ),
     written(
         "why_prior_fades",
@@ -97,5 +127,18 @@ QUESTIONS = [
             "picture, the likelihood is ten times as narrow while the prior is unchanged, so "
             "the data decide where the posterior peaks."
         ),
+    ),
+    own_number(
+        "answer_own_ridge_error",
+        points=1,
+        prompt=(
+            "Fit ridge with λ = 5 to the first 20 rows of `X_own` and `y_own`, with the columns "
+            "as they are. What is the mean squared error on the other 20 rows? Give four decimal "
+            "places."
+        ),
+        data=overlapping,
+        key=held_out_error,
+        within=0.05,
+        decimals=4,
     ),
 ]

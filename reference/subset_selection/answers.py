@@ -1,6 +1,23 @@
 """The subset selection lesson's short and written questions, with their answers."""
 
-from ridgeline.authoring import number, written
+import numpy as np
+
+from reference.subset_selection.solution import best_subset, information_criteria
+from ridgeline.authoring import number, own_number, written
+
+
+def candidates(rng: np.random.RandomState) -> tuple[np.ndarray, np.ndarray]:
+    """Five predictors, of which two matter."""
+    X = rng.normal(size=(60, 5))
+    weights = rng.permutation([2, -1.5, 0, 0, 0])
+    return X, (X @ weights + rng.normal(10, 1, 60)) * rng.uniform(2, 40)
+
+
+def bic_of_best_pair(X_own: np.ndarray, y_own: np.ndarray) -> float:
+    design = np.column_stack([np.ones(len(X_own)), X_own[:, best_subset(X_own, y_own, 2)]])
+    fitted = design @ np.linalg.lstsq(design, y_own)[0]
+    return information_criteria(y_own, fitted, 2, 1.0)[2]
+
 
 QUESTIONS = [
     written(
@@ -36,6 +53,12 @@ QUESTIONS = [
         ),
         answer=0.83679,
         within=0.00006,
+        decimals=4,
+        wrong={
+            0.85785: "That is the plain R². Adjust it for the number of predictors.",
+            0.83051: "You counted the intercept among the p predictors.",
+            0.82667: "Those are the four columns of forward selection, which are not the best.",
+        },
     ),
     written(
         "derive_entry_thresholds",
@@ -68,5 +91,24 @@ QUESTIONS = [
         ),
         answer=115.66,
         within=0.07,
+        decimals=1,
+        wrong={
+            113.46: "That is the error of the size that AIC chooses. Use BIC.",
+            77.3: "That is the error on the 40 training rows, not on the other customers.",
+            110.5: "That size does best on the test rows, which must have no say in the choice.",
+        },
+    ),
+    own_number(
+        "answer_own_bic",
+        points=1,
+        prompt=(
+            "Find the best subset of two columns of `X_own` for predicting `y_own`, and fit least "
+            "squares to it, with an intercept. What is that model's BIC, as "
+            "`information_criteria` defines it? Give four decimal places."
+        ),
+        data=candidates,
+        key=bic_of_best_pair,
+        within=0.01,
+        decimals=4,
     ),
 ]

@@ -8,7 +8,7 @@ import zipfile
 from pathlib import Path
 
 from ridgeline.checker.exam.file import load_exam
-from support import CHECKOUT, exam_of, notebook, solution_cells, solved
+from support import CHECKOUT, exam_of, notebook, short_answer_cells, solution_cells, solved
 
 SET = "least_squares"
 RIGHT = solution_cells(SET)
@@ -69,7 +69,8 @@ def assert_public(folder):
     exam = exam_of(SET)
     secrets = ["design.T @ design", (CHECKOUT / "autograder" / "seed.txt").read_text().strip()]
     secrets += [each.model_answer[:40] for each in exam.written.values()]
-    secrets += [str(each.answer) for each in exam.short_answers.values()]
+    secrets += [str(each.answer) for each in exam.short_answers.values() if not each.own]
+    secrets += [exam.own_question.own.sample_login]
     contents = []
     for path in filter(lambda each: each.is_file(), folder.rglob("*")):
         contents.append(path.read_bytes())
@@ -81,6 +82,7 @@ def assert_public(folder):
     for found in exams:
         assert not any(each.hidden or each.source for each in found.functions.values())
         assert all(each.answer is None for each in found.short_answers.values())
+        assert not found.own_question.own.key_source
     assert not [secret for secret in secrets for data in contents if secret.encode() in data]
 
 
@@ -88,14 +90,12 @@ def fill_in(released, **changes):
     """A released notebook, as a dict, with its answer cells filled in."""
     saved = json.loads(released.read_bytes())
     exam = exam_of(SET)
-    answers = RIGHT | {
-        name: f"{name} = {each.answer!r}" for name, each in exam.short_answers.items()
-    }
+    answers = RIGHT | short_answer_cells(SET)
     for cell in saved["cells"]:
         tag = cell["metadata"].get("ridgeline", {})
         if tag.get("role") == "answer":
             # A student may well leave nbgrader's `raise` below a short answer.
-            rest = "".join(cell["source"]).partition("\n")[2] * (
+            rest = "".join(cell["source"]).partition("# a number")[2] * (
                 tag["question"] in exam.short_answers
             )
             answer = (answers | changes).get(tag["question"])

@@ -30,6 +30,7 @@ class Findings:
     mutants: Counter[str] = field(default_factory=Counter)  # counts, by what became of them
     allowance: LimitUse = LimitUse()
     time: LimitUse = LimitUse()
+    own_keys: str = ""  # what was seen of the students' own keys
 
     def complain(self, where: object, fault: str, remedy: str, evidence: str = "") -> None:
         self.complaints.append(Complaint(str(where), fault, remedy, evidence))
@@ -42,3 +43,4 @@ class Findings:
         self.mutants += other.mutants
         self.allowance = max(self.allowance, other.allowance)
         self.time = max(self.time, other.time)
+        self.own_keys = self.own_keys or other.own_keys

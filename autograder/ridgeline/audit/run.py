@@ -9,6 +9,7 @@ import pandas  # noqa: F401  (suites read data with it, and here every round inh
 
 from ridgeline.audit.check_mutants import check_mutants
 from ridgeline.audit.findings import Findings
+from ridgeline.audit.own_numbers import check_own_numbers
 from ridgeline.audit.passed import alternatives
 from ridgeline.audit.right_answers import check_notebooks, check_solution
 from ridgeline.audit.wrong_answers import check_constants, check_mistake
@@ -77,4 +78,6 @@ def _check(problem_set: ProblemSet, number: int, findings: Findings) -> None:
             check_constants(function, suite.questions[name].declared_at, exam, findings)
         if own_cases:
             check_mutants(problem_set, grader, findings)
+        if own_cases and exam.own_question:
+            check_own_numbers(exam.own_question, problem_set.reference / "answers.py", findings)
         check_notebooks(problem_set, grader, findings)

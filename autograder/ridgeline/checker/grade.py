@@ -65,7 +65,7 @@ def _run(
             doubts[name] = doubt = work.doubt(name, grading.shown_crashes.get(name))
             result.notes += [doubt.evidence] if doubt else []
         if not doubts[name] and name in exam.short_answers:
-            doubts[name] = ambiguity(exam.short_answers[name], work.value(name))
+            doubts[name] = ambiguity(exam.short_answers[name], work.value(name), work.login())
     return results, doubts
 
 

@@ -22,6 +22,8 @@ def report(problem_set: ProblemSet, findings: Findings, seeds: int) -> str:
     if findings.mutants:
         fates = ", ".join(f"{number} {fate}" for fate, number in findings.mutants.most_common())
         lines.append(f"  {counted(findings.mutants.total(), 'mutant')}: {fates}")
+    if findings.own_keys:
+        lines.append(f"  {findings.own_keys}")
     lines += [f"\n{_complaint(each)}" for each in findings.complaints]
     text = "\n".join(lines).replace(f"{problem_set.course.root}{os.sep}", "")
     return text + "\n" * bool(count)

@@ -21,6 +21,7 @@ from ridgeline.common.errors import UserError
 from ridgeline.course.paths import ProblemSet
 from ridgeline.freeze.draw import draw_cases, identity, misfit, plain_arguments, steady_draws
 from ridgeline.freeze.fingerprint import statement_digests
+from ridgeline.freeze.own_numbers import as_graded, freeze_short_answers
 from ridgeline.freeze.properties import MOST_NUMBERS, Reference, record_properties
 from ridgeline.freeze.snippets import standalone, stub
 from ridgeline.freeze.suite import Suite, course_code, load_suite
@@ -63,7 +64,7 @@ def build_exam(
         title="",
         digest="",
         functions=functions,
-        short_answers=suite.short_answers,
+        short_answers=freeze_short_answers(problem_set, suite, seed),
         written=suite.written,
         property_source=_property_source(suite, problem_set),
         barred=(),
@@ -86,7 +87,7 @@ def _digest(exam: Exam) -> str:
             )
             for name, each in sorted(exam.functions.items())
         },
-        short_answers={n: replace(q, prompt="") for n, q in sorted(exam.short_answers.items())},
+        short_answers={n: as_graded(q) for n, q in sorted(exam.short_answers.items())},
         written={name: Written(name, 0, "") for name in sorted(exam.written)},
         property_source=" ".join(sorted(statement_digests(exam.property_source))),
     )

@@ -11,6 +11,7 @@ from ridgeline.checker.exam.doubts import at_stake
 from ridgeline.common.text import clipped, counted, in_words
 from ridgeline.gradebook.decisions import DecisionKind, InForce
 from ridgeline.gradebook.lateness import Lateness
+from ridgeline.gradebook.own_numbers import Classmates
 from ridgeline.gradebook.people.students import Student
 from ridgeline.gradebook.runs import Summary, load_summary
 from ridgeline.gradebook.store import Gradebook
@@ -43,6 +44,7 @@ class Doubts:
     ) -> None:
         self._book, self._set_name = book, set_name
         self._everyone, self._group_of = everyone, group_of
+        self._classmates = Classmates(book, set_name, everyone, group_of)
         self._attempts: defaultdict[int | str, list[Submission]] = defaultdict(list)
         for each in all_submissions(book, set_name).values():
             self._attempts[group_of.get(each.student, each.student)].append(each)
@@ -68,6 +70,7 @@ class Doubts:
         ]
         found += self._about_attempts(student, counts, summary, late)
         found += self._about_names(counts, summary)
+        found += self._about_own_numbers(student, summary, decisions)
         found += _about_days_late(counts, late, decisions)
         accepted = {
             key
@@ -86,6 +89,17 @@ class Doubts:
                     names = clipped(", ".join(other.origin.names[:3]) or "no files")
                     evidence = f"Attempt {number} ({names}) {found.evidence}"
                     yield found._replace(evidence=evidence, subject=other.files_digest)
+
+    def _about_own_numbers(
+        self, student: int, summary: Summary, decisions: InForce
+    ) -> Iterator[OpenDoubt]:
+        for name, own in summary.own.items():
+            # This one names no question, as it holds full marks too.
+            if evidence := self._classmates.about_login(student, own):
+                if (DecisionKind.OVERRIDE, name) not in decisions:
+                    yield OpenDoubt("classmates_login", f"{name}: {evidence}", subject=name)
+            if evidence := self._classmates.about_number(student, own):
+                yield OpenDoubt("classmates_number", f"{name}: {evidence}", (name,), name)
 
     def _about_names(self, counts: Submission, summary: Summary) -> Iterator[OpenDoubt]:
         origin, student = counts.origin, self._everyone[counts.student]

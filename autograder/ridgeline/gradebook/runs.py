@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from ridgeline.checker.exam.results import Doubt, Outcome, Place, Result, Status
+from ridgeline.checker.exam.results import Doubt, Outcome, OwnAnswer, Place, Result, Status
 from ridgeline.gradebook.database import now
 from ridgeline.gradebook.store import Gradebook
 
@@ -43,6 +43,7 @@ class Summary(msgspec.Struct, frozen=True):
     answers: dict[str, Answer]
     doubts: tuple[Doubt, ...] = ()
     candidates: tuple[str, ...] = ()  # the files that hold answers, the graded one first
+    own: dict[str, OwnAnswer] = {}  # by question
 
     @property
     def questions(self) -> list[str]:
@@ -80,7 +81,14 @@ class Summary(msgspec.Struct, frozen=True):
         return (found[1] or "") if found else None
 
 
+class _OwnPart(msgspec.Struct):
+    """Of a summary. It is much quicker to read than the whole."""
+
+    own: dict[str, OwnAnswer] = {}
+
+
 decode_summary = msgspec.json.Decoder(Summary).decode
+_decode_own_part = msgspec.json.Decoder(_OwnPart).decode
 _decode_result = msgspec.json.Decoder(Result).decode
 
 
@@ -146,7 +154,8 @@ def new_run(
         )
         for name, q in result.questions.items()
     }
-    found = dict(answers), tuple(result.doubts), tuple(candidates)
+    own = {name: q.own for name, q in result.questions.items() if q.own}
+    found = dict(answers), tuple(result.doubts), tuple(candidates), own
     summary = Summary(result.status, result.reason, scores, *found)
     return NewRun(files_digest, exam, result.status.value, _encode(summary), _encode(result))
 
@@ -187,6 +196,14 @@ def answers_in(book: Gradebook, files_digest: str) -> list[dict[str, Answer]]:
     """The written answers as each run of these files found them, oldest first."""
     rows = book.db.execute("SELECT summary FROM runs WHERE work = ? ORDER BY id", (files_digest,))
     return [decode_summary(summary).answers for (summary,) in rows]
+
+
+def own_answers(book: Gradebook, set_name: str) -> list[tuple[int, OwnAnswer]]:
+    """Each student's answers about their own data, in all their attempts."""
+    query = """SELECT student, summary FROM submissions JOIN runs ON runs.id = run
+               WHERE set_name = ? ORDER BY submissions.id"""
+    rows = book.db.execute(query, (set_name,))
+    return [(student, own) for student, row in rows for own in _decode_own_part(row).own.values()]
 
 
 def load_result(book: Gradebook, run: int) -> Result:

@@ -1,6 +1,7 @@
 """The words and the code that a release adds to a lesson."""
 
 from ridgeline.checker.exam.model import Exam, ShortAnswer
+from ridgeline.checker.exam.own_numbers import own_cell
 from ridgeline.common.text import counted, in_words
 
 
@@ -54,6 +55,8 @@ def short_answer_choices(question: ShortAnswer) -> str:
 
 
 def short_answer_line(question: ShortAnswer, solved: bool = False) -> str:
+    if question.own:
+        return own_cell(question, question.own.sample_login if solved else None)
     form = in_words([f'"{each}"' for each in question.options], "or") or "a number"
     return f"{question.name} = {question.answer if solved else None!r}  # {form}"
 
@@ -123,9 +126,9 @@ if __name__ == "__main__":
 from selfcheck.student.bundle import UnpackedBundle
 from selfcheck.student.live import LiveChecks
 
-__all__ = ["check", "ready"]
+__all__ = ["check", "own_data", "ready"]
 _checks = LiveChecks(UnpackedBundle(FOLDER))
-check, ready = _checks.check, _checks.ready
+check, own_data, ready = _checks.check, _checks.own_data, _checks.ready
 '''
 
 PYTEST_FILE = '''\

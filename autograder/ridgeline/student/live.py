@@ -7,6 +7,7 @@ from typing import Any
 
 from ..checker.display import STYLE, question_html, question_text, verdict
 from ..checker.exam.model import Cases, Exam, FunctionQuestion
+from ..checker.exam.own_numbers import LOGIN, NO_LOGIN, OTHER_TERM, draw_data, plain_login
 from ..checker.exam.results import Diagnosis, Outcome, Place, QuestionResult
 from ..checker.grading.public import Grading
 from ..checker.scoring.compare import Comparison
@@ -67,6 +68,17 @@ class LiveChecks:
             say(line)
         return not waiting and not awkward
 
+    def own_data(self, term: str) -> tuple[Any, ...]:
+        """Your own data, drawn from `my_login`. Until that is typed, each part is None."""
+        question = self._folder.exam.own_question
+        if not (question and question.own):
+            raise LookupError("This set has no data of your own. Is this line from another set?")
+        login = plain_login(sys._getframe(1).f_globals.get(LOGIN))
+        if login and term == question.own.term:
+            return draw_data(question.own, login)
+        say(OTHER_TERM if login else NO_LOGIN)
+        return (None,) * len(question.own.variables)  # so that Run All goes on
+
     def _question(self, answer: object, names: Names) -> str:
         exam = self._folder.exam
         if isinstance(answer, str) and answer in {*exam.automatic_points, *exam.written}:
@@ -112,6 +124,9 @@ class _KernelWork:
 
     def value(self, short_answer: str) -> dict[str, Any]:
         return read_value(self._code[short_answer].answer)
+
+    def login(self) -> str:
+        return plain_login(self._checked.names.get(LOGIN))
 
     def uses(self, function: str) -> set[str]:
         return self._code[function].uses & self._code.keys()

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import lars_path
 
+from course.numbers.keys import check_wrong, keys_of
 from reference.lasso import solution as lasso
 from reference.lasso.answers import QUESTIONS
 
@@ -118,6 +119,16 @@ def check_keys(ran):
         "answer_credit_survivors": np.count_nonzero(lasso.lasso_coordinate_descent(Z, y, 2e4)[0]),
         "answer_lasso_test_error": error(best, 60, 400),
     }
-    keys = {each.name: each.answer for each in QUESTIONS if hasattr(each, "answer")}
+    keys = keys_of(QUESTIONS)
     assert keys.pop("answer_third_to_enter") == list(entries(ran))[2]
     assert keys == pytest.approx(computed, abs=0.05)
+    check_wrong(
+        QUESTIONS,
+        answer_third_to_enter=[list(entries(ran))[place] for place in (1, 3)],
+        answer_credit_survivors=[np.count_nonzero(lasso.lasso_coordinate_descent(Z, y, 1e4)[0])],
+        answer_lasso_test_error=[
+            error(best, 30, 60),
+            ran.error_of(lasso.lasso_coordinate_descent(Z[:30], y[:30], best), Z[60:], y[60:]),
+            error(30, 60, 400),
+        ],
+    )

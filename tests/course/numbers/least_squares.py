@@ -1,6 +1,7 @@
 import numpy as np
 from scipy import stats
 
+from course.numbers.keys import check_wrong
 from course.prose import GIVEN
 from reference.least_squares.answers import QUESTIONS
 from reference.least_squares.solution import (
@@ -161,3 +162,18 @@ def short_answers(ran):
     }
     keys = {each.name: each.answer for each in QUESTIONS if each.name in computed}
     assert keys == {name: round(value, 4) for name, value in computed.items()}
+
+    heavy_fit = normal_equations(ran.X_heavy, ran.mpg_heavy)
+    check_wrong(
+        QUESTIONS,
+        answer_heavy_r_squared=[
+            r_squared(ran.mpg_light, predict(ran.X_light, *light_fit)),
+            r_squared(ran.mpg_heavy, predict(ran.X_heavy, *heavy_fit)),
+            r_squared(predict(ran.X_heavy, *light_fit), ran.mpg_heavy),
+        ],
+        answer_disp_alone_t=[
+            normal_equations(ran.X_cars, ran.mpg)[0][0]
+            / standard_errors(ran.X_cars, ran.mpg)[0][0],
+            normal_equations(disp, ran.mpg)[1] / standard_errors(disp, ran.mpg)[1],
+        ],
+    )

@@ -1,5 +1,6 @@
 import numpy as np
 
+from course.numbers.keys import check_wrong
 from course.prose import GIVEN
 from reference.model_selection.answers import QUESTIONS
 from reference.model_selection.saved_results import gasoline_training_rows, sparse_problem
@@ -54,6 +55,8 @@ def _polynomials(lesson, ran):
     precise = [ran.fitted_curves(ran.precise_samples, degree, ran.grid) for degree in range(1, 10)]
     leads = [np.less(*bias_variance(curves, ran.true_curve)) for curves in precise]
     assert KEYS["answer_degree_where_variance_leads"].answer == 1 + leads.index(True)
+    at_first = (ran.parts["variance"] > ran.parts["squared bias"]).idxmax()
+    check_wrong(QUESTIONS, answer_degree_where_variance_leads=[at_first, leads.index(True)])
 
 
 def _many_columns(lesson, ran):
@@ -132,6 +135,8 @@ def _contest(ran):
     assert ran.choices["PLS"] + 1 < chosen / 2
     subsets = ran.entrants["best subset"].to_numpy()
     assert KEYS["answer_subset_size_chosen"].answer == one_standard_error_rule(subsets) + 1
+    slips = one_standard_error_rule(subsets), subsets.mean(axis=1).argmin() + 1
+    check_wrong(QUESTIONS, answer_subset_size_chosen=slips)
 
     means = ran.contest.mean(axis=1)
     full, best = ran.rivals.values()

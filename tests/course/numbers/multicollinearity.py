@@ -1,5 +1,6 @@
 import numpy as np
 
+from course.numbers.keys import check_wrong
 from course.prose import GIVEN
 from reference.least_squares.solution import normal_equations, predict, standardize
 from reference.multicollinearity.answers import QUESTIONS
@@ -147,6 +148,16 @@ def answers(ran):
     }
     keys = {each.name: each.answer for each in QUESTIONS if each.name in computed}
     assert keys == {name: round(value, 4) for name, value in computed.items()}
+    five = np.delete(ran.X_patients, 2, axis=1)
+    check_wrong(
+        QUESTIONS,
+        answer_largest_vif=[vif(ran.X_patients).max(), np.sqrt(vif(ran.X_cars).max())],
+        answer_condition_without_bsa=[
+            condition_number(ran.X_patients),
+            condition_number(five) ** 2,
+            np.linalg.cond(five),
+        ],
+    )
 
     rng = np.random.default_rng(0)  # the table in the model answer to why_pairs_are_not_enough
     parts = rng.normal(size=(5000, 16))

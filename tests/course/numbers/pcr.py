@@ -1,5 +1,6 @@
 import numpy as np
 
+from course.numbers.keys import check_wrong
 from course.prose import GIVEN
 from reference.pcr import saved_results
 from reference.pcr.answers import QUESTIONS
@@ -96,5 +97,11 @@ def _failures(ran):
     assert keys["answer_components_for_90_percent"].answer == enough
     leader = ran.customers.columns[np.abs(directions[:, 9]).argmax()]
     assert keys["answer_leader_of_tenth_direction"].answer == leader.lower()
+    leaders = ran.customers.columns[np.abs(directions).argmax(axis=0)]
+    check_wrong(
+        QUESTIONS,
+        answer_components_for_90_percent=[enough - 1],
+        answer_leader_of_tenth_direction=[leaders[at].lower().partition("_")[0] for at in (5, 2)],
+    )
     assert f"only {variances[9] / 11:.1%}" in keys["why_error_drops_late"].prompt
     assert weights[10]["Income"] < 0 < weights[9]["Income"]

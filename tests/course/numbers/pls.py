@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 
+from course.numbers.keys import check_wrong
 from course.numbers.pcr import simulated_formula
 from course.prose import GIVEN
 from reference.pcr.saved_results import SIMULATED_SAMPLES
@@ -75,4 +76,10 @@ def _check_questions(ran):
 
     band = keys["answer_quietest_band"]
     bands = pd.cut(ran.wavelengths, [0, 1100, 1300, 1500, 2000], labels=band.options)
-    assert ran.spectrum_weights[5].abs().groupby(bands, observed=True).max().idxmin() == band.answer
+    peaks = ran.spectrum_weights[5].abs().groupby(bands, observed=True).max()
+    assert peaks.idxmin() == band.answer
+    check_wrong(
+        QUESTIONS,
+        answer_gap_at_two_components=[of_pls, plotted],
+        answer_quietest_band=[peaks.idxmax()],
+    )

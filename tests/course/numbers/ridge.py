@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from course.numbers.keys import check_wrong, keys_of
 from reference.ridge import solution as ridge
 from reference.ridge.answers import QUESTIONS
 
@@ -129,5 +130,22 @@ def check_keys(ran):
         "answer_ridge_test_error": error(best, 40, 400),
         "answer_largest_stable_step": largest_step(ran.Z_cars, 100),
     }
-    keys = {each.name: each.answer for each in QUESTIONS if hasattr(each, "answer")}
+    keys = keys_of(QUESTIONS)
     assert keys == pytest.approx(computed, rel=5e-5)
+    check_wrong(
+        QUESTIONS,
+        answer_effective_freedom=[
+            ridge.shrinkage_factors(ran.Z_cars, 1).sum(),
+            computed["answer_effective_freedom"] + 1,
+        ],
+        answer_ridge_test_error=[
+            error(best, 20, 40),
+            ran.error_of(ridge.ridge_closed_form(Z[:20], y[:20], best), Z[40:], y[40:]),
+            min(error(lam, 40, 400) for lam in (0.001, 0.01, 0.1, 1, 10, 100)),
+        ],
+        answer_largest_stable_step=[
+            largest_step(ran.Z_cars, 10),
+            largest_step(ran.Z_cars, 0),
+            largest_step(ran.Z_cars, 100) / len(ran.Z_cars),
+        ],
+    )

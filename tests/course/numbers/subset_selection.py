@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from course.numbers.keys import check_wrong, keys_of
 from course.prose import GIVEN
 from reference.least_squares.solution import normal_equations, predict
 from reference.subset_selection import solution as subsets
@@ -134,5 +135,26 @@ def check_keys(ran):
         "answer_cars_adjusted_r_squared": adjusted,
         "answer_backward_test_error": ran.balance_rmse(models[size], others),
     }
-    keys = {each.name: each.answer for each in QUESTIONS if hasattr(each, "answer")}
+    keys = keys_of(QUESTIONS)
     assert keys == pytest.approx(computed, rel=5e-5)
+
+    best, forward = (
+        refitted(ran.X_cars[:, search(ran.X_cars, ran.mpg, 4)], ran.mpg, slice(None))
+        for search in (subsets.best_subset, subsets.forward_selection)
+    )
+    errors = {k: ran.balance_rmse(model, others) for k, model in models.items()}
+    by_aic = min(
+        models, key=lambda k: subsets.information_criteria(y[last], models[k][last], k, 1)[1]
+    )
+    check_wrong(
+        QUESTIONS,
+        answer_cars_adjusted_r_squared=[
+            subsets.adjusted_r_squared(ran.mpg, fitted, p)
+            for fitted, p in ((best, 0), (best, 5), (forward, 4))
+        ],
+        answer_backward_test_error=[
+            errors[by_aic],
+            ran.balance_rmse(models[size], last),
+            min(errors.values()),
+        ],
+    )

@@ -15,7 +15,17 @@ import numpy as np
 
 from ...common.errors import UserError
 from ..worker.values import Outputs
-from .model import Case, CaseKind, Cases, Exam, FunctionQuestion, Property, ShortAnswer, Written
+from .model import (
+    Case,
+    CaseKind,
+    Cases,
+    Exam,
+    FunctionQuestion,
+    OwnNumbers,
+    Property,
+    ShortAnswer,
+    Written,
+)
 from .variants import Variants
 
 FORMAT = 2
@@ -26,6 +36,7 @@ _STORED: dict[str, tuple[Any, str]] = {
     "Cases": (Cases, "cases expected allowance mistakes properties"),
     "Outputs": (Outputs, "forms numbers"),
     "Variants": (Variants, ""),
+    "OwnNumbers": (OwnNumbers, ""),
     "Property": (Property, "name claim trials"),
     "Reading": (ShortAnswer, "name points prompt options answer within"),
     "Written": (Written, "name points prompt rubric model_answer"),

@@ -96,6 +96,17 @@ class FunctionQuestion:
 
 
 @dataclass(frozen=True)
+class OwnNumbers:
+    """How a short answer's data and key follow from a student's login."""
+
+    term: str  # the public salt
+    variables: tuple[str, ...]  # what the notebook calls the parts of the data
+    data_source: str
+    key_source: str = ""
+    sample_login: str = ""  # the staff copy's. It raises no doubt, so it is private
+
+
+@dataclass(frozen=True)
 class ShortAnswer:
     """A number or a choice that the student assigns to a variable."""
 
@@ -107,6 +118,13 @@ class ShortAnswer:
     within: float = 0.0
     decimals: int | None = None  # how many the prompt asks for
     wrong: dict[Any, str] = field(default_factory=dict)  # a likely wrong answer: its reason
+    own: OwnNumbers | None = None  # then `answer` is computed for each student
+
+    def for_students(self) -> "ShortAnswer":
+        own = replace(self.own, key_source="", sample_login="") if self.own else None
+        return ShortAnswer(
+            self.name, self.points, self.prompt, self.options, decimals=self.decimals, own=own
+        )
 
 
 @dataclass(frozen=True)
@@ -142,6 +160,11 @@ class Exam:
         """The lesson's own, which lie beside the notebook."""
         return [name.partition("/")[0].removesuffix(".py") for name in self.files if ".py" in name]
 
+    @property
+    def own_question(self) -> ShortAnswer | None:
+        """The one about each student's own data."""
+        return next((each for each in self.short_answers.values() if each.own), None)
+
     @cached_property
     def property_functions(self) -> dict[str, Any]:
         return load_properties(self.property_source)
@@ -163,12 +186,7 @@ class Exam:
             functions={
                 name: replace(each, hidden=None, source="") for name, each in self.functions.items()
             },
-            short_answers={
-                name: ShortAnswer(
-                    name, each.points, each.prompt, each.options, decimals=each.decimals
-                )
-                for name, each in self.short_answers.items()
-            },
+            short_answers={name: each.for_students() for name, each in self.short_answers.items()},
             written={
                 name: Written(name, each.points, each.prompt) for name, each in self.written.items()
             },

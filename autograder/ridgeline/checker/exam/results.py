@@ -1,5 +1,5 @@
 """What grading one submission finds. Everything here may be shown to the student, except
-`QuestionResult.staff_detail`. Any string may hold a student's text."""
+`QuestionResult.staff_detail` and `own`. Any string may hold a student's text."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -56,6 +56,16 @@ class Doubt:
 
 
 @dataclass(frozen=True)
+class OwnAnswer:
+    """What the gradebook compares with classmates', of an answer about a student's own data."""
+
+    login: str
+    key: float | None  # None with no login
+    wrong_number: float | None
+    decimals: int
+
+
+@dataclass(frozen=True)
 class PropertyResult:
     claim: str
     held: bool
@@ -79,6 +89,7 @@ class QuestionResult:
     staff_detail: Example | None = None  # the smallest failing hidden case
     mistakes: list[str] = field(default_factory=list)  # all that are named; `mistake` is the first
     line: Place | None = None  # the student's line that is at fault, where that is known
+    own: OwnAnswer | None = None
 
 
 @dataclass

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterable
 
-from ...common.text import in_words
+from ...common.text import clipped, in_words
 from ..diagnosis.example import first_example
 from ..diagnosis.explain import explain
 from ..exam.model import Exam, FunctionQuestion, ShortAnswer
+from ..exam.own_numbers import LOGIN, OTHER_TERM
 from ..exam.results import Doubt, Outcome, QuestionResult
 from ..scoring.compare import Comparison, compare
-from ..scoring.short_answers import score_short_answer
+from ..scoring.short_answers import own_answer, score_short_answer
 from ..session.session import Session
 from ..worker.calls import Reply, Stop
 from ..worker.crashes import Crash
@@ -37,6 +38,8 @@ class HiddenGrading(Grading):
         for name, short_answer in self._exam.short_answers.items():
             if name in results and results[name].outcome is not Outcome.PASSED:
                 results[name] = self._with_correct_functions(short_answer) or results[name]
+            if name in results and short_answer.own:
+                self._note_login(short_answer, results[name])
         self._session.restart()  # this worker has seen hidden inputs, and could repeat them
         for result, failure in self._failures:
             result.staff_detail = first_example(failure)
@@ -103,7 +106,8 @@ class HiddenGrading(Grading):
         if not failed + odd:
             return None
         with self._session_with(failed + odd, work.plan.steps_behind(name)) as session:
-            result = score_short_answer(short_answer, session.setup.short_answers.get(name, {}))
+            value = session.setup.short_answers.get(name, {})
+        result = score_short_answer(short_answer, value, work.login())
         if result.outcome is not Outcome.PASSED:
             if not all(self._exam.functions[each].source for each in failed):
                 evidence = f"It is computed with {in_words(failed)}, which may be its only fault."
@@ -119,6 +123,20 @@ class HiddenGrading(Grading):
             )
             work.doubts[name] = Doubt("second_value", evidence, name)
         return result
+
+    def _note_login(self, short_answer: ShortAnswer, result: QuestionResult) -> None:
+        """Say what the data were drawn from, and keep what the gradebook compares."""
+        name, typed = short_answer.name, self._work.plan.typed_login
+        lost = result.outcome not in (Outcome.PASSED, Outcome.UNATTEMPTED)
+        if lost and typed.login and not result.message.startswith(OTHER_TERM):
+            drawn = f"Your data are those of the login {clipped(typed.login, 60)}."
+            result.notes.append(typed.problem(name) or drawn)
+        if lost and typed.unclear:
+            evidence = f"{LOGIN} is computed, or set to several logins. The last typed one counted."
+            self._work.doubts[name] = Doubt("unclear_login", evidence, name)
+        if short_answer.own and typed.login != short_answer.own.sample_login:
+            value = self._work.value(name) if lost else {}
+            result.own = own_answer(short_answer, value, typed.login)
 
     def _session_with(self, correct: list[str], only: Collection[int] = ()) -> Session:
         """Only the verdict of this session may reach the student."""

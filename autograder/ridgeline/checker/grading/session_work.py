@@ -24,6 +24,8 @@ class SessionWork:
     def missing(self, name: str, points: float) -> QuestionResult | None:
         if name in self._setup.defined or self.value(name):
             return None
+        if (problem := self.plan.typed_login.problem(name)) and self.plan.names.binders[name]:
+            return QuestionResult(0.0, points, Outcome.WRONG, problem)
         if name in self.session.program.short_answers and (half_done := self._half_done(name)):
             self.doubts[name] = doubt = unfinished(name, half_done)
             outcome = Outcome.TIMED_OUT if half_done[0].kind == "TimeUp" else Outcome.CRASHED
@@ -66,6 +68,9 @@ class SessionWork:
             return {}
         typed = self.plan.typed(short_answer)
         return {"text": typed} if typed else self._setup.short_answers.get(short_answer, {})
+
+    def login(self) -> str:
+        return self.plan.typed_login.login
 
     def uses(self, function: str) -> Collection[str]:
         return self.plan.names.reachable(function)

@@ -6,7 +6,8 @@ from typing import Any
 
 from ...common.text import counted, in_words
 from ..exam.model import ShortAnswer
-from ..exam.results import Diagnosis, Doubt, Outcome, QuestionResult
+from ..exam.own_numbers import NO_LOGIN, with_key
+from ..exam.results import Diagnosis, Doubt, Outcome, OwnAnswer, QuestionResult
 from .typed import numbers_in, options_in
 
 Meaning = Decimal | str
@@ -24,14 +25,19 @@ _FACTORS = {
 }
 
 
-def score_short_answer(short_answer: ShortAnswer, value: dict[str, Any]) -> QuestionResult:
+def score_short_answer(
+    short_answer: ShortAnswer, value: dict[str, Any], login: str = ""
+) -> QuestionResult:
     """Score what `namespace.read_value` found.
 
     A student's copy has no answer. There a well-formed value passes, with no points yet.
     """
+    short_answer = with_key(short_answer, login)
     name, readings = short_answer.name, _meanings(short_answer, value)
     result = QuestionResult(0.0, short_answer.points, Outcome.WRONG)
-    if not value:
+    if short_answer.own and not login:
+        result.outcome, result.message = Outcome.WRONG if value else Outcome.UNATTEMPTED, NO_LOGIN
+    elif not value:
         result.outcome, result.message = Outcome.UNATTEMPTED, f"{name} has no value yet."
     elif len(readings) > 1:
         result.message = f"{_two_ways(value, readings)} Write it in a way that has one meaning."
@@ -51,12 +57,20 @@ def score_short_answer(short_answer: ShortAnswer, value: dict[str, Any]) -> Ques
     return result
 
 
-def ambiguity(short_answer: ShortAnswer, value: dict[str, Any]) -> Doubt | None:
+def ambiguity(short_answer: ShortAnswer, value: dict[str, Any], login: str = "") -> Doubt | None:
     """A doubt if the answer can be read in several ways, and one of them is right."""
-    readings = _meanings(short_answer, value)
+    short_answer, readings = with_key(short_answer, login), _meanings(short_answer, value)
     if len(readings) > 1 and any(_is_right(short_answer, each) for each in readings):
         return Doubt("ambiguous_answer", _two_ways(value, readings), short_answer.name)
     return None
+
+
+def own_answer(short_answer: ShortAnswer, value: dict[str, Any], login: str) -> OwnAnswer:
+    short_answer = with_key(short_answer, login)
+    readings = _meanings(short_answer, value)
+    wrong = readings and not any(_is_right(short_answer, each) for each in readings)
+    key = short_answer.answer if isinstance(short_answer.answer, float) else None
+    return OwnAnswer(login, key, float(readings[0]) if wrong else None, short_answer.decimals or 0)
 
 
 def is_within(number: float, target: float, within: float) -> bool:

@@ -8,6 +8,7 @@ from functools import cached_property
 from ...common.text import clipped
 from ..exam.model import Exam, FunctionQuestion
 from ..exam.results import Diagnosis, Place
+from ..notebook.login import TypedLogin
 from ..notebook.read import Cell, Notebook
 from ..notebook.statements import Role
 from ..worker.crashes import Crash
@@ -42,6 +43,7 @@ class RunPlan:
     ) -> None:
         """`the_rest` is everything but plots and prints. `without` holds statements' positions."""
         self._notebook, self._exam = notebook, exam
+        self.typed_login = TypedLogin(notebook, exam)
         self._cells = [cell for cell in notebook.code_cells for _ in cell.code.statements]
         statements = notebook.statements
         self.names = Names(statements, {*exam.functions, *exam.short_answers})
@@ -71,6 +73,7 @@ class RunPlan:
             modules=modules,
             libraries=frozenset(libraries),
             importable=frozenset([*self._exam.libraries, *modules, *self._exam.modules]),
+            own_data=self.typed_login.data(),
         )
 
     @cached_property

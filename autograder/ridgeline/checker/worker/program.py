@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from .crashes import Crash
 
 STEP_SECONDS = 5.0
@@ -28,4 +30,5 @@ class Program:
     libraries: frozenset[str]  # every module that the steps import
     importable: frozenset[str]  # all that they may import, but for the standard library
     helpers: dict[str, str] = field(default_factory=dict)  # correct source, by name
+    own_data: tuple[np.ndarray, ...] = ()  # drawn by the grader, for the login that is typed
     report_each_step: bool = False

@@ -3,7 +3,7 @@
 import builtins
 import io
 import sys
-from functools import reduce
+from functools import partial, reduce
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
@@ -91,10 +91,17 @@ def _limit_imports(program: Program) -> None:
     builtins.__import__ = limited
 
 
+def _own_data(program: Program, term: str) -> tuple[np.ndarray, ...]:
+    """No argument or variable chooses the data: the grader has read the notebook's text."""
+    if not program.own_data:
+        raise LookupError("own_data needs a typed login, and this term's notebook")
+    return tuple(each.copy() for each in program.own_data)
+
+
 def install(program: Program) -> None:
     sys.stdout = sys.stderr = _Sink(io.FileIO(1, "w", closefd=False), encoding="utf-8")
     sys.meta_path.insert(0, _Finder(program.barred, program.modules))
     sys.breakpointhook = ignore
     _limit_imports(program)
     check = sys.modules["check"] = ModuleType("check")
-    vars(check).update(check=ignore, ready=lambda *_: True)
+    vars(check).update(check=ignore, ready=lambda *_: True, own_data=partial(_own_data, program))

@@ -118,7 +118,7 @@ def _private_fields(shipped: Exam, private: Exam) -> Iterator[str]:
         if function.source:
             yield f"the code of {name}"
     for name, short_answer in shipped.short_answers.items():
-        if short_answer.answer is not None:
+        if short_answer != short_answer.for_students():
             yield f"the answer to {name}"
     for name, question in shipped.written.items():
         if question.model_answer or question.rubric:
