@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from ...common.errors import UserError
+from ..worker.encoding import Encoded
 from ..worker.values import Outputs
 from .model import (
     Case,
@@ -35,6 +36,7 @@ _STORED: dict[str, tuple[Any, str]] = {
     "Case": (Case, "kind label arguments"),
     "Cases": (Cases, "cases expected allowance mistakes properties"),
     "Outputs": (Outputs, "forms numbers"),
+    "Encoded": (Encoded, ""),
     "Variants": (Variants, ""),
     "OwnNumbers": (OwnNumbers, ""),
     "Property": (Property, "name claim trials"),
