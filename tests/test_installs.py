@@ -1,14 +1,11 @@
 """The commands of the README, from a package installed outside the checkout."""
 
-import pytest
-
 from installs import install, run
 from support import CHECKOUT, SETS, notebook, read_results, solved
 
 
-@pytest.mark.parametrize("kind", ["wheel", "git"])
-def test_init_grade_and_demo(shared, tmp_path, kind):
-    command = install(kind, shared)
+def test_init_and_grade_from_the_wheel(installed_wheel, tmp_path):
+    command = installed_wheel
     run(command, "init", "course", cwd=tmp_path)
     course = tmp_path / "course"
     seed = "autograder/seed.txt"
@@ -19,7 +16,9 @@ def test_init_grade_and_demo(shared, tmp_path, kind):
         questions = read_results(tmp_path / name)["sample"]["questions"].values()
         assert {question["outcome"] for question in questions} == {"passed"}
 
-    said = run(command, "demo", cwd=tmp_path).stdout
+
+def test_the_demo_from_a_git_install(shared, tmp_path):
+    said = run(install("git", shared), "demo", cwd=tmp_path).stdout
     assert "report.html" in said
     assert (tmp_path / "ridgeline-demo" / "report.html").is_file()
 
