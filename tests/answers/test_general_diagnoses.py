@@ -161,6 +161,21 @@ def test_a_condition_is_not_claimed_where_another_argument_is_special_too():
     assert explained(VECTOR, slip, plain + both + alone).mistake == "only_when_centred"
 
 
+def test_a_condition_is_not_claimed_however_often_another_argument_is_special():
+    rng = np.random.default_rng(0)
+    plain = [(rng.normal(3, 1, (n, 3)), n) for n in range(4, 14)]
+    at_one = [(X + 1, 1) for X, _ in plain]
+    both = [(X - X.mean(0), 1) for X, _ in plain[:3]]
+    slip = "return v if np.allclose(X.mean(0), 0) and k == 1 else v + 2.5 + np.sin(9 * v)"
+    assert explained(VECTOR, slip, plain + at_one + both).mistake is None
+
+
+def test_a_variable_left_at_none_is_among_the_causes_offered(grade):
+    code = "def predict(X, w, b):\n    fit = None\n    fit += X @ w\n    return fit + b"
+    question = grade([code]).questions["predict"]
+    assert question.mistake == "none_used_as_value" and "left at None" in question.hint
+
+
 def test_a_slip_in_the_notebook_is_named_by_the_students_own_check():
     exam = exam_of("least_squares").for_students()
     with closing(choose_launcher(exam, [CHECKOUT])()) as launcher:

@@ -12,7 +12,9 @@ from ..scoring.compare import Comparison
 
 _LEAST_CASES = 2
 _NEARLY_ALL = 0.85
-_SPECIAL = 0.25  # a condition that fewer of the cases meet
+_RARE = 0.25  # a condition that fewer of the cases meet
+# These make terms of a formula vanish, however many of the cases meet them.
+_SIMPLIFYING = ("centred", "standardized", "unit_length", "one_column", "is_0", "is_1")
 
 Test = Callable[[Any], Any]
 
@@ -116,12 +118,17 @@ def _conditions(function: FunctionQuestion, cases: Cases) -> list[tuple[Diagnosi
     for diagnosis, parameter, met in conditions:
         # Where another argument is special too, it may take both to make the answer right.
         alone = met & telling
-        for _, other, also in conditions:
-            if other != parameter and also.mean() < _SPECIAL:
+        for rival, other, also in conditions:
+            if other != parameter and _is_special(rival, also):
                 alone = alone & ~also
         if alone.sum() >= _LEAST_CASES and not met.all():
             useful.append((diagnosis, met))
     return sorted(useful, key=lambda each: -each[1].sum())
+
+
+def _is_special(condition: Diagnosis, met: np.ndarray) -> bool:
+    simplifies = condition.mistake.endswith(_SIMPLIFYING) and not met.all()
+    return simplifies or bool(met.mean() < _RARE)
 
 
 @lru_cache(maxsize=128)

@@ -32,8 +32,9 @@ _ERRORS = {
     ),
     r"(Type|Attribute)Error: .*'NoneType'": Diagnosis(
         "none_used_as_value",
-        "A value on that line is None. Does it come from a function with no `return`, "
-        "or from a method such as `sort` or `append`, which works in place?",
+        "A value on that line is None. Where was it last set? It may have been left at None, "
+        "or come from a function with no `return`, or from a method that works in place, "
+        "such as `sort` or `append`.",
     ),
     r"TypeError: .*(float\d*' object cannot be interpreted as an int|indices must be int)"
     r"|IndexError: (only integers|arrays used as indices)": Diagnosis(
