@@ -89,6 +89,9 @@ _FULL_LAM = "Your threshold is twice too large. What factor does differentiating
 _MEAN_SCALE = "Your penalty is 2n times too strong, as if RSS were divided by 2n. Is it, here?"
 _N_SCALE = "Your penalty is n times too strong, as if RSS were divided by n. Is it, here?"
 _CUT_LAST = "You divide by the column's sum of squares and then cut. Which should come first?"
+_UNIT = "You rescale the columns to length 1. Which columns do the weights belong to?"
+# Pairs that drop most weights are written out: a variant cannot be known by its zeros.
+_AT_LAM = "And is the cut at lam, or at lam/2?"
 
 
 @mistake(_UPDATE, _FULL_LAM)
@@ -129,6 +132,21 @@ def divides_by_length(X: Array, y: Array, w: Array, j: int, lam: float) -> float
 @mistake(_UPDATE, _CUT_LAST)
 def divides_before_cutting(X: Array, y: Array, w: Array, j: int, lam: float) -> float:
     return _SOFT(_UPDATE(X, y, w, j, 0), lam / 2)
+
+
+@mistake(_UPDATE, f"{_CUT_LAST} {_AT_LAM}")
+def divides_and_then_cuts_at_lam(X: Array, y: Array, w: Array, j: int, lam: float) -> float:
+    return divides_before_cutting(X, y, w, j, 2 * lam)
+
+
+@mistake(_UPDATE, _UNIT)
+def columns_made_unit(X: Array, y: Array, w: Array, j: int, lam: float) -> float:
+    return _UPDATE(X / np.linalg.norm(X, axis=0), y, w, j, lam)
+
+
+@mistake(_UPDATE, f"{_UNIT} {_AT_LAM}")
+def unit_columns_cut_at_lam(X: Array, y: Array, w: Array, j: int, lam: float) -> float:
+    return columns_made_unit(X, y, w, j, 2 * lam)
 
 
 @mistake(_UPDATE, "Your residual still has column j's own part taken out. Which weights are fixed?")
@@ -370,6 +388,11 @@ def penalty_ignored(X: Array, y: Array, lam: float) -> Fit:
 @mistake(_LASSO, _CUT_LAST)
 def descent_divides_before_cutting(X: Array, y: Array, lam: float) -> Fit:
     return _descend(X, y, lambda pull, length: _SOFT(pull / length, lam / 2))
+
+
+@mistake(_LASSO, f"{_CUT_LAST} {_AT_LAM}")
+def descent_divides_and_then_cuts_at_lam(X: Array, y: Array, lam: float) -> Fit:
+    return descent_divides_before_cutting(X, y, 2 * lam)
 
 
 @mistake(_LASSO, _ONE_SWEEP)

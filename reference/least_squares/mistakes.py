@@ -90,17 +90,26 @@ def z_divided_by_variance(X: Array) -> Scaled:
 
 @mistake(solution.standardize, "Z is scaled but not centred. What should its column means be?")
 def not_centred(X: Array) -> Scaled:
-    return X / _sd(X), X.mean(axis=0), _sd(X)
+    _, mean, sd = solution.standardize(X)
+    return X / sd, mean, sd
 
 
 @mistake(solution.standardize, "Z is centred but not scaled. Where do you use sd?")
 def not_scaled(X: Array) -> Scaled:
-    return _centred(X), X.mean(axis=0), _sd(X)
+    _, mean, sd = solution.standardize(X)
+    return X - mean, mean, sd
+
+
+@mistake(solution.standardize, "Z is X as it arrived. Where do you use mean and sd?")
+def x_returned_as_it_is(X: Array) -> Scaled:
+    _, mean, sd = solution.standardize(X)
+    return X, mean, sd
 
 
 @mistake(solution.standardize, "Only the mean gets divided by sd. Which comes first, - or /?")
 def centring_without_brackets(X: Array) -> Scaled:
-    return X - X.mean(axis=0) / _sd(X), X.mean(axis=0), _sd(X)
+    _, mean, sd = solution.standardize(X)
+    return X - mean / sd, mean, sd
 
 
 @mistake(solution.standardize, "You subtract the mean after scaling. What units is the mean in?")

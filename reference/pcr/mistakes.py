@@ -60,7 +60,10 @@ def never_sorted(X: Array, k: int) -> Components:
 
 @mistake(pca, _SMALLEST_FIRST)
 def smallest_components(X: Array, k: int) -> Components:
-    return _first(_ascending(X), k)
+    if len(X) <= X.shape[1]:  # the smallest variances tie at zero, so there is no one result
+        return np.full((X.shape[1], k), np.nan), np.full(k, np.nan)
+    directions, variances = pca(X, X.shape[1])
+    return _first((directions[:, ::-1], variances[::-1]), k)
 
 
 @mistake(pca, "These are the right components, in reverse. Which should come first?")
@@ -75,7 +78,7 @@ def largest_last(X: Array, k: int) -> Components:
     "When you reorder the eigenvalues, what must move with them?",
 )
 def values_reversed_but_not_vectors(X: Array, k: int) -> Components:
-    return smallest_components(X, k)[0], pca(X, k)[1]
+    return _ascending(X)[0][:, :k], pca(X, k)[1]
 
 
 @mistake(
@@ -210,7 +213,8 @@ def variances_not_cut(X: Array, k: int) -> Components:
 
 
 def _variances(X: Array) -> Array:
-    return _leading(_standardized(X))[1]
+    """Read back from the solution, so that the mistakes built on it also serve in pairs."""
+    return np.diff(explained_variance(X), prepend=0) * X.shape[1]
 
 
 def _running_shares(values: Array) -> Array:
@@ -406,6 +410,16 @@ def intercept_from_standardized_weights(X: Array, y: Array, k: int) -> Fit:
 @mistake(pcr, _ONLY_CENTRED)
 def fit_only_centred(X: Array, y: Array, k: int) -> Fit:
     return _fit_along(X, y, only_centred(X, k)[0] * _sd(X)[:, None])
+
+
+@mistake(
+    pcr,
+    "You decompose X as it arrives, and fit through the origin. Which matrix does the docstring "
+    "name, and where does b come from?",
+)
+def fit_on_raw_data(X: Array, y: Array, k: int) -> Fit:
+    directions = raw_data_decomposed(X, k)[0]
+    return directions @ np.linalg.lstsq(X @ directions, y)[0], 0.0
 
 
 @mistake(

@@ -120,3 +120,74 @@ def test_an_older_file_gains_variants_and_keeps_its_inputs(tmp_path):
     assert after.public.variants.names and not before.public.variants
     drawn = [[identity(c.arguments) for c in f.hidden.cases] for f in (before, after)]
     assert drawn[0] == drawn[1]
+
+
+# The set, an answer with two faults, and the names that it gets.
+TWO_FAULTS = [
+    (
+        "least_squares",
+        "def standardize(X):\n    return X - X.mean(0), X.mean(0), X.std(0)",
+        {"not_scaled"},  # two mistakes in the sd fit equally, so neither is named
+    ),
+    (
+        "least_squares",
+        "def standardize(X):\n    return X + 0, X.mean(0), X.var(0) ** 0.5",
+        {"x_returned_as_it_is"},
+    ),
+    (
+        "pcr",
+        """def pca(X, k):
+    spreads, axes = np.linalg.eigh(np.cov(X, rowvar=False))
+    return axes[:, :k], spreads[:k]""",
+        {"smallest_components", "only_centred"},
+    ),
+    (
+        "pcr",
+        """def explained_variance(X):
+    spreads = np.linalg.eigvalsh(np.cov(X.T))[::-1]
+    return spreads / spreads.sum()""",
+        {"not_cumulative", "shares_only_centred"},
+    ),
+    (
+        "pcr",
+        """def pcr(X, y, k):
+    axes = np.linalg.eigh(X.T @ X)[1][:, -k:]
+    return axes @ np.linalg.pinv(X @ axes) @ y, 0""",
+        {"fit_on_raw_data"},
+    ),
+    (
+        "lasso",
+        """def coordinate_update(X, y, w, j, lam):
+    U = X / np.sqrt((X * X).sum(0))
+    pull = w[j] + U[:, j] @ (y - U @ w)
+    return pull - np.clip(pull, -lam, lam)""",
+        {"unit_columns_cut_at_lam"},
+    ),
+    (
+        "lasso",
+        """def coordinate_update(X, y, w, j, lam):
+    slope = w[j] + X[:, j] @ (y - X @ w) / (X[:, j] @ X[:, j])
+    return slope - np.clip(slope, -lam, lam)""",
+        {"divides_and_then_cuts_at_lam"},
+    ),
+    (
+        "lasso",
+        """def lasso_coordinate_descent(X, y, lam, tol=1e-10, max_sweeps=10_000):
+    C, w = X - X.mean(0), np.zeros(X.shape[1])
+    for _ in range(max_sweeps):
+        old = w.copy()
+        for j, column in enumerate(C.T):
+            slope = w[j] + column @ (y - C @ w) / (column @ column)
+            w[j] = slope - np.clip(slope, -lam, lam)
+        if abs(w - old).max() <= tol:
+            break
+    return w, np.mean(y - X @ w)""",
+        {"descent_divides_and_then_cuts_at_lam"},
+    ),
+]
+
+
+@pytest.mark.parametrize(("set_name", "code", "names"), TWO_FAULTS, ids=range(len(TWO_FAULTS)))
+def test_two_faults_that_often_come_together_are_named(grade, set_name, code, names):
+    function = code.removeprefix("def ").partition("(")[0]
+    assert set(grade([code], set_name).questions[function].mistakes) == names
