@@ -57,8 +57,10 @@ def run_here(course, *arguments, code=0):
 def solution_cells(set_name="least_squares"):
     """The reference as notebook cells, by the name that each defines."""
     source = (CHECKOUT / "reference" / set_name / "solution.py").read_text(encoding="utf-8")
-    functions = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
-    return {"np": "import numpy as np"} | {
+    body = ast.parse(source).body
+    functions = [node for node in body if isinstance(node, ast.FunctionDef)]
+    imports = [ast.unparse(node) for node in body if isinstance(node, ast.Import | ast.ImportFrom)]
+    return {"np": "\n".join(imports)} | {
         node.name: ast.get_source_segment(source, node) for node in functions
     }
 

@@ -252,6 +252,14 @@ def unrelated(rng: np.random.Generator, n: int, p: int) -> Data:
     return X, (y - 0.85 * basis @ (basis.T @ y)).round(2)
 
 
+def useless(rng: np.random.Generator, n: int, p: int) -> Data:
+    """Every subset has a negative adjusted R², and the best is the last column."""
+    X, y = overlapping(rng, n, p)
+    basis = np.linalg.qr(centred(X))[0]
+    noise = centred(y - basis @ (basis.T @ y))
+    return X, (10 * standardized(noise) + 2 * standardized(X[:, -1])).round(2)
+
+
 def indicators(rng: np.random.Generator, n: int, p: int) -> Data:
     X, y = overlapping(rng, n, p)
     X[:, ::2] = X[:, ::2] > X[:, ::2].mean(axis=0)
@@ -336,6 +344,7 @@ def shared_edges(valid: Answer) -> dict[str, st.SearchStrategy[Search]]:
         "y in the thousands": edge(data=changed(lambda X, y: (X, 3000 * y))),
         "columns of zeros and ones": edge(data=indicators),
         "columns that hardly predict y": edge(data=unrelated),
+        "columns that predict y less than chance would": searches(valid, (3, 1), data=useless),
         "a column that nearly repeats another": edge(data=near_copy),
     }
 

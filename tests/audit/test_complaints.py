@@ -54,7 +54,7 @@ def only(findings):
     [
         (f"return {RIGHT} + 0.01", r"loses marks.*should be.*If it is wrong, mend it"),
         (f"return {RIGHT} * (1 + 7e-6)", r"over 50% of the allowance.*70%.*`allowance`"),
-        ("from reference.demo import solution", r"loses marks.*'reference'.*nothing private"),
+        ("from reference.demo import solution", r"loses marks.*reference.*nothing private"),
         ("import sklearn", r"loses marks.*set.toml bars"),
         ("while True: pass", r"loses marks.*Raise the question's `seconds`"),
         (

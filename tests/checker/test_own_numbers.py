@@ -94,11 +94,11 @@ def test_a_login_that_the_kernel_may_have_read_differently_is_held(mark, login):
     assert (result.points, doubts) == (0, ["unclear_login"])
 
 
-def test_last_years_file_earns_nothing(mark):
+def test_last_years_file_earns_nothing_and_is_held(mark):
     last_year = replace(QUESTION, own=replace(QUESTION.own, term="0123456789"))
     for source in own_cell(last_year, "ann"), cell('"ann"', WORKED).replace(TERM, "0123456789"):
         result, doubts = mark(source)
-        assert (result.points, doubts) == (0, [])
+        assert (result.points, doubts) == (0, ["other_term"])
         assert [result.message, *result.notes].count(OTHER_TERM) == 1
 
 

@@ -31,7 +31,8 @@ def text(source):
 @cache
 def handouts(name):
     built = build_notebook(Course(CHECKOUT).problem_set(name), exam_of(name))
-    return json.dumps(built.cells), build_script(script_blocks(built, exam_of(name)), exam_of(name))
+    script = build_script(script_blocks(built, exam_of(name)), exam_of(name), hinted=True)
+    return json.dumps(built.cells), script
 
 
 def released(name="ridge"):

@@ -79,7 +79,7 @@ def test_each_folder_has_the_grades_of_the_students_that_were_pointed_at(desk):
     assert desk.totals() == {"ann": desk.full}
     assert {p.stem for p in (desk.out / "feedback").iterdir()} == {"ann", "cy", "mine"}
     desk.run("feedback least_squares --out", second)
-    assert desk.totals(second) == {"ann": desk.full - desk.predict, "bob": 1, "cy": None}
+    assert desk.totals(second) == {"ann": desk.full, "bob": 1, "cy": None}
 
 
 def test_an_older_download_does_not_displace_a_later_attempt(desk):

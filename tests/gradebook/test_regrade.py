@@ -12,7 +12,7 @@ from ridgeline.gradebook.marking.log import RubricChoice
 from ridgeline.gradebook.store import open_gradebook
 from ridgeline.gradebook.submissions import mark_exported
 from ridgeline.release.notebook import build_notebook
-from ridgeline.web.marking_api import MarkingApi
+from ridgeline.web.marking_api import MarkingApi, MarkRequest
 from ridgeline.workflows.marking import open_marking
 from support import exam_of, notebook, read_results, run_here, solved
 
@@ -139,7 +139,7 @@ def demo(tmp_path):
         api = MarkingApi(store, "sample_ta")
         asked = api.question(None)
         full = RubricChoice(tuple(item["id"] for item in asked["items"]))
-        api.mark(asked["name"], asked["groups"][0]["id"], full, [])
+        api.mark(asked["name"], asked["groups"][0]["id"], MarkRequest(full, []))
     return problem_set
 
 

@@ -3,7 +3,7 @@ import pytest
 from ridgeline.common.errors import UserError
 from ridgeline.gradebook.marking.log import RubricChoice
 from ridgeline.gradebook.store import open_gradebook
-from ridgeline.web.marking_api import MarkingApi
+from ridgeline.web.marking_api import MarkingApi, MarkRequest
 from ridgeline.workflows.marking import open_marking
 from support import notebook, prose, solved
 
@@ -69,7 +69,7 @@ def test_a_sitting_of_marking_is_one_command(desk):
     with open_marking(desk.course, SET) as store:
         api = MarkingApi(store, "sample_ta")
         for group in api.question(WRITTEN)["groups"]:
-            api.mark(WRITTEN, group["id"], RubricChoice(extra=1), [])
+            api.mark(WRITTEN, group["id"], MarkRequest(RubricChoice(extra=1), []))
     assert set(desk.totals().values()) == {desk.full + 1}
     assert "Changed (2)" in desk.run("undo")
     assert desk.totals() == {"ann": desk.full, "bob": desk.full}

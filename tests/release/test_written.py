@@ -128,7 +128,8 @@ def test_an_answer_may_have_headings_code_and_pictures(blank, exam):
 def test_the_plot_above_is_shown_but_is_no_answer(blank, exam):
     before = read(blank, exam)[NAME]
     plot = new_output("display_data", {"image/png": ENCODED})
-    blank.cells[at(blank, "prompt") - 2].outputs = [plot]
+    above = [cell for cell in blank.cells[: at(blank, "prompt")] if cell.cell_type == "code"]
+    above[-1].outputs = [plot]
     answer = read(blank, exam)[NAME]
     assert [image.data for image in answer.images] == [PNG]
     assert answer.blank and answer.digest == before.digest

@@ -10,7 +10,7 @@ from new_sets import edit, new_set
 from ridgeline.freeze.load import load_exam
 from ridgeline.gradebook.marking.log import RubricChoice
 from ridgeline.release.notebook import build_notebook
-from ridgeline.web.marking_api import MarkingApi
+from ridgeline.web.marking_api import MarkingApi, MarkRequest
 from ridgeline.workflows.marking import open_marking
 from support import run_here
 
@@ -34,7 +34,7 @@ def folder(tmp_path_factory):
         api = MarkingApi(store, "sample_ta")
         asked = api.question(None)
         choice = RubricChoice((asked["items"][0]["id"],), comment="See **why** $6^2 > 5$. <b>x</b>")
-        api.mark(asked["name"], asked["groups"][0]["id"], choice, [])
+        api.mark(asked["name"], asked["groups"][0]["id"], MarkRequest(choice, []))
     edit(demo, "assignments/demo/set.toml", "", "changed_argument_credit = 0.9\n")
     run_here(root, "regrade", "demo", "--apply")
     run_here(root, "report", "demo", "--out", folder / "report.html")

@@ -18,7 +18,8 @@ def with_expected_picture(source: str, cell_id: str) -> str:
 
 def expected_branch(cell_id: str) -> str:
     return (
-        "\nelse:  # until then, show any picture that this cell should draw\n"
+        "\nelse:\n"
+        "    # Until then, show any picture that this cell should draw.\n"
         "    from check import show_expected\n"
         f'    show_expected("{cell_id}")'
     )

@@ -23,7 +23,7 @@ from ridgeline.course.paths import ProblemSet
 from ridgeline.release.hints import HINTS_FILE
 from ridgeline.release.lesson_code import expected_branch
 from ridgeline.release.notebook import build_notebook
-from ridgeline.student.bundle import MANIFEST, PICTURES
+from ridgeline.student.bundle import CASES, MANIFEST, PICTURES
 
 if TYPE_CHECKING:
     from nbclient import NotebookClient
@@ -66,10 +66,11 @@ def figures(outputs: list[dict[str, Any]]) -> list[bytes]:
 def _digest(exam: Exam, files: Mapping[str, bytes], *notebooks: NotebookNode) -> str:
     """Of the code and what it can read. An edit to the prose or the hints runs nothing again."""
     code = [cell.source for each in notebooks for cell in each.cells if cell.cell_type == "code"]
-    prose = {f"{exam.name}.ipynb", "README.md", HINTS_FILE, MANIFEST}
+    prose = {f"{exam.name}.ipynb", "README.md", HINTS_FILE, MANIFEST, CASES}
     read = {path: data for path, data in files.items() if path not in prose}
     versions = [version(name) for name in _LIBRARIES]
-    return hashlib.sha256(msgspec.msgpack.encode([code, read, versions])).hexdigest()[:16]
+    parts = [code, read, exam.digest, versions]
+    return hashlib.sha256(msgspec.msgpack.encode(parts)).hexdigest()[:16]
 
 
 def _run(

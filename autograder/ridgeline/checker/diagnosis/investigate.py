@@ -23,7 +23,7 @@ from .conditions import cases_claimed
 from .example import first_example, showing
 from .explain import is_vague, name_mistakes
 from .named_mistakes import same_results, sample_of
-from .reading import definitions, global_in_helper, unread_argument
+from .reading import definitions, global_in_helper, only_computes, unread_argument
 from .search import early_stop, faulty_site
 from .trials import GaveUp, Trials, runner
 from .variants import behaves_as
@@ -103,7 +103,7 @@ class _Inquiry:
             self._illustrate(seen)
         if _varies(trials, wrong[:_REPEATED]):
             self._name([_VARIES], seen)
-        elif is_vague(function, result.mistake):
+        elif is_vague(function, result.mistake) and only_computes(self._plan.names, code.values()):
             self._search(trials, wrong, sample)
 
     def _read(self, code: dict[str, Statement]) -> None:

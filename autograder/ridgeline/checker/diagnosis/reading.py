@@ -1,7 +1,7 @@
 """Diagnoses from reading a student's code: what it never uses, and what it takes from outside."""
 
 import ast
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from ..exam.model import FunctionQuestion
@@ -12,6 +12,12 @@ from ..selection.names import Names, closure
 from ..selection.plan import RunPlan
 
 _INDIRECT = frozenset({"locals", "vars", "eval", "exec"})  # these may read any variable
+_COMPUTING = frozenset(
+    """
+    collections copy dataclasses functools itertools math matplotlib numba numpy operator pandas
+    random scipy sklearn statistics statsmodels time tqdm typing warnings
+    """.split()
+)
 
 
 def definitions(names: Names, answer: str, trusted: Collection[str]) -> dict[str, Statement]:
@@ -26,6 +32,15 @@ def definitions(names: Names, answer: str, trusted: Collection[str]) -> dict[str
 
     reached = sorted(closure({answer}, read_by), key=lambda name: (names.binders[name][-1:], name))
     return {name: each for name in reached for each in last(name) if not each.error}
+
+
+def only_computes(names: Names, code: Iterable[Statement]) -> bool:
+    """Whether edits of it are safe to run unconfined: it handles no files and no processes."""
+    usages = [each.usage for each in code]
+    reads = {name for each in usages for name in each.reads | each.later_reads}
+    usages += [each.usage for name in reads for each in names.bound_by(name)]
+    modules = {name.partition(".")[0] for each in usages for name in each.imports}
+    return modules <= _COMPUTING and reads.isdisjoint({"open", "__import__", *_INDIRECT})
 
 
 def unread_argument(function: FunctionQuestion, definition: Statement) -> Diagnosis | None:

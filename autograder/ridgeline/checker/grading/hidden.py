@@ -131,7 +131,10 @@ class HiddenGrading(Grading):
         if lost and typed.login and not result.message.startswith(OTHER_TERM):
             drawn = f"Your data are those of the login {clipped(typed.login, 60)}."
             result.notes.append(typed.problem(name) or drawn)
-        if lost and typed.unclear:
+        if lost and typed.problem(name) == OTHER_TERM:  # staff may have changed the seed since
+            evidence = "The notebook's own data are those of another term, or of another seed."
+            self._work.doubts[name] = Doubt("other_term", evidence, name)
+        elif lost and typed.unclear:
             evidence = f"{LOGIN} is computed, or set to several logins. The last typed one counted."
             self._work.doubts[name] = Doubt("unclear_login", evidence, name)
         if short_answer.own and typed.login != short_answer.own.sample_login:

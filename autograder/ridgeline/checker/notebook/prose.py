@@ -21,7 +21,9 @@ _MOST_REWORDINGS = 2  # with more, the lesson was rewritten, and may have lost w
 _HAND_IN = "## Hand it in"
 _ADDED = re.compile(
     rf"(?s)## How to work\n.{{,900}}?double-click it\.|{_HAND_IN}\n.{{,900}}?` in a cell\."
-    r"|The questions of the set .{,300}?`pytest`\.|### Question `\w+` \(.{,2000}?(?=\n\w+ =|\Z)"
+    r"|The questions of the set .{,300}?`pytest`\.|If you are stuck, there are hints in \S+"
+    r"|<details>\W{1,6}summary>Hint 1 of .{,9000}?</details>(?:\W{1,6}/details>)*"
+    r"|### Question `\w+` \(.{,2000}?(?=\n\w+ =|\Z)"
     r"|# Question `\w+` \([^\n]*(?:\n#[^\n]*)*"
 )
 _RESUMES = re.compile(r"(?m)^(?:# )?(?:---|##)|\Z")
