@@ -38,6 +38,11 @@ def test_the_line_is_shown_and_the_edit_is_not(grade):
         assert AT_FAULT.where in shown and AT_FAULT.code in shown and "total +" not in shown
 
 
+@pytest.mark.parametrize("use", ["import os; os.getcwd()", "False and open('log.txt', 'w')"])
+def test_code_that_handles_files_is_never_edited(grade, use):
+    assert cost(grade, COST.replace("    total = 0", f"    {use}\n    total = 0")).line is None
+
+
 def test_the_students_own_check_finds_the_line(tmp_path):
     work = SavedWork(tmp_path, read_notebook("hw.ipynb", notebook(COST)), [])
     assert work.grade(exam_of("ridge").for_students()).questions["ridge_cost"].line == AT_FAULT
