@@ -23,12 +23,21 @@ ReasonOption = Annotated[str, typer.Option("--reason", help="For the history. On
 GroupOption = Annotated[bool, typer.Option("--group", help="For the student's whole group.")]
 
 
-def _decide(course: Path, name: str, student: str, decision: Decision, group: bool) -> None:
+def _decide(
+    course: Path,
+    name: str,
+    student: str,
+    decision: Decision,
+    group: bool,
+    attempt: int | None = None,
+) -> None:
     from ridgeline.cli.show_text import headline
     from ridgeline.reports.sentences import late_sentences, who
     from ridgeline.workflows.decide import decide
 
-    found, grades = decide(Course.find(course), name, student, decision, whole_group=group)
+    found, grades = decide(
+        Course.find(course), name, student, decision, whole_group=group, attempt=attempt
+    )
     if not grades:
         say(f"Saved for {found.key}. It applies once {name} is graded.")
     for each in grades:
@@ -105,6 +114,9 @@ def days_late(
     name: SetArgument,
     student: StudentArgument,
     days: Annotated[int | None, typer.Argument(metavar="[DAYS]")] = None,
+    attempt: Annotated[
+        int | None, typer.Option(metavar="N", help="An earlier attempt, where the best counts.")
+    ] = None,
     reason: ReasonOption = "",
     clear: ClearOption = False,
     group: GroupOption = False,
@@ -114,4 +126,4 @@ def days_late(
     """Say how many days after the set's due date the work came, where the platform does not."""
     value = _one_of(clear, "DAYS", days)
     decision = Decision(DecisionKind.DAYS_LATE, value, reason, author_or_login(author))
-    _decide(course, name, student, decision, group)
+    _decide(course, name, student, decision, group, attempt)

@@ -12,6 +12,7 @@ from ridgeline.gradebook.grades import Grade, QuestionGrade
 from ridgeline.gradebook.marking.marks import MarkEvent
 from ridgeline.gradebook.submissions import Submission
 from ridgeline.reports.sentences import (
+    attempt_sentences,
     late_sentences,
     moment,
     override_sentence,
@@ -53,6 +54,7 @@ def _details(shown: Shown, hidden: bool) -> Iterator[str]:
             yield from _written(name, question)
         if question.override:
             yield f"  {override_sentence(question.override, 'this')} ({question.override.author})"
+    yield from attempt_sentences(grade)
     yield from late_sentences(grade)
     if grade.override:
         yield f"{override_sentence(grade.override, 'the total')} ({grade.override.author})"

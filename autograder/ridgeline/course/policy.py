@@ -12,6 +12,7 @@ from ridgeline.course.settings import read_settings
 
 Percent = Annotated[float, msgspec.Meta(ge=0, le=100)]
 Count = Annotated[int, msgspec.Meta(ge=0, le=100_000)]
+WhichAttempt = Literal["latest", "best"]
 
 
 class LateRules(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
@@ -26,18 +27,23 @@ class SetRules(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
     due: Any = None
     written: bool | None = None
     percent_per_day: Percent | None = None
+    attempt: WhichAttempt | None = None
 
 
 class Policy(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
     format: int = 1
     timezone: str = ""
     written: bool = True
+    attempt: WhichAttempt = "latest"
     late: LateRules = LateRules()
     sets: dict[str, SetRules] = {}
 
     def counts_written(self, set_name: str) -> bool:
         own = self.sets.get(set_name, SetRules()).written
         return self.written if own is None else own
+
+    def counts_best(self, set_name: str) -> bool:
+        return (self.sets.get(set_name, SetRules()).attempt or self.attempt) == "best"
 
     def percent_per_day(self, set_name: str) -> float:
         own = self.sets.get(set_name, SetRules()).percent_per_day

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ridgeline.checker.exam.model import Exam
 from ridgeline.checker.exam.results import Status
+from ridgeline.course.policy import read_policy
 from ridgeline.gradebook import submissions
 from ridgeline.gradebook.decisions import (
     Decision,
@@ -54,6 +55,7 @@ def record(
 class _Recorder:
     def __init__(self, book: Gradebook, exam: Exam) -> None:
         self._book, self._exam, self.recorded = book, exam, Recorded()
+        self._counts_best = read_policy(book.course).counts_best(exam.name)
         self._before = submissions.current_submissions(book, exam.name)
         self._decisions: defaultdict[int, list[Decision]] = defaultdict(list)
         for each in decision_history(book, exam.name):
@@ -136,6 +138,8 @@ class _Recorder:
 
     def _why_not(self, passed: Submission, counts: Submission) -> str:
         names = ", ".join(counts.origin.names[:3])
+        if self._counts_best and not self._is_settled(counts):
+            return f"the gradebook also holds {names}, and the best attempt counts."
         if counts.origin.is_later_than(passed.origin):
             return f"the gradebook holds a later attempt, {names}, which counts."
         if self._is_settled(counts):

@@ -17,11 +17,12 @@ from ridgeline.gradebook.decisions import (
     decisions_in_force,
     keep_days_late,
 )
-from ridgeline.gradebook.doubts import ATTEMPT_KINDS, OpenDoubt
+from ridgeline.gradebook.doubts import ATTEMPT_KINDS, Doubts, OpenDoubt
 from ridgeline.gradebook.grades import Grade, grades
 from ridgeline.gradebook.groups import counted_submissions, groups_of
 from ridgeline.gradebook.marking.log import RubricChoice
 from ridgeline.gradebook.marking.marks import Marks
+from ridgeline.gradebook.people.students import students
 from ridgeline.gradebook.sets import graded_set
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import Submission
@@ -41,6 +42,24 @@ def save_decision(
     )
 
 
+def for_attempt(
+    book: Gradebook, set_name: str, student: int, number: int, decision: Decision
+) -> Decision:
+    """The decision, tied to one of the student's attempts, as `show` numbers them."""
+    everyone = students(book, set_name)
+    attempts = Doubts(book, set_name, everyone, groups_of(book, set_name)).attempts(student)
+    if not 1 <= number <= len(attempts):
+        raise UserError(f"{everyone[student].key} has no attempt {number}. See `ridgeline show`.")
+    attempt = attempts[number - 1]
+    if attempt.attempt == counted_submissions(book, set_name)[student].attempt:
+        return decision
+    if not read_policy(book.course).counts_best(set_name):
+        raise UserError(
+            f"Attempt {number} does not count. Choose it with `ridgeline review` first."
+        )
+    return replace(decision, question=f"attempt {number}", files_digest=attempt.files_digest)
+
+
 def _group(book: Gradebook, set_name: str, student: int) -> list[int]:
     group_of = groups_of(book, set_name)
     return [each for each in group_of if group_of[each] == group_of.get(student)] or [student]
@@ -49,7 +68,7 @@ def _group(book: Gradebook, set_name: str, student: int) -> list[int]:
 def _save(book: Gradebook, set_name: str, decision: Decision, members: list[int]) -> list[int]:
     counted = counted_submissions(book, set_name)
     for each in members:
-        files = counted[each].files_digest if each in counted else ""
+        files = decision.files_digest or (counted[each].files_digest if each in counted else "")
         add_decision(book, set_name, replace(decision, student=each, files_digest=files))
     return members
 
@@ -162,10 +181,8 @@ def give_marks(
             if choice := own[each.student.id] or (unmarked and shared.get(each.group)):
                 takers[choice].append(each.student.id)
         answer = members[0].questions[name].answer
-        for choice, students in takers.items():
+        for choice, some in takers.items():
             # Whoever later gives the same words gets the same mark, but not for giving none.
-            whole = len(students) == len(members) and answer and answer.found and not answer.blank
-            subject = (
-                id if whole else marks.set_apart(name, answer.digest if answer else "", students)
-            )
+            whole = len(some) == len(members) and answer and answer.found and not answer.blank
+            subject = id if whole else marks.set_apart(name, answer.digest if answer else "", some)
             marks.log.write(name, subject, choice, marker)

@@ -14,7 +14,7 @@ class DecisionKind(StrEnum):
     OVERRIDE = "override"  # points for a question, or with no question the final total
     EXTENSION = "extension"  # a number of days, or a new due date in ISO form
     EXCUSAL = "excusal"
-    DAYS_LATE = "days late"
+    DAYS_LATE = "days late"  # `question` names the attempt, if it is not the latest
     ACCEPTANCE = "accepted doubt"  # its kind; `question` holds its key
     CHOICE = "choice"  # of the attempt or file that counts, in words
     REGRADE = "regrade"  # history only: what a changed suite did
@@ -48,8 +48,12 @@ def decision_history(book: Gradebook, set_name: str) -> list[Decision]:
 
 
 def decisions_in_force(book: Gradebook, set_name: str) -> defaultdict[int, InForce]:
+    return in_force(decision_history(book, set_name))
+
+
+def in_force(history: Sequence[Decision]) -> defaultdict[int, InForce]:
     found: defaultdict[int, InForce] = defaultdict(dict)
-    for each in decision_history(book, set_name):
+    for each in history:
         found[each.student][each.kind, each.question] = each
         if each.value is None:
             del found[each.student][each.kind, each.question]
@@ -64,7 +68,7 @@ def keep_days_late(
     Days late are given for certain files. They hold again when those come back, and pass to
     files that are `as_late` as the ones before.
     """
-    given = [each for each in history if each.kind is DecisionKind.DAYS_LATE]
+    given = [each for each in history if each.kind is DecisionKind.DAYS_LATE and not each.question]
     if not given or given[-1].value is None or given[-1].files_digest in ("", files):
         return
     own = [each for each in given if each.files_digest == files]

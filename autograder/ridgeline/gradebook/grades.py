@@ -1,23 +1,46 @@
 """Derives each student's grade on a set from runs, marks, decisions and the course's rules."""
 
+import math
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from enum import StrEnum
+from functools import cached_property
 
 import msgspec
 
 from ridgeline.checker.exam.doubts import could_change
-from ridgeline.course.policy import read_policy
-from ridgeline.gradebook.decisions import Decision, DecisionKind, InForce, decisions_in_force
+from ridgeline.course.policy import Policy, read_policy
+from ridgeline.gradebook.best_attempt import (
+    BestOf,
+    Standing,
+    contenders,
+    decisions_for_earlier,
+    is_moot,
+)
+from ridgeline.gradebook.decisions import (
+    Decision,
+    DecisionKind,
+    InForce,
+    decision_history,
+    in_force,
+)
 from ridgeline.gradebook.doubts import Doubts, OpenDoubt
 from ridgeline.gradebook.groups import counted_submissions, groups_of
-from ridgeline.gradebook.lateness import Lateness, lateness
+from ridgeline.gradebook.lateness import (
+    Lateness,
+    SlipDays,
+    days_late,
+    earlier_days_late,
+    slip_order,
+    with_penalty,
+)
 from ridgeline.gradebook.marking.marks import Mark, Marks, Work
 from ridgeline.gradebook.pending import Pending, Reason
 from ridgeline.gradebook.people.students import Student, students
 from ridgeline.gradebook.runs import Answer, QuestionScore, Summary, answers_in, load_summary
 from ridgeline.gradebook.sets import QuestionRecord, graded_set
 from ridgeline.gradebook.store import Gradebook
-from ridgeline.gradebook.submissions import Submission
+from ridgeline.gradebook.submissions import Submission, sheet_times
 
 _DIGITS = 6  # hides the float dust of sums such as 0.1 + 0.2
 
@@ -60,6 +83,7 @@ class Grade(msgspec.Struct):
     pending: list[Pending]  # why the grade is not final
     stale: bool  # the suite has changed since, and `regrade` has not been applied
     doubts: list[OpenDoubt] = []  # those that hold it
+    best_of: BestOf | None = None  # where the best of several attempts counts
 
     @property
     def final(self) -> bool:
@@ -78,58 +102,151 @@ def grades(
     *,
     written: bool = True,
     only: Collection[int] | None = None,
-    instead: Mapping[int, Submission] | None = None,
+    runs: Mapping[int, int] | None = None,
 ) -> list[Grade]:
     """Everyone's grade on a set, or that of `only` some, in order of key.
 
     `written=False` leaves written questions out, as the course's own switch does.
-    `instead` gives, by student, a submission to use for the one that counts.
+    `runs` gives, by the id of a submission, a run to use in place of its own.
     """
     policy = read_policy(book.course)
     with book.transaction(write=False):
-        graded = graded_set(book, set_name)
-        written = written and policy.counts_written(set_name)
-        questions = [each for each in graded.questions if written or not each.written]
-        everyone = students(book, set_name)
-        wanted = everyone.keys() if only is None else set(only)
-        counted = counted_submissions(book, set_name) | dict(instead or {})
-        counted = {student: each for student, each in counted.items() if student in wanted}
-        late = lateness(book, policy, set_name, counted)
-        decisions, group_of = decisions_in_force(book, set_name), groups_of(book, set_name)
-        marks, doubts = Marks(book, graded, group_of), Doubts(book, set_name, everyone, group_of)
-        found = []
-        for id, student in everyone.items():
-            if id not in wanted:
-                continue
-            submission = counted.get(id)
-            summary = work = regrade = None
-            if submission:
-                summary = load_summary(book, submission.run)
-                work = Work(id, submission.files_digest, summary.answers)
-                last = decisions[id].get((DecisionKind.REGRADE, ""))
-                regrade = last if last and last.files_digest == work.files_digest else None
-            grade = Grade(
-                student=student,
-                status=GradeStatus(summary.status) if summary else GradeStatus.MISSING,
-                reason=summary.reason if summary else "Nothing was handed in.",
-                submission=submission,
-                group=group_of.get(id),
-                questions=_questions(book, questions, summary, work, marks, decisions[id]),
-                max_points=0.0,
-                earned=None,
-                late=late.get(id, Lateness()),
-                penalty=0.0,
-                total=None,
-                override=decisions[id].get((DecisionKind.OVERRIDE, "")),
-                regraded=regrade,
-                pending=[],
-                stale=submission is not None and submission.exam_digest != graded.exam,
-            )
-            _add_up(grade, decisions[id], policy.late.percent_of)
-            if submission and summary and grade.total is not None and not grade.override:
-                _hold(grade, doubts.unsettled(id, submission, summary, grade.late, decisions[id]))
-            found.append(grade)
-    return found
+        on_set = _SetGrades(book, policy, set_name, written, runs or {})
+        wanted = on_set.everyone.keys() if only is None else set(only)
+        return [on_set.grade(id) for id in on_set.everyone if id in wanted]
+
+
+def slip_days_after(before: SlipDays, set_name: str, grade: Grade) -> SlipDays:
+    is_open = grade.late.days is None or (grade.best_of and grade.best_of.days_may_change)
+    return SlipDays(before.used + grade.late.slip_days, set_name if is_open else before.open_set)
+
+
+class _SetGrades:
+    """All that the grades on one set are derived from, read once."""
+
+    def __init__(
+        self, book: Gradebook, policy: Policy, name: str, written: bool, runs: Mapping[int, int]
+    ) -> None:
+        self._book, self._policy, self._name, self._runs = book, policy, name, runs
+        self._graded, self._due = graded_set(book, name), policy.due(name)
+        self.everyone, self._group_of = students(book, name), groups_of(book, name)
+        self._latest, self._times = counted_submissions(book, name), sheet_times(book, name)
+        history = decision_history(book, name)
+        self._decisions = in_force(history)
+        self._history: defaultdict[int, list[Decision]] = defaultdict(list)
+        for each in history:
+            self._history[each.student].append(each)
+        written = written and policy.counts_written(name)
+        self._questions = [each for each in self._graded.questions if written or not each.written]
+        self._marks = Marks(book, self._graded, self._group_of)
+        self._doubts = Doubts(book, name, self.everyone, self._group_of)
+        self._spent: dict[int, SlipDays] = {}
+
+    def grade(self, student: int) -> Grade:
+        latest = self._latest.get(student)
+        if latest and self._policy.counts_best(self._name):
+            attempts = contenders(self._doubts.attempts(student), latest, self._decisions[student])
+            if len(attempts) > 1:
+                return self._best(student, attempts, latest)
+        return self._on(student, latest, {})
+
+    def _best(self, student: int, attempts: Mapping[int, Submission], latest: Submission) -> Grade:
+        summaries = {each.files_digest: self._summary(each) for each in attempts.values()}
+        found, standings = {}, {}
+        for number, each in attempts.items():
+            summary = summaries[each.files_digest]
+            if each is latest or summary.has_work or summary.status == GradeStatus.GRADER_FAULT:
+                grade = found[number] = self._on(student, each, summaries)
+                if each is not latest and grade.late.unknown and grade.late.days is None:
+                    grade.pending = [why for why in grade.pending if why != grade.late.unknown]
+                    grade.pending.append(Pending(Reason.ATTEMPT_LATE, (str(number),)))
+                if grade.stale and any(
+                    a.exam_digest != each.exam_digest for a in attempts.values()
+                ):
+                    grade.pending.append(Pending(Reason.ATTEMPT_STALE, (str(number),)))
+                most, days = _most(grade, self._policy.late.percent_of), grade.late.days
+                earliness = -math.inf if days is None else -days
+                standings[number] = Standing(most, grade.final, earliness, each is latest)
+        number = max(standings, key=standings.__getitem__)
+        best = found[number]
+        so_far = max(
+            (each.total for each in found.values() if each.total is not None), default=None
+        )
+        days_may_change = not best.final and any(
+            each.late.days != best.late.days and standings[other].most >= (best.total or 0)
+            for other, each in found.items()
+        )
+        best.best_of = BestOf(number, len(self._doubts.attempts(student)), so_far, days_may_change)
+        return best
+
+    def _on(
+        self, student: int, submission: Submission | None, rivals: Mapping[str, Summary]
+    ) -> Grade:
+        """The grade if this attempt counts. `rivals` has those that compete, by their files."""
+        latest, decisions = self._latest.get(student), self._decisions[student]
+        summary = work = regrade = None
+        late = Lateness()
+        if submission and latest:
+            if submission is not latest:
+                history = self._history[student]
+                decisions = decisions_for_earlier(submission, latest, decisions, history)
+            summary, late = self._summary(submission), self._late(student, submission, decisions)
+            work = Work(student, submission.files_digest, summary.answers)
+            last = decisions.get((DecisionKind.REGRADE, ""))
+            regrade = last if last and last.files_digest == work.files_digest else None
+        grade = Grade(
+            student=self.everyone[student],
+            status=GradeStatus(summary.status) if summary else GradeStatus.MISSING,
+            reason=summary.reason if summary else "Nothing was handed in.",
+            submission=submission,
+            group=self._group_of.get(student),
+            questions=_questions(
+                self._book, self._questions, summary, work, self._marks, decisions
+            ),
+            max_points=0.0,
+            earned=None,
+            late=late,
+            penalty=0.0,
+            total=None,
+            override=decisions.get((DecisionKind.OVERRIDE, "")),
+            regraded=regrade,
+            pending=[],
+            stale=submission is not None and submission.exam_digest != self._graded.exam,
+        )
+        _add_up(grade, decisions, self._policy.late.percent_of, latest)
+        if submission and summary and grade.total is not None and not grade.override:
+            unsettled = self._doubts.unsettled(student, submission, summary, late, decisions)
+            _hold(grade, [d for d in unsettled if not is_moot(d, summary, rivals.get(d.subject))])
+        return grade
+
+    def _summary(self, submission: Submission) -> Summary:
+        return load_summary(self._book, self._runs.get(submission.id, submission.run))
+
+    def _late(self, student: int, submission: Submission, decisions: InForce) -> Lateness:
+        policy, rate = self._policy, self._policy.percent_per_day(self._name)
+        latest, time = self._latest[student], self._times.get(student)
+        late = days_late(policy, self._due, latest, time, self._decisions[student])
+        if submission is not latest:
+            late = earlier_days_late(policy, self._due, submission, late, decisions)
+        if not rate or late.days == 0:
+            return late
+        before = self._previous.slip_days(student) if self._previous else SlipDays()
+        return with_penalty(late, submission, policy, rate, before)
+
+    @cached_property
+    def _previous(self) -> "_SetGrades | None":
+        """The set that slip days go to just before this one."""
+        names = slip_order(self._book, self._policy)
+        if self._name not in names[1:]:
+            return None
+        return _SetGrades(self._book, self._policy, names[names.index(self._name) - 1], True, {})
+
+    def slip_days(self, student: int) -> SlipDays:
+        """Those spent up to and including this set."""
+        if student not in self._spent:
+            before = self._previous.slip_days(student) if self._previous else SlipDays()
+            self._spent[student] = slip_days_after(before, self._name, self.grade(student))
+        return self._spent[student]
 
 
 def _questions(
@@ -203,7 +320,26 @@ def _hold(grade: Grade, unsettled: list[OpenDoubt]) -> None:
         grade.pending.append(Pending(Reason.DOUBT, kinds))
 
 
-def _add_up(grade: Grade, decisions: InForce, percent_of: str) -> None:
+def _most(grade: Grade, percent_of: str) -> float:
+    """The highest total that the grade could have once it is final."""
+    if grade.status is not GradeStatus.GRADED and grade.status is not GradeStatus.GRADER_FAULT:
+        return -1.0
+    at_stake = {name for each in grade.doubts for name in each.questions}
+    if any(each.reason is Reason.ATTEMPT_STALE for each in grade.pending):
+        at_stake |= {name for name, q in grade.questions.items() if not q.written}
+    earned = sum(
+        q.max_points if q.points is None or (name in at_stake and not q.override) else q.points
+        for name, q in grade.questions.items()
+    )
+    return round(earned - _penalty(grade, earned, percent_of), _DIGITS)
+
+
+def _penalty(grade: Grade, earned: float, percent_of: str) -> float:
+    base = grade.max_points if percent_of == "maximum" else earned
+    return round(min(base * grade.late.percent / 100, earned), _DIGITS)
+
+
+def _add_up(grade: Grade, decisions: InForce, percent_of: str, latest: Submission | None) -> None:
     questions = grade.questions
     grade.max_points = round(sum(each.max_points for each in questions.values()), _DIGITS)
     if excusal := decisions.get((DecisionKind.EXCUSAL, "")):
@@ -217,7 +353,7 @@ def _add_up(grade: Grade, decisions: InForce, percent_of: str) -> None:
         return
 
     grade.earned = round(sum(each.points or 0.0 for each in questions.values()), _DIGITS)
-    files_digest = grade.submission.files_digest if grade.submission else ""
+    files_digest = latest.files_digest if latest else ""
     overrides = [grade.override] if grade.override else [q.override for q in questions.values()]
     if any(each and each.files_digest != files_digest for each in overrides):
         grade.pending.append(Pending(Reason.OLD_OVERRIDE))
@@ -225,8 +361,7 @@ def _add_up(grade: Grade, decisions: InForce, percent_of: str) -> None:
         grade.total = float(grade.override.value or 0)
         return
 
-    base = grade.max_points if percent_of == "maximum" else grade.earned
-    grade.penalty = round(min(base * grade.late.percent / 100, grade.earned), _DIGITS)
+    grade.penalty = _penalty(grade, grade.earned, percent_of)
     grade.total = round(grade.earned - grade.penalty, _DIGITS)
     for reason, written in (Reason.UNMARKED, True), (Reason.NEW_QUESTION, False):
         if names := tuple(name for name in grade.unmarked if questions[name].written == written):

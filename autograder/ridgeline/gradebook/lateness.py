@@ -1,19 +1,17 @@
 """How late each submission is, and what that costs once slip days are spent."""
 
 import math
-from collections import Counter
-from collections.abc import Mapping
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 import msgspec
 
 from ridgeline.course.policy import Policy
-from ridgeline.gradebook.decisions import DecisionKind, InForce, decisions_in_force
-from ridgeline.gradebook.groups import counted_submissions
+from ridgeline.gradebook.decisions import DecisionKind, InForce
 from ridgeline.gradebook.pending import Pending, Reason
 from ridgeline.gradebook.sets import graded_sets
 from ridgeline.gradebook.store import Gradebook
-from ridgeline.gradebook.submissions import Origin, Submission, sheet_times
+from ridgeline.gradebook.submissions import Origin, Submission
 from ridgeline.intake.canvas_names import readings
 from ridgeline.platforms import Platform
 
@@ -29,27 +27,33 @@ class Lateness(msgspec.Struct, frozen=True):
     unknown: Pending | None = None  # why the penalty cannot be worked out yet
 
 
-def lateness(
-    book: Gradebook, policy: Policy, set_name: str, counted: Mapping[int, Submission]
-) -> dict[int, Lateness]:
-    """By student, for the submissions in `counted`."""
-    rate = policy.percent_per_day(set_name)
-    found = _days_late(book, policy, set_name, counted)
-    if not rate:
-        return found
-    spent, unsure = _slip_days_spent_before(book, policy, set_name)
-    for student, late in found.items():
-        if late.days is None:
-            found[student] = msgspec.structs.replace(late, unknown=_why_unknown(counted[student]))
-        elif late.days:
-            free = min(late.days, max(policy.late.slip_days - spent[student], 0))
-            found[student] = msgspec.structs.replace(
-                late,
-                slip_days=free,
-                percent=min((late.days - free) * rate, policy.late.most_percent),
-                unknown=unsure.get(student) if free else None,
-            )
-    return found
+class SlipDays(NamedTuple):
+    used: int = 0
+    open_set: str = ""  # one whose days late are not settled, so that more may be used
+
+
+def slip_order(book: Gradebook, policy: Policy) -> list[str]:
+    """The sets that slip days go to, earliest first."""
+    names = list(graded_sets(book)) if policy.late.slip_days else []
+    if all(policy.due(name) for name in names):
+        names.sort(key=lambda name: policy.due(name) or datetime.max)
+    return [name for name in names if policy.percent_per_day(name)]
+
+
+def with_penalty(
+    late: Lateness, submission: Submission, policy: Policy, rate: float, before: SlipDays
+) -> Lateness:
+    """`before` is what the student has spent on earlier sets."""
+    if late.days is None:
+        return msgspec.structs.replace(late, unknown=_why_unknown(submission))
+    free = min(late.days, policy.late.slip_days - before.used)
+    is_open = free and before.open_set
+    return msgspec.structs.replace(
+        late,
+        slip_days=free,
+        percent=min((late.days - free) * rate, policy.late.most_percent),
+        unknown=Pending(Reason.UNKNOWN_SLIP_DAYS, (before.open_set,)) if is_open else None,
+    )
 
 
 def _why_unknown(submission: Submission) -> Pending:
@@ -59,39 +63,7 @@ def _why_unknown(submission: Submission) -> Pending:
     return Pending(Reason.NO_WORKSHEET_TIME if has_worksheet else Reason.NO_TIME)
 
 
-def _slip_days_spent_before(
-    book: Gradebook, policy: Policy, set_name: str
-) -> tuple[Counter[int], dict[int, Pending]]:
-    """Slip days go to the earliest sets first. Also gives a set whose days are unknown."""
-    spent: Counter[int] = Counter()
-    unsure: dict[int, Pending] = {}
-    names = list(graded_sets(book)) if policy.late.slip_days else []
-    if all(policy.due(name) for name in names):
-        names.sort(key=lambda name: policy.due(name) or datetime.max)
-    for name in names:
-        if name == set_name:
-            break
-        if policy.percent_per_day(name):
-            earlier = _days_late(book, policy, name, counted_submissions(book, name))
-            for student, late in earlier.items():
-                spent[student] += late.days or 0
-                if late.days is None:
-                    unsure[student] = Pending(Reason.UNKNOWN_SLIP_DAYS, (name,))
-    return spent, unsure
-
-
-def _days_late(
-    book: Gradebook, policy: Policy, set_name: str, counted: Mapping[int, Submission]
-) -> dict[int, Lateness]:
-    decisions, times = decisions_in_force(book, set_name), sheet_times(book, set_name)
-    due = policy.due(set_name)
-    return {
-        student: _one(policy, due, each, times.get(student), decisions[student])
-        for student, each in counted.items()
-    }
-
-
-def _one(
+def days_late(
     policy: Policy,
     set_due: datetime | None,
     submission: Submission,
@@ -122,6 +94,24 @@ def _one(
     elif origin.late or (due and _may_be_late(origin)):
         days = None
     return Lateness(submitted, due, days)
+
+
+def earlier_days_late(
+    policy: Policy,
+    set_due: datetime | None,
+    attempt: Submission,
+    last: Lateness,
+    decisions: InForce,
+) -> Lateness:
+    """Of an attempt before the `last`, to which alone a sheet's time belongs."""
+    late = days_late(policy, set_due, attempt, None, decisions)
+    if late.submitted or (DecisionKind.DAYS_LATE, "") in decisions:
+        return late
+    if last.days == 0 and last.submitted:
+        return msgspec.structs.replace(late, days=0)
+    if last.days != 0 and attempt.origin.platform is Platform.PLAIN:
+        return msgspec.structs.replace(late, days=None)
+    return late
 
 
 def _may_be_late(origin: Origin) -> bool:

@@ -14,6 +14,8 @@ class Reason(Enum):
     NO_WORKSHEET_TIME = auto()
     NO_TIME = auto()
     UNKNOWN_SLIP_DAYS = auto()  # `about` is the earlier set whose days late are unknown
+    ATTEMPT_LATE = auto()  # `about` is the number of an earlier attempt with unknown days late
+    ATTEMPT_STALE = auto()  # `about` is the number of an attempt that an older suite graded
 
 
 class Pending(NamedTuple):

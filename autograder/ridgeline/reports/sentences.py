@@ -23,6 +23,10 @@ _PENDING = {
     Reason.NO_TIME: "no readable time of submission: "
     "give the days late, or 0, with `ridgeline days-late`",
     Reason.UNKNOWN_SLIP_DAYS: "slip days depend on the days late in {}",
+    Reason.ATTEMPT_LATE: "attempt {0} may be the best, but its days late are unknown: "
+    "give them, or 0, with `ridgeline days-late --attempt {0}`",
+    Reason.ATTEMPT_STALE: "attempt {} may be the best, but an earlier suite graded it: "
+    "run `ridgeline regrade --apply`",
 }
 
 
@@ -85,6 +89,18 @@ def late_sentences(grade: Grade) -> list[str]:
             f"{grade.earned:g} earned."
         )
     return [" ".join(sentences)]
+
+
+def attempt_sentences(grade: Grade) -> list[str]:
+    if not (best := grade.best_of):
+        return []
+    rule = f"The best of {best.count} attempts counts, after any penalty."
+    if grade.final or best.so_far is None:
+        return [f"{rule} This is attempt {best.number}."]
+    return [
+        f"{rule} The highest so far has {best.so_far:g}. "
+        f"This is attempt {best.number}, which could get the most."
+    ]
 
 
 def override_sentence(override: Decision, what: str) -> str:

@@ -69,6 +69,8 @@ def _may_be_old(
     student, answer = grade.student.id, grade.questions[name].answer
     earlier = [each.answers.get(name) for each in marks.works_of(student)]
     earlier = [each for each in earlier if each != answer]
+    if grade.best_of and points in _marks_on_other_answers(grade, name, marks):
+        return True  # marking one attempt may have brought another to the fore
     saved = datetime.fromtimestamp(table.path.stat().st_mtime, UTC)
     if earlier and saved < datetime.fromisoformat(grade.submission.at):
         return True
@@ -83,6 +85,12 @@ def _may_be_old(
         if not q.written
     )
     return points in shown or (bool(earlier) and other_work)
+
+
+def _marks_on_other_answers(grade: Grade, name: str, marks: Marks) -> set[float]:
+    groups = {marks.answer_group(each, name) for each in marks.works_of(grade.student.id)}
+    others = groups - {grade.questions[name].answer_group}
+    return {mark.points for group in others if (mark := marks.mark(name, group))}
 
 
 def _read_marks(

@@ -7,14 +7,16 @@ from msgspec.structs import replace
 from ridgeline.checker.exam.model import Exam
 from ridgeline.checker.exam.results import Status
 from ridgeline.course.paths import ProblemSet
+from ridgeline.course.policy import read_policy
 from ridgeline.freeze.load import load_exam
 from ridgeline.gradebook.attempts import note_regrade
 from ridgeline.gradebook.grades import Grade, grades
 from ridgeline.gradebook.groups import counted_submissions
+from ridgeline.gradebook.people.students import students
 from ridgeline.gradebook.runs import load_summary, with_new_questions
 from ridgeline.gradebook.sets import graded_set, save_set
 from ridgeline.gradebook.store import Gradebook
-from ridgeline.gradebook.submissions import Submission, count_run, current_submissions
+from ridgeline.gradebook.submissions import Submission, all_submissions, count_run
 from ridgeline.workflows.grade_all import CachedGrader, Options, grade_all
 from ridgeline.workflows.transactions import changing, viewing
 
@@ -47,7 +49,7 @@ def regrade(
     course, name = problem_set.course, problem_set.name
     with viewing(course) as book:
         graded_set(book, name)
-        digests = sorted({each.files_digest for each in current_submissions(book, name).values()})
+        digests = sorted({each.files_digest for each in _may_count(book, name)})
     exam = load_exam(problem_set)
     saved = grade_all(course, CachedGrader(course).stored, digests, exam, [], options)
     runs = {files_digest: each.run for files_digest, each in zip(digests, saved)}
@@ -58,23 +60,26 @@ def regrade(
     return regraded
 
 
+def _may_count(book: Gradebook, set_name: str) -> list[Submission]:
+    if read_policy(book.course).counts_best(set_name):
+        return list(all_submissions(book, set_name).values())
+    return list({each.id: each for each in counted_submissions(book, set_name).values()}.values())
+
+
 def _count_new_runs(
     book: Gradebook, exam: Exam, runs: dict[str, int], never_lower: bool, author: str
 ) -> Regraded:
-    counted = counted_submissions(book, exam.name)
-    counted = {student: each for student, each in counted.items() if each.files_digest in runs}
+    def on(chosen: dict[int, int]) -> dict[int, Grade]:
+        found = grades(book, exam.name, runs=chosen)
+        return {each.student.id: each for each in found if each.submission}
 
-    def on(chosen: dict[int, Submission]) -> dict[int, Grade]:
-        found = grades(book, exam.name, only=chosen, instead=chosen)
-        return {each.student.id: each for each in found}
-
-    before = on(counted)
+    before, everyone = on({}), students(book)
     save_set(book, exam)  # new points and rubrics hold for everyone, whichever run counts
-    newest, chosen, faults = {}, {}, []
-    for student, each in counted.items():
+    newest, faults = {}, {}
+    for each in (each for each in _may_count(book, exam.name) if each.files_digest in runs):
         new = runs[each.files_digest]
         if (summary := load_summary(book, new)).status is Status.GRADER_FAULT:
-            faults.append(f"{before[student].student.key}: {summary.reason}")
+            faults[each.id] = f"{everyone[each.student].key}: {summary.reason}"
             continue
         # An earlier never-lower stands until the suite changes again.
         stands = each.exam_digest == exam.digest
@@ -82,21 +87,24 @@ def _count_new_runs(
         candidates = [new, *(with_new_questions(book, run, new) for run in older if run)]
         best = max(candidates, key=lambda run: _worth(book, exam, run))
         count_run(book, each.id, best, exam.digest)
-        chosen[student] = replace(each, run=best)
-        newest[student] = replace(each, run=best if stands else new)
+        if best != new and not stands:
+            newest[each.id] = new
     changes, unprotected = [], on(newest)
-    for student, after in on(chosen).items():
+    for student, after in on({}).items():
         old = before[student]
-        kept = chosen[student].run != newest[student].run and after.total == old.total
+        assert after.submission is not None
+        if after.submission.id in faults:
+            continue
+        kept = after.submission.id in newest and after.total == old.total
         change = Change(old, unprotected[student] if kept else after, kept)
         if change.questions or (old.total, old.status) != (change.after.total, change.after.status):
             changes.append(change)
             text = f"{grade_text(old)} → {grade_text(change.after)}"
             reason = "the higher grade was kept" if kept else ""
             note_regrade(
-                book, exam.name, replace(counted[student], student=student), text, reason, author
+                book, exam.name, replace(after.submission, student=student), text, reason, author
             )
-    return Regraded(len(before), changes, faults)
+    return Regraded(len(before), changes, list(faults.values()))
 
 
 def _worth(book: Gradebook, exam: Exam, run: int) -> float:
