@@ -20,6 +20,10 @@ from ridgeline.gradebook.decisions import Decision, DecisionKind
 
 ClearOption = Annotated[bool, typer.Option("--clear", help="Take it back. The history keeps it.")]
 ReasonOption = Annotated[str, typer.Option("--reason", help="For the history. Only staff see it.")]
+SomeStudent = Annotated[
+    str | None,
+    typer.Argument(metavar="[STUDENT]", help="A name, or any id that the gradebook has."),
+]
 GroupOption = Annotated[bool, typer.Option("--group", help="For the student's whole group.")]
 
 
@@ -46,6 +50,23 @@ def _decide(
             say("This is for one member. --group makes it for the whole group.")
 
 
+def _decide_for_class(course: Path, name: str, decision: Decision) -> None:
+    from ridgeline.reports.sentences import listed, who
+    from ridgeline.workflows.decide import decide_for_class
+
+    grades, question = decide_for_class(Course.find(course), name, decision), decision.question
+    state = f"{decision.value} for the whole class" if decision.value else "counted as usual"
+    say(f"{name}, {question}: {state}, and for work that is graded later.")
+    if grades:
+        say(f"The set is out of {grades[0].max_points:g}. Export again to send the new grades.")
+    own = [
+        who(each)
+        for each in grades
+        if each.override or (question in each.questions and each.questions[question].override)
+    ]
+    say(*listed("Their own override still counts, so check it", own, None))
+
+
 def _one_of(clear: bool, wanted: str, *values: float | str | None) -> float | str | None:
     given = [value for value in values if value is not None]
     if len(given) + clear != 1:
@@ -56,18 +77,35 @@ def _one_of(clear: bool, wanted: str, *values: float | str | None) -> float | st
 @app.command()
 def override(
     name: SetArgument,
-    student: StudentArgument,
     reason: Annotated[str, typer.Option("--reason", help="Why. The student sees it.")],
+    student: SomeStudent = None,
     points: Annotated[float | None, typer.Argument(metavar="[POINTS]")] = None,
     question: Annotated[
         str, typer.Option(help="The question. With none, POINTS is the total, after any penalty.")
     ] = "",
+    everyone: Annotated[
+        bool, typer.Option("--everyone", help="Give the whole class full credit for the question.")
+    ] = False,
+    drop: Annotated[
+        bool, typer.Option("--drop", help="With --everyone: take it out of the set instead.")
+    ] = False,
     clear: ClearOption = False,
     group: GroupOption = False,
     author: AuthorOption = None,
     course: CourseOption = Path(),
 ) -> None:
     """Set one question's points, or the total, by hand. It survives regrades."""
+    if everyone and question and student is None and not (drop and clear):
+        from ridgeline.gradebook.flaws import Remedy
+
+        remedy = None if clear else Remedy.DROP if drop else Remedy.CREDIT
+        flaw = Decision(DecisionKind.FLAW, remedy, reason, author_or_login(author), question)
+        return _decide_for_class(course, name, flaw)
+    if everyone or drop or student is None:
+        raise UserError(
+            "Give a STUDENT and POINTS. For the whole class, give neither, but --everyone and a "
+            "--question, and perhaps --drop or --clear."
+        )
     value = _one_of(clear, "POINTS", points)
     decision = Decision(DecisionKind.OVERRIDE, value, reason, author_or_login(author), question)
     _decide(course, name, student, decision, group)

@@ -13,6 +13,7 @@ from ridgeline.gradebook.marking.marks import MarkEvent
 from ridgeline.gradebook.submissions import Submission
 from ridgeline.reports.sentences import (
     attempt_sentences,
+    flaw_sentences,
     late_sentences,
     moment,
     override_sentence,
@@ -54,6 +55,7 @@ def _details(shown: Shown, hidden: bool) -> Iterator[str]:
             yield from _written(name, question)
         if question.override:
             yield f"  {override_sentence(question.override, 'this')} ({question.override.author})"
+    yield from flaw_sentences(grade)
     yield from attempt_sentences(grade)
     yield from late_sentences(grade)
     if grade.override:

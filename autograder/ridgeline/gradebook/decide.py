@@ -10,6 +10,7 @@ from ridgeline.common.errors import UserError
 from ridgeline.course.policy import read_policy
 from ridgeline.gradebook import submissions
 from ridgeline.gradebook.decisions import (
+    EVERYONE,
     Decision,
     DecisionKind,
     add_decision,
@@ -18,6 +19,7 @@ from ridgeline.gradebook.decisions import (
     keep_days_late,
 )
 from ridgeline.gradebook.doubts import ATTEMPT_KINDS, Doubts, OpenDoubt
+from ridgeline.gradebook.flaws import Remedy, not_dropped
 from ridgeline.gradebook.grades import Grade, grades
 from ridgeline.gradebook.groups import counted_submissions, groups_of
 from ridgeline.gradebook.marking.log import RubricChoice
@@ -40,6 +42,20 @@ def save_decision(
     return _save(
         book, set_name, decision, _group(book, set_name, student) if whole_group else [student]
     )
+
+
+def save_remedy(book: Gradebook, set_name: str, decision: Decision) -> None:
+    """Credit or drop a question for the whole class, or take that back."""
+    questions, name = graded_set(book, set_name).questions, decision.question
+    _check_question(set_name, name, [each.name for each in questions])
+    decision = replace(decision, student=EVERYONE)
+    if decision.value is None:
+        _check(book, set_name, decision)
+    _check_reason(decision)
+    kept = not_dropped(questions, decisions_in_force(book, set_name)[EVERYONE])
+    if decision.value == Remedy.DROP and [each.name for each in kept] == [name]:
+        raise UserError(f"{name} is all that is left of {set_name}. Give credit for it instead.")
+    add_decision(book, set_name, decision)
 
 
 def for_attempt(
@@ -145,15 +161,22 @@ def _check(book: Gradebook, set_name: str, decision: Decision) -> None:
 def _check_override(book: Gradebook, set_name: str, decision: Decision, points: float) -> None:
     (grade,) = grades(book, set_name, only=[decision.student])
     most = {name: each.max_points for name, each in grade.questions.items()}
-    if decision.question and decision.question not in most:
-        raise UserError(
-            f"{set_name} has no question {decision.question!r}. Choose one of: {', '.join(most)}."
-        )
+    if decision.question:
+        _check_question(set_name, decision.question, list(most))
     limit = most.get(decision.question, grade.max_points)
     if not 0 <= points <= limit:
         raise UserError(
             f"{decision.question or 'The total'} cannot be {points:g}. Give 0 to {limit:g}."
         )
+    _check_reason(decision)
+
+
+def _check_question(set_name: str, name: str, names: Sequence[str]) -> None:
+    if name not in names:
+        raise UserError(f"{set_name} has no question {name!r}. Choose one of: {', '.join(names)}.")
+
+
+def _check_reason(decision: Decision) -> None:
     if not decision.reason.strip():
         raise UserError("An override needs a reason. Give one with --reason.")
 

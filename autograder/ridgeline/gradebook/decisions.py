@@ -9,6 +9,8 @@ import msgspec
 from ridgeline.gradebook.database import now
 from ridgeline.gradebook.store import Gradebook
 
+EVERYONE = 0  # in place of a student, for the whole class
+
 
 class DecisionKind(StrEnum):
     OVERRIDE = "override"  # points for a question, or with no question the final total
@@ -17,6 +19,7 @@ class DecisionKind(StrEnum):
     DAYS_LATE = "days late"  # `question` names the attempt, if it is not the latest
     ACCEPTANCE = "accepted doubt"  # its kind; `question` holds its key
     CHOICE = "choice"  # of the attempt or file that counts, in words
+    FLAW = "flaw"  # in a question, for EVERYONE: its remedy
     REGRADE = "regrade"  # history only: what a changed suite did
 
 

@@ -18,6 +18,7 @@ from ridgeline.gradebook.best_attempt import (
     is_moot,
 )
 from ridgeline.gradebook.decisions import (
+    EVERYONE,
     Decision,
     DecisionKind,
     InForce,
@@ -25,6 +26,7 @@ from ridgeline.gradebook.decisions import (
     in_force,
 )
 from ridgeline.gradebook.doubts import Doubts, OpenDoubt
+from ridgeline.gradebook.flaws import Remedy, not_dropped, outdated_totals, remedies
 from ridgeline.gradebook.groups import counted_submissions, groups_of
 from ridgeline.gradebook.lateness import (
     Lateness,
@@ -64,6 +66,7 @@ class QuestionGrade(msgspec.Struct, gc=False):
     outdated_mark: Mark | None = None  # given to an earlier answer, so to be reviewed
     outdated_files: str = ""  # the digest of that answer's files
     override: Decision | None = None
+    credited: bool = False  # the whole class has its points
 
 
 class Grade(msgspec.Struct):
@@ -84,6 +87,7 @@ class Grade(msgspec.Struct):
     stale: bool  # the suite has changed since, and `regrade` has not been applied
     doubts: list[OpenDoubt] = []  # those that hold it
     best_of: BestOf | None = None  # where the best of several attempts counts
+    flaws: list[Decision] = []  # the questions that were credited or dropped for the whole class
 
     @property
     def final(self) -> bool:
@@ -137,7 +141,10 @@ class _SetGrades:
         for each in history:
             self._history[each.student].append(each)
         written = written and policy.counts_written(name)
-        self._questions = [each for each in self._graded.questions if written or not each.written]
+        kept = not_dropped(self._graded.questions, self._decisions[EVERYONE])
+        self._questions = [each for each in kept if written or not each.written]
+        self._credited = remedies(self._decisions[EVERYONE], Remedy.CREDIT)
+        self._outdated_totals = outdated_totals(history)
         self._marks = Marks(book, self._graded, self._group_of)
         self._doubts = Doubts(book, name, self.everyone, self._group_of)
         self._spent: dict[int, SlipDays] = {}
@@ -212,8 +219,14 @@ class _SetGrades:
             regraded=regrade,
             pending=[],
             stale=submission is not None and submission.exam_digest != self._graded.exam,
+            flaws=list(self._decisions[EVERYONE].values()),
         )
+        for name, question in grade.questions.items():
+            if name in self._credited and submission and not question.override:
+                question.points, question.credited = question.max_points, True
         _add_up(grade, decisions, self._policy.late.percent_of, latest)
+        if grade.override and grade.total is not None and student in self._outdated_totals:
+            grade.pending.append(Pending(Reason.OTHER_MAXIMUM))
         if submission and summary and grade.total is not None and not grade.override:
             unsettled = self._doubts.unsettled(student, submission, summary, late, decisions)
             _hold(grade, [d for d in unsettled if not is_moot(d, summary, rivals.get(d.subject))])

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from ridgeline.common.text import counted, printable
 from ridgeline.gradebook.decisions import Decision
+from ridgeline.gradebook.flaws import Remedy
 from ridgeline.gradebook.grades import Grade, GradeStatus, QuestionGrade
 from ridgeline.gradebook.pending import Pending, Reason
 
@@ -16,6 +17,8 @@ _PENDING = {
     Reason.DOUBT: "held by a doubt ({}): see `ridgeline review`",
     Reason.OLD_OVERRIDE: "an override was made for an earlier submission: "
     "make it again, or clear it",
+    Reason.OTHER_MAXIMUM: "the total was overridden when the set had another maximum: "
+    "make the override again, or clear it",
     Reason.LATE_BY_UNKNOWN_DAYS: "late, by an unknown number of days: "
     "give them with `ridgeline days-late`",
     Reason.NO_WORKSHEET_TIME: "no time of submission yet: "
@@ -107,7 +110,18 @@ def override_sentence(override: Decision, what: str) -> str:
     return f"Staff set {what} to {override.value:g}: {override.reason}"
 
 
+def flaw_sentences(grade: Grade) -> list[str]:
+    return [
+        f"{each.question} is dropped for the whole class: {each.reason}"
+        if each.value == Remedy.DROP
+        else f"The whole class gets full credit for {each.question}: {each.reason}"
+        for each in grade.flaws
+    ]
+
+
 def written_verdict(question: QuestionGrade) -> str:
+    if question.credited:
+        return "full credit"
     if question.mark or question.override:
         return "marked"
     if question.outdated_mark:

@@ -34,7 +34,7 @@ def result_line(label: str, grade: Grade) -> str:
     questions = {
         name: _question(each)
         for name, each in grade.questions.items()
-        if each.score or each.mark or each.override
+        if each.score or each.mark or each.override or each.credited
     }
     line = {"student": label, "status": _status(grade), "total": grade.total}
     evidence = " ".join(each.evidence for each in grade.doubts) or None

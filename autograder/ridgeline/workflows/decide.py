@@ -1,7 +1,7 @@
 """`override`, `extend`, `excuse` and `days-late`."""
 
 from ridgeline.course.paths import Course
-from ridgeline.gradebook.decide import for_attempt, save_decision
+from ridgeline.gradebook.decide import for_attempt, save_decision, save_remedy
 from ridgeline.gradebook.decisions import Decision
 from ridgeline.gradebook.grades import Grade, grades
 from ridgeline.gradebook.people.students import Directory, Student
@@ -27,3 +27,10 @@ def decide(
         return student, grades(book, set_name, only=reached) if set_name in graded_sets(
             book
         ) else []
+
+
+def decide_for_class(course: Course, set_name: str, decision: Decision) -> list[Grade]:
+    """Gives the grades of those who have handed in, or have a total."""
+    with changing(course, "override", set_name) as book:
+        save_remedy(book, set_name, decision)
+        return [each for each in grades(book, set_name) if each.submission or each.override]

@@ -16,6 +16,8 @@ from ridgeline.exports.feedback_zip import Delivery, deliveries, feedback_zip
 from ridgeline.exports.grades import grades_to_export
 from ridgeline.exports.rows import Filling, Omission, fill
 from ridgeline.exports.term import term_csv
+from ridgeline.gradebook.decisions import EVERYONE, decisions_in_force
+from ridgeline.gradebook.flaws import not_dropped
 from ridgeline.gradebook.grades import Grade
 from ridgeline.gradebook.people.matching import enrol
 from ridgeline.gradebook.sets import graded_set, graded_sets
@@ -54,10 +56,11 @@ def export(course: Course, request: Request, ask: Callable[[float, GradeColumn],
     name, policy = request.set_name, read_policy(course)
     with viewing(course) as book:
         graded, sheet = graded_set(book, name), _platform_sheet(request)
+        questions = not_dropped(graded.questions, decisions_in_force(book, name)[EVERYONE])
     keep_out_of_git(course, request.sheet, request.output("*"))
     column = choose_column(sheet, course.problem_set(name), request.column)
     written = request.written and policy.counts_written(name)
-    maximum = sum(each.points for each in graded.questions if written or not each.written)
+    maximum = sum(each.points for each in questions if written or not each.written)
     if request.scale and not column.maximum:
         raise UserError(
             f"{request.sheet} gives {column.title!r} no maximum to scale to. "
