@@ -1,4 +1,4 @@
-"""The course's rules on deadlines and written questions, from ridgeline.toml."""
+"""The course's rules on deadlines, written questions and the term, from ridgeline.toml."""
 
 from datetime import date, datetime, time
 from typing import Annotated, Any, Literal
@@ -12,6 +12,7 @@ from ridgeline.course.settings import read_settings
 
 Percent = Annotated[float, msgspec.Meta(ge=0, le=100)]
 Count = Annotated[int, msgspec.Meta(ge=0, le=100_000)]
+Weight = Annotated[float, msgspec.Meta(ge=0, le=100_000)]
 WhichAttempt = Literal["latest", "best"]
 
 
@@ -23,11 +24,17 @@ class LateRules(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
     slip_days: Count = 0
 
 
+class TermRules(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
+    weight: Weight | None = None  # of each set that has none of its own
+    drop_lowest: Count = 0
+
+
 class SetRules(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
     due: Any = None
     written: bool | None = None
     percent_per_day: Percent | None = None
     attempt: WhichAttempt | None = None
+    weight: Weight | None = None
 
 
 class Policy(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
@@ -36,6 +43,7 @@ class Policy(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
     written: bool = True
     attempt: WhichAttempt = "latest"
     late: LateRules = LateRules()
+    term: TermRules = TermRules()
     sets: dict[str, SetRules] = {}
 
     def counts_written(self, set_name: str) -> bool:
@@ -48,6 +56,10 @@ class Policy(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
     def percent_per_day(self, set_name: str) -> float:
         own = self.sets.get(set_name, SetRules()).percent_per_day
         return self.late.percent_per_day if own is None else own
+
+    def weight(self, set_name: str) -> float | None:
+        own = self.sets.get(set_name, SetRules()).weight
+        return self.term.weight if own is None else own
 
     def due(self, set_name: str) -> datetime | None:
         due = self.sets.get(set_name, SetRules()).due

@@ -3,6 +3,8 @@
 import csv
 import io
 
+from ridgeline.course.policy import read_policy
+from ridgeline.exports.weights import part, to_drop, weights
 from ridgeline.gradebook.grades import Grade, GradeStatus
 from ridgeline.gradebook.people.students import students
 from ridgeline.gradebook.store import Gradebook
@@ -13,21 +15,20 @@ _IDS = {"sis": "student_id", "login": "username", "email": "email"}
 
 
 def term_csv(book: Gradebook, term: dict[str, dict[int, Grade]]) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(
-        ["student", "name", *_IDS.values(), *term, "total", "possible", "percent", "notes"]
-    )
+    policy, text = read_policy(book.course), io.StringIO()
+    writer, weight, drops = csv.writer(text), weights(policy, term), policy.term.drop_lowest
+    sums = ["total", "possible", "percent", *["dropped"] * bool(drops)]
+    writer.writerow(["student", "name", *_IDS.values(), *term, *sums, "notes"])
     for student in students(book).values():
-        grades = [each[student.id] for each in term.values()]
+        grades = {name: each[student.id] for name, each in term.items()}
         who = [student.key, student.name, *(student.ids.get(kind, "") for kind in _IDS)]
-        unsettled = [(name, each) for name, each in zip(term, grades) if not is_settled(each)]
+        unsettled = [(name, each) for name, each in grades.items() if not is_settled(each)]
         notes = [f"{name}: {pending_text(why)}" for name, each in unsettled for why in each.pending]
         writer.writerow(
             [
                 *map(safe_cell, who),
-                *map(_cell, grades),
-                *_sums(grades),
+                *map(_cell, grades.values()),
+                *_sums(grades, weight, drops)[: len(sums)],
                 safe_cell(" | ".join(notes)),
             ]
         )
@@ -44,11 +45,17 @@ def _cell(grade: Grade) -> str:
     return show_number(grade.total or 0) if grade.final else ""
 
 
-def _sums(grades: list[Grade]) -> list[str]:
+def _sums(grades: dict[str, Grade], weight: dict[str, float], drops: int) -> list[str]:
     """An excused set counts for nothing and a missing one as zero. An open one stops the sum."""
-    owed = [each for each in grades if each.status is not GradeStatus.EXCUSED]
-    total = sum(each.total or 0 for each in owed)
-    possible = sum(each.max_points for each in owed)
-    if not all(map(is_settled, grades)) or not possible:
-        return ["", show_number(possible), ""]
-    return [show_number(each) for each in (total, possible, 100 * total / possible)]
+    parts = {
+        name: part(each.total or 0, each.max_points, weight.get(name))
+        for name, each in grades.items()
+        if each.status is not GradeStatus.EXCUSED and each.max_points and weight.get(name) != 0
+    }
+    is_open = not all(is_settled(grades[name]) for name in parts)
+    dropped = to_drop(parts, drops)
+    kept = [each for name, each in parts.items() if name not in dropped]
+    total, possible = float(sum(e.earned for e in kept)), float(sum(e.possible for e in kept))
+    if is_open or not possible:
+        return ["", "" if dropped else show_number(possible), "", ""]
+    return [*map(show_number, (total, possible, 100 * total / possible)), " ".join(dropped)]
