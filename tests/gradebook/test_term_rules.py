@@ -38,3 +38,16 @@ def test_sets_are_weighted_and_an_excusal_uses_up_no_drop(desk):
     }
     desk.settings(f"{weights}[term]\nweight = 0")
     assert term(desk, "percent")["c"] == ["100"]
+
+
+def test_slip_days_are_shown_as_used_and_left(desk):
+    late = "[late]\npercent_per_day = 10\nslip_days = 3"
+    desk.settings(f'timezone = "UTC"\n{late}\n[sets.{SET}]\ndue = 2031-03-04')
+    desk.grade(dict.fromkeys(["a_LATE_1_7_hw.ipynb", "b_LATE_2_8_hw.ipynb", "c_3_9_hw.ipynb"], b""))
+    desk.grade({"a_LATE_1_10_hw.ipynb": b""}, "ridge", desk.folder / "ridge")
+    desk.run(f"days-late {SET} a_1 2")
+    assert "2 slip days used, 1 left, until the days late in ridge" in desk.run("show a_1")
+    desk.run("days-late ridge a_1 5")
+    assert "3 slip days used, 0 left\n" in desk.run("roster")
+    found = term(desk, "slip_days_used", "slip_days_left")
+    assert found == {"a_1": ["3", "0"], "b_2": ["", ""], "c_3": ["0", "3"]}

@@ -27,8 +27,8 @@ def roster(
     course: CourseOption = Path(),
 ) -> None:
     """Load a roster: the platform's gradebook export, or a CSV. With no file, list everyone."""
-    from ridgeline.reports.sentences import listed, roster_gaps
-    from ridgeline.workflows.people import everyone, load_roster
+    from ridgeline.reports.sentences import listed, roster_gaps, slip_days_text
+    from ridgeline.workflows.people import everyone, load_roster, slip_days_of
 
     if sheet:
         enrolled = load_roster(Course.find(course), sheet, name, groups=groups)
@@ -37,10 +37,12 @@ def roster(
         say(f"Students in {sheet}: {enrolled.students:,}.")
     students, graded = everyone(Course.find(course))
     if not sheet:
-        lines = [
-            "  ".join(filter(None, (s.key, s.name, "" if s.enrolled else "(not on a roster)")))
-            for s in students
-        ]
+        days = {id: slip_days_text(each) for id, each in slip_days_of(Course.find(course)).items()}
+        lines = []
+        for student in students:
+            stranger = "" if student.enrolled else "(not on a roster)"
+            parts = student.key, student.name, stranger, days.get(student.id)
+            lines.append("  ".join(filter(None, parts)))
         say(*listed("Students", lines, None) if lines else ["The gradebook has no students."])
     for each, grades in graded.items():
         if gaps := list(roster_gaps(grades, most=None)):
@@ -92,10 +94,14 @@ def show(
 ) -> None:
     """Explain every point of one student's grades."""
     from ridgeline.cli.show_text import shown_lines
+    from ridgeline.reports.sentences import slip_days_text
+    from ridgeline.workflows.people import slip_days_of
     from ridgeline.workflows.show import show
 
     found, sets = show(Course.find(course), student, name)
     ids = [f"{kind} {value}" for kind, value in found.ids.items() if value != found.key]
     say(", ".join(filter(None, (found.key, found.name, *ids))))
+    for days in slip_days_of(Course.find(course), [found.id]).values():
+        say(f"{slip_days_text(days)}.")
     for each in sets:
         say("", *shown_lines(each, hidden=hidden))

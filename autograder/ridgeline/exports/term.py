@@ -5,7 +5,8 @@ import io
 
 from ridgeline.course.policy import read_policy
 from ridgeline.exports.weights import part, to_drop, weights
-from ridgeline.gradebook.grades import Grade, GradeStatus
+from ridgeline.gradebook.grades import Grade, GradeStatus, slip_days
+from ridgeline.gradebook.lateness import SlipDays
 from ridgeline.gradebook.people.students import students
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.reports.sentences import pending_text
@@ -18,7 +19,9 @@ def term_csv(book: Gradebook, term: dict[str, dict[int, Grade]]) -> bytes:
     policy, text = read_policy(book.course), io.StringIO()
     writer, weight, drops = csv.writer(text), weights(policy, term), policy.term.drop_lowest
     sums = ["total", "possible", "percent", *["dropped"] * bool(drops)]
-    writer.writerow(["student", "name", *_IDS.values(), *term, *sums, "notes"])
+    slips = slip_days(book)
+    days = ["slip_days_used", "slip_days_left"] * bool(slips)
+    writer.writerow(["student", "name", *_IDS.values(), *term, *sums, *days, "notes"])
     for student in students(book).values():
         grades = {name: each[student.id] for name, each in term.items()}
         who = [student.key, student.name, *(student.ids.get(kind, "") for kind in _IDS)]
@@ -29,6 +32,7 @@ def term_csv(book: Gradebook, term: dict[str, dict[int, Grade]]) -> bytes:
                 *map(safe_cell, who),
                 *map(_cell, grades.values()),
                 *_sums(grades, weight, drops)[: len(sums)],
+                *(_days(slips[student.id]) if slips else ()),
                 safe_cell(" | ".join(notes)),
             ]
         )
@@ -43,6 +47,10 @@ def _cell(grade: Grade) -> str:
     if grade.status in (GradeStatus.MISSING, GradeStatus.EXCUSED):
         return grade.status.value
     return show_number(grade.total or 0) if grade.final else ""
+
+
+def _days(days: SlipDays) -> list[str]:
+    return ["", ""] if days.open_set else [str(days.used), str(days.left)]
 
 
 def _sums(grades: dict[str, Grade], weight: dict[str, float], drops: int) -> list[str]:

@@ -120,9 +120,16 @@ def grades(
         return [on_set.grade(id) for id in on_set.everyone if id in wanted]
 
 
-def slip_days_after(before: SlipDays, set_name: str, grade: Grade) -> SlipDays:
-    is_open = grade.late.days is None or (grade.best_of and grade.best_of.days_may_change)
-    return SlipDays(before.used + grade.late.slip_days, set_name if is_open else before.open_set)
+def slip_days(book: Gradebook, only: Collection[int] | None = None) -> dict[int, SlipDays]:
+    """By student, for the term so far. It is empty if the course gives none."""
+    policy = read_policy(book.course)
+    if not policy.late.slip_days:
+        return {}
+    wanted, names = students(book) if only is None else only, slip_order(book, policy)
+    if not names:
+        return dict.fromkeys(wanted, SlipDays(0, policy.late.slip_days))
+    last = _SetGrades(book, policy, names[-1], True, {})
+    return {student: last.slip_days(student) for student in wanted}
 
 
 class _SetGrades:
@@ -243,8 +250,12 @@ class _SetGrades:
             late = earlier_days_late(policy, self._due, submission, late, decisions)
         if not rate or late.days == 0:
             return late
-        before = self._previous.slip_days(student) if self._previous else SlipDays()
-        return with_penalty(late, submission, policy, rate, before)
+        return with_penalty(late, submission, policy, rate, self._slip_days_before(student))
+
+    def _slip_days_before(self, student: int) -> SlipDays:
+        if self._previous:
+            return self._previous.slip_days(student)
+        return SlipDays(0, self._policy.late.slip_days)
 
     @cached_property
     def _previous(self) -> "_SetGrades | None":
@@ -257,8 +268,11 @@ class _SetGrades:
     def slip_days(self, student: int) -> SlipDays:
         """Those spent up to and including this set."""
         if student not in self._spent:
-            before = self._previous.slip_days(student) if self._previous else SlipDays()
-            self._spent[student] = slip_days_after(before, self._name, self.grade(student))
+            before, grade = self._slip_days_before(student), self.grade(student)
+            days, best = grade.late.slip_days, grade.best_of
+            is_open = before.left and (grade.late.days is None or (best and best.days_may_change))
+            open_set = self._name if is_open else before.open_set
+            self._spent[student] = SlipDays(before.used + days, before.left - days, open_set)
         return self._spent[student]
 
 

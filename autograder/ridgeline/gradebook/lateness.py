@@ -28,8 +28,9 @@ class Lateness(msgspec.Struct, frozen=True):
 
 
 class SlipDays(NamedTuple):
-    used: int = 0
-    open_set: str = ""  # one whose days late are not settled, so that more may be used
+    used: int
+    left: int
+    open_set: str = ""  # one whose days late are not settled, so that these may change
 
 
 def slip_order(book: Gradebook, policy: Policy) -> list[str]:
@@ -46,7 +47,7 @@ def with_penalty(
     """`before` is what the student has spent on earlier sets."""
     if late.days is None:
         return msgspec.structs.replace(late, unknown=_why_unknown(submission))
-    free = min(late.days, policy.late.slip_days - before.used)
+    free = min(late.days, before.left)
     is_open = free and before.open_set
     return msgspec.structs.replace(
         late,

@@ -7,6 +7,7 @@ from ridgeline.common.text import counted, printable
 from ridgeline.gradebook.decisions import Decision
 from ridgeline.gradebook.flaws import Remedy
 from ridgeline.gradebook.grades import Grade, GradeStatus, QuestionGrade
+from ridgeline.gradebook.lateness import SlipDays
 from ridgeline.gradebook.pending import Pending, Reason
 
 MOST_LINES = 30
@@ -92,6 +93,11 @@ def late_sentences(grade: Grade) -> list[str]:
             f"{grade.earned:g} earned."
         )
     return [" ".join(sentences)]
+
+
+def slip_days_text(days: SlipDays) -> str:
+    unsure = f", until the days late in {days.open_set} are settled" if days.open_set else ""
+    return f"{counted(days.used, 'slip day')} used, {days.left} left{unsure}"
 
 
 def attempt_sentences(grade: Grade) -> list[str]:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from ridgeline.common.errors import UserError
 from ridgeline.course.git import keep_out_of_git
 from ridgeline.course.paths import Course
-from ridgeline.gradebook.grades import Grade, grades
+from ridgeline.gradebook.grades import Grade, grades, slip_days
 from ridgeline.gradebook.groups import set_group
+from ridgeline.gradebook.lateness import SlipDays
 from ridgeline.gradebook.people import links
 from ridgeline.gradebook.people.matching import enrol
 from ridgeline.gradebook.people.students import Directory, Student, students
@@ -63,3 +64,8 @@ def group(course: Course, set_name: str, members: Sequence[str], *, clear: bool)
         name = ", ".join(sorted(keys.values()))
         set_group(book, set_name, keys, None if clear else name)
     return name
+
+
+def slip_days_of(course: Course, only: Sequence[int] | None = None) -> dict[int, SlipDays]:
+    with viewing(course) as book:
+        return slip_days(book, only)
