@@ -1,4 +1,4 @@
-"""`override`, `extend`, `excuse` and `days-late`: what staff decide for one student."""
+"""`override`, `extend`, `excuse` and `days-late`: what staff decide for students."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +9,6 @@ from ridgeline.cli.app import (
     AuthorOption,
     CourseOption,
     SetArgument,
-    StudentArgument,
     app,
     author_or_login,
 )
@@ -24,13 +23,16 @@ SomeStudent = Annotated[
     str | None,
     typer.Argument(metavar="[STUDENT]", help="A name, or any id that the gradebook has."),
 ]
+SheetOption = Annotated[
+    Path | None, typer.Option("--sheet", metavar="FILE", help="Take many students from a sheet.")
+]
 GroupOption = Annotated[bool, typer.Option("--group", help="For the student's whole group.")]
 
 
 def _decide(
     course: Path,
     name: str,
-    student: str,
+    student: str | None,
     decision: Decision,
     group: bool,
     attempt: int | None = None,
@@ -39,6 +41,8 @@ def _decide(
     from ridgeline.reports.sentences import late_sentences, who
     from ridgeline.workflows.decide import decide
 
+    if student is None:
+        raise UserError("Give a STUDENT, or many with --sheet FILE.")
     found, grades = decide(
         Course.find(course), name, student, decision, whole_group=group, attempt=attempt
     )
@@ -48,6 +52,24 @@ def _decide(
         say(f"{who(each)}, {headline(name, each)}", *late_sentences(each))
         if each.group and not group:
             say("This is for one member. --group makes it for the whole group.")
+
+
+def _load(course: Path, name: str, sheet: Path, model: Decision, group: bool) -> None:
+    from ridgeline.reports.sentences import listed
+    from ridgeline.workflows.decide_from_sheet import decide_from_sheet
+
+    done = decide_from_sheet(Course.find(course), name, sheet, model, whole_group=group)
+    say(f"Saved: {len(done.saved)}. Unchanged: {done.unchanged}.", *listed("Saved for", done.saved))
+    title = (
+        "Not applied, as these days were given before the student handed in again. If they still "
+        f"hold, give them with `ridgeline days-late {name} STUDENT DAYS`"
+    )
+    say(*listed(title, done.old, None))
+
+
+def _only_the_sheet(clear: bool, *others: object) -> None:
+    if clear or any(each is not None for each in others):
+        raise UserError("With --sheet, leave out STUDENT, the days or date, --attempt and --clear.")
 
 
 def _decide_for_class(course: Path, name: str, decision: Decision) -> None:
@@ -114,18 +136,26 @@ def override(
 @app.command()
 def extend(
     name: SetArgument,
-    student: StudentArgument,
+    student: SomeStudent = None,
     days: Annotated[float | None, typer.Option(help="Days after the set's due date.")] = None,
     until: Annotated[
         str | None, typer.Option(metavar="DATE", help="Such as '2031-03-07 17:00'.")
     ] = None,
+    sheet: SheetOption = None,
     reason: ReasonOption = "",
     clear: ClearOption = False,
     group: GroupOption = False,
     author: AuthorOption = None,
     course: CourseOption = Path(),
 ) -> None:
-    """Give a student a later due date."""
+    """Give a student a later due date.
+
+    A --sheet has the columns student, and days or until.
+    """
+    if sheet:
+        _only_the_sheet(clear, student, days, until)
+        model = Decision(DecisionKind.EXTENSION, None, reason, author_or_login(author))
+        return _load(course, name, sheet, model, group)
     value = _one_of(clear, "--days, --until", days, until)
     decision = Decision(DecisionKind.EXTENSION, value, reason, author_or_login(author))
     _decide(course, name, student, decision, group)
@@ -134,14 +164,22 @@ def extend(
 @app.command()
 def excuse(
     name: SetArgument,
-    student: StudentArgument,
+    student: SomeStudent = None,
+    sheet: SheetOption = None,
     reason: ReasonOption = "",
     clear: ClearOption = False,
     group: GroupOption = False,
     author: AuthorOption = None,
     course: CourseOption = Path(),
 ) -> None:
-    """Excuse a student from a set."""
+    """Excuse a student from a set.
+
+    A --sheet has a column named student, and perhaps one named excused.
+    """
+    if sheet:
+        _only_the_sheet(clear, student)
+        model = Decision(DecisionKind.EXCUSAL, None, reason, author_or_login(author))
+        return _load(course, name, sheet, model, group)
     value = None if clear else 1.0
     decision = Decision(DecisionKind.EXCUSAL, value, reason, author_or_login(author))
     _decide(course, name, student, decision, group)
@@ -150,18 +188,26 @@ def excuse(
 @app.command()
 def days_late(
     name: SetArgument,
-    student: StudentArgument,
+    student: SomeStudent = None,
     days: Annotated[int | None, typer.Argument(metavar="[DAYS]")] = None,
     attempt: Annotated[
         int | None, typer.Option(metavar="N", help="An earlier attempt, where the best counts.")
     ] = None,
+    sheet: SheetOption = None,
     reason: ReasonOption = "",
     clear: ClearOption = False,
     group: GroupOption = False,
     author: AuthorOption = None,
     course: CourseOption = Path(),
 ) -> None:
-    """Say how many days after the set's due date the work came, where the platform does not."""
+    """Say how many days after the set's due date the work came, where the platform does not.
+
+    A --sheet has the columns student and days late.
+    """
+    if sheet:
+        _only_the_sheet(clear, student, days, attempt)
+        model = Decision(DecisionKind.DAYS_LATE, None, reason, author_or_login(author))
+        return _load(course, name, sheet, model, group)
     value = _one_of(clear, "DAYS", days)
     decision = Decision(DecisionKind.DAYS_LATE, value, reason, author_or_login(author))
     _decide(course, name, student, decision, group, attempt)

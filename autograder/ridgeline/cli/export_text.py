@@ -30,6 +30,8 @@ _REMEDIES = {
     "`ridgeline override --group` if it is meant for all.",
     Omission.NO_MEMBERS: "Say whose it is with `ridgeline group {set} WORK STUDENT...`, or with "
     "`ridgeline link STUDENT WORK` if it is one student's.",
+    Reason.LATE_BY_UNKNOWN_DAYS: "List them in a sheet with the columns student and days late, "
+    "and run `ridgeline days-late {set} --sheet FILE`.",
     Reason.UNMARKED: "Mark them (`ridgeline import-marks {set} FILE` takes a CSV), "
     "or add --automatic to export the automatic marks alone.",
 }

@@ -38,7 +38,7 @@ def save_decision(
     """Save it, tied to the files that count now, and give the students whom it reached."""
     book.course.problem_set(set_name)
     decision = replace(decision, student=student)
-    _check(book, set_name, decision)
+    check_decision(book, set_name, decision)
     return _save(
         book, set_name, decision, _group(book, set_name, student) if whole_group else [student]
     )
@@ -50,7 +50,7 @@ def save_remedy(book: Gradebook, set_name: str, decision: Decision) -> None:
     _check_question(set_name, name, [each.name for each in questions])
     decision = replace(decision, student=EVERYONE)
     if decision.value is None:
-        _check(book, set_name, decision)
+        check_decision(book, set_name, decision)
     _check_reason(decision)
     kept = not_dropped(questions, decisions_in_force(book, set_name)[EVERYONE])
     if decision.value == Remedy.DROP and [each.name for each in kept] == [name]:
@@ -138,7 +138,7 @@ def choose_attempt(
     return accept_doubts(book, set_name, grade, settled, reason, author)
 
 
-def _check(book: Gradebook, set_name: str, decision: Decision) -> None:
+def check_decision(book: Gradebook, set_name: str, decision: Decision) -> None:
     value, policy = decision.value, read_policy(book.course)
     if value is None:
         in_force = decisions_in_force(book, set_name)[decision.student]

@@ -21,7 +21,7 @@ _PENDING = {
     Reason.OTHER_MAXIMUM: "the total was overridden when the set had another maximum: "
     "make the override again, or clear it",
     Reason.LATE_BY_UNKNOWN_DAYS: "late, by an unknown number of days: "
-    "give them with `ridgeline days-late`",
+    "give them with `ridgeline days-late`, which takes a whole class as --sheet FILE",
     Reason.NO_WORKSHEET_TIME: "no time of submission yet: "
     "`export moodle` or `roster` reads it from the worksheet",
     Reason.NO_TIME: "no readable time of submission: "

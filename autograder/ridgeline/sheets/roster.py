@@ -117,9 +117,9 @@ def header_likeness(cells: list[str]) -> int:
     return known + 2 * (len(cells) > 5 and bool(time_columns(cells)))
 
 
-def people(table: Table) -> list[tuple[Row, RosterEntry]]:
+def people(table: Table, *, with_remarks: bool = False) -> list[tuple[Row, RosterEntry]]:
     """Whatever each row says of its student, even if that is nothing."""
-    rows = [row for row in table.rows if not _is_remark(row)]
+    rows = [row for row in table.rows if with_remarks or not _is_remark(row)]
     platform, details = _platform(table, rows), []
     columns = {kind: table.column(*headings) for kind, headings in ID_HEADINGS.items()}
     name, first, last = table.column(*_NAME), table.column(*_FIRST), table.column(*_LAST)

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -108,6 +109,15 @@ def read_table(path: Path, likeness: Callable[[list[str]], int], wanted: str) ->
     table = Table(path, mark, encoding, separator, lines, header.cells, rows)
     _check_rows(table)
     return table
+
+
+@contextmanager
+def naming(where: str) -> Iterator[None]:
+    """Puts the row in front of any error."""
+    try:
+        yield
+    except UserError as error:
+        raise UserError(f"{where}: {error} Nothing was saved.") from error
 
 
 def _read_bytes(path: Path) -> bytes:

@@ -14,13 +14,11 @@ from ridgeline.gradebook.grades import Grade, GradeStatus, grades
 from ridgeline.gradebook.groups import groups_of
 from ridgeline.gradebook.marking.log import RubricChoice
 from ridgeline.gradebook.marking.marks import Marks
-from ridgeline.gradebook.people.students import Directory
+from ridgeline.gradebook.people.finder import Finder
 from ridgeline.gradebook.sets import graded_set
-from ridgeline.gradebook.store import Gradebook
-from ridgeline.gradebook.submissions import all_submissions
 from ridgeline.sheets.cells import folded, read_number
-from ridgeline.sheets.roster import RosterEntry, header_likeness, people
-from ridgeline.sheets.table import Row, Table, read_table
+from ridgeline.sheets.roster import header_likeness, people
+from ridgeline.sheets.table import Row, Table, naming, read_table
 from ridgeline.workflows.transactions import changing
 
 
@@ -38,7 +36,7 @@ def import_marks(course: Course, set_name: str, path: Path, marker: str) -> Impo
     with changing(course, "import-marks", set_name) as book:
         everyone, done = grades(book, set_name), Imported()
         by_id, new = {each.student.id: each for each in everyone}, {}
-        table, cells = _read_marks(path, _Finder(book, set_name), by_id)
+        table, cells = _read_marks(path, Finder(book, set_name), by_id)
         keep_out_of_git(course, path)
         marks = Marks(book, graded_set(book, set_name), groups_of(book, set_name))
         for (student, name), (row, given) in cells.items():
@@ -94,7 +92,7 @@ def _marks_on_other_answers(grade: Grade, name: str, marks: Marks) -> set[float]
 
 
 def _read_marks(
-    path: Path, finder: "_Finder", everyone: dict[int, Grade]
+    path: Path, finder: Finder, everyone: dict[int, Grade]
 ) -> tuple[Table, dict[tuple[int, str], tuple[Row, RubricChoice]]]:
     questions = {
         folded(name): name
@@ -113,7 +111,8 @@ def _read_marks(
     entries = {row.start: entry for row, entry in rows}
     marks: dict[tuple[int, str], tuple[Row, RubricChoice]] = {}
     for row, name, text, comment in _cells(table, [row for row, _ in rows], questions, wanted):
-        grade = everyone[finder.find(table.where(row), entries[row.start])]
+        with naming(table.where(row)):
+            grade = everyone[finder.find(entries[row.start])]
         question, points = grade.questions[name], read_number(text)
         if points is None or not 0 <= points <= question.max_points:
             raise UserError(
@@ -151,27 +150,3 @@ def _cells(
     for index, key in columns:
         comment = table.column(f"{key}comment")
         yield from ((row, questions[key], row[index], row[comment]) for row in rows if row[index])
-
-
-class _Finder:
-    """By the name that grades.csv gives a student, by any id, or else by their own name."""
-
-    def __init__(self, book: Gradebook, set_name: str) -> None:
-        self._directory = Directory(book, set_name, unpadded=True)
-        attempts = all_submissions(book, set_name).values()
-        self._labels = {each.origin.label: each.student for each in attempts}
-
-    def find(self, where: str, entry: RosterEntry) -> int:
-        if entry.ids.get("student") in self._labels:
-            return self._labels[entry.ids["student"]]
-        texts = list(entry.ids.values()) or [entry.name]
-        matches = [self._directory.matches(text) if text else [] for text in texts]
-        for found in matches:
-            if len(found) == 1:
-                return found[0].id
-        could_be = " or ".join(sorted(repr(each.key) for each in matches[0]))
-        problem = f"could be {could_be}" if could_be else "is nobody in the gradebook"
-        raise UserError(
-            f"{where}: {texts[0]!r} {problem}. Name the student as grades.csv does, "
-            "in a column named student. No mark was saved."
-        )
