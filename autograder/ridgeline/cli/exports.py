@@ -103,11 +103,11 @@ def term(
 @app.command("import-marks")
 def import_marks(
     name: SetArgument,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV of written marks.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Written marks, as CSV or .xlsx.")],
     author: AuthorOption = None,
     course: CourseOption = Path(),
 ) -> None:
-    """Take marks for the written questions from a CSV.
+    """Take marks for the written questions from a sheet.
 
     It has a column named student and a column for each question, or the columns student,
     question, points and comment.

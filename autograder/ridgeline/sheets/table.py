@@ -1,9 +1,9 @@
-"""A delimited text file that can be written back with only the chosen cells changed."""
+"""A delimited text file, which can be written back with only some cells changed, or a workbook."""
 
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +19,7 @@ from ridgeline.sheets.cells import folded
 MAX_BYTES = 50_000_000
 SEPARATORS = ",;\t|"
 TITLE_ROWS = 30
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 csv.field_size_limit(MAX_BYTES)  # Moodle's worksheet holds whole text submissions
 
@@ -41,12 +41,17 @@ class Row:
 @dataclass(frozen=True)
 class Table:
     path: Path
-    byte_order_mark: bytes
-    encoding: str
-    separator: str
-    lines: list[str]
     header: list[str]
     rows: list[Row]  # below the header, without the empty ones
+    # A workbook has none of these.
+    byte_order_mark: bytes = b""
+    encoding: str = ""
+    separator: str = ""
+    lines: Sequence[str] = ()
+
+    @property
+    def is_workbook(self) -> bool:
+        return not self.lines
 
     @cached_property
     def headings(self) -> list[str]:
@@ -57,11 +62,11 @@ class Table:
         return next((self.headings.index(each) for each in headings if each in self.headings), None)
 
     def where(self, row: Row) -> str:
-        return f"{self.path}, line {row.line}"
+        return f"{self.path}, {'row' if self.is_workbook else 'line'} {row.line}"
 
     def filled(self, column: int, values: Mapping[int, str]) -> bytes:
         """The file with `column` replaced in the rows that start at the keys of `values`."""
-        lines = self.lines.copy()
+        lines = list(self.lines)
         separator = re.escape(self.separator)
         cell = rf'(?> *"(?:[^"]|"")*+")?+[^{separator}\r\n]*+'
         pattern = re.compile(rf"((?:{cell}{separator}){{{column}}})({cell})")
@@ -84,6 +89,8 @@ def read_table(path: Path, likeness: Callable[[list[str]], int], wanted: str) ->
     """The header is the row near the top, under any separator, with the greatest `likeness`.
     `wanted` tells the user what a header should hold, should none score above zero."""
     data = _read_bytes(path)
+    if data.startswith(_ZIP):
+        return _read_workbook(path, data, likeness, wanted)
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
     text, encoding = decoded.unicode_markup, decoded.original_encoding
     if not text or not encoding or "\0" in text or not data.endswith(text.encode(encoding)):
@@ -106,9 +113,31 @@ def read_table(path: Path, likeness: Callable[[list[str]], int], wanted: str) ->
         )
     rows = [row for row in _rows(lines, separator, header.stop) if row.cells != header.cells]
     mark = data[: len(data) - len(text.encode(encoding))]
-    table = Table(path, mark, encoding, separator, lines, header.cells, rows)
+    table = Table(path, header.cells, rows, mark, encoding, separator, lines)
     _check_rows(table)
     return table
+
+
+def _read_workbook(
+    path: Path, data: bytes, likeness: Callable[[list[str]], int], wanted: str
+) -> Table:
+    from ridgeline.sheets.workbook import read_tabs
+
+    tables = {}
+    for title, lines in read_tabs(path, data, MAX_BYTES).items():
+        rows = [Row(at, at + 1, cells) for at, cells in enumerate(lines) if any(cells)]
+        header = max(rows[:TITLE_ROWS], key=lambda row: likeness(row.cells), default=None)
+        if header and likeness(header.cells):
+            below = [row for row in rows if row.start > header.start and row.cells != header.cells]
+            tables[title] = Table(path, header.cells, below)
+    if not tables:
+        raise UserError(f"{path} has no header that Ridgeline knows, on any tab. {wanted}")
+    if len(tables) > 1:
+        raise UserError(
+            f"{path} lists students on several tabs: {clipped(', '.join(map(repr, tables)))}. "
+            "Hide all but one, or save that one by itself."
+        )
+    return tables.popitem()[1]
 
 
 @contextmanager
@@ -122,12 +151,14 @@ def naming(where: str) -> Iterator[None]:
 
 def _read_bytes(path: Path) -> bytes:
     if not path.is_file():
-        raise UserError(f"There is no file {path}. Give the path of a CSV file.")
+        raise UserError(f"There is no file {path}. Give the path of a CSV or .xlsx file.")
     if path.stat().st_size > MAX_BYTES:
         raise UserError(f"{path} is over {MAX_BYTES // 10**6} MB. Check that it is the right file.")
     data = path.read_bytes()
-    if data.startswith(_WORKBOOKS):
-        raise UserError(f"{path} is a workbook or a zip, not a CSV file. Save it as CSV (UTF-8).")
+    if data.startswith(_OLD_WORKBOOK):
+        raise UserError(
+            f"{path} is an .xls workbook, or has a password. Save it as .xlsx or CSV, with none."
+        )
     return data
 
 

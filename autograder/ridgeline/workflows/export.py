@@ -121,6 +121,11 @@ def _write_feedback(
 
 def _platform_sheet(request: Request) -> Sheet:
     sheet, wanted = read_sheet(request.sheet), request.platform.facts
+    if sheet.table.is_workbook:
+        raise UserError(
+            f"{request.sheet} is a workbook, and an export fills in {wanted.title}'s own text "
+            f"file. Download that from {wanted.sheet_from}, and give it as it came."
+        )
     if sheet.platform is request.platform:
         return sheet
     if sheet.platform.facts.sheet_from:
