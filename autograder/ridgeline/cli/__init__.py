@@ -18,6 +18,7 @@ from ridgeline.cli import (  # noqa: F401  (each adds its commands)
     mark,
     release,
     report,
+    requests,
     review,
     similar,
     students,

@@ -49,7 +49,7 @@ def feedback_zip(
 
 def _is_true_of_all(readers: Sequence[Grade]) -> bool:
     if len(readers) == 1:
-        return not is_personal(readers[0])
+        return not (is_personal(readers[0]) or readers[0].requests)
     return len(set(map(_own_story, readers))) == 1
 
 
@@ -58,7 +58,9 @@ def _own_story(grade: Grade) -> tuple[object, ...]:
     decisions = [grade.override, *(each.override for each in questions)]
     marks = ((each.points, each.mark and each.mark.comment) for each in questions)
     late = grade.late if grade.late.days else None
-    return grade.total, grade.final, late, *marks, *(each and each.reason for each in decisions)
+    reasons = (each and each.reason for each in decisions)
+    requests = ((each.asked.value, each.answer and each.answer.value) for each in grade.requests)
+    return grade.total, grade.final, late, *marks, *reasons, *requests
 
 
 def deliveries(

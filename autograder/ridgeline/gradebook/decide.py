@@ -47,7 +47,7 @@ def save_decision(
 def save_remedy(book: Gradebook, set_name: str, decision: Decision) -> None:
     """Credit or drop a question for the whole class, or take that back."""
     questions, name = graded_set(book, set_name).questions, decision.question
-    _check_question(set_name, name, [each.name for each in questions])
+    check_question(set_name, name, [each.name for each in questions])
     decision = replace(decision, student=EVERYONE)
     if decision.value is None:
         check_decision(book, set_name, decision)
@@ -162,7 +162,7 @@ def _check_override(book: Gradebook, set_name: str, decision: Decision, points: 
     (grade,) = grades(book, set_name, only=[decision.student])
     most = {name: each.max_points for name, each in grade.questions.items()}
     if decision.question:
-        _check_question(set_name, decision.question, list(most))
+        check_question(set_name, decision.question, list(most))
     limit = most.get(decision.question, grade.max_points)
     if not 0 <= points <= limit:
         raise UserError(
@@ -171,7 +171,7 @@ def _check_override(book: Gradebook, set_name: str, decision: Decision, points: 
     _check_reason(decision)
 
 
-def _check_question(set_name: str, name: str, names: Sequence[str]) -> None:
+def check_question(set_name: str, name: str, names: Sequence[str]) -> None:
     if name not in names:
         raise UserError(f"{set_name} has no question {name!r}. Choose one of: {', '.join(names)}.")
 

@@ -20,6 +20,8 @@ class DecisionKind(StrEnum):
     ACCEPTANCE = "accepted doubt"  # its kind; `question` holds its key
     CHOICE = "choice"  # of the attempt or file that counts, in words
     FLAW = "flaw"  # in a question, for EVERYONE: its remedy
+    REQUEST = "regrade request"  # what the student asks
+    ANSWER = "answer"  # to a request
     REGRADE = "regrade"  # history only: what a changed suite did
 
 

@@ -39,6 +39,7 @@ from ridgeline.gradebook.lateness import (
 from ridgeline.gradebook.marking.marks import Mark, Marks, Work
 from ridgeline.gradebook.pending import Pending, Reason
 from ridgeline.gradebook.people.students import Student, students
+from ridgeline.gradebook.requests import Request, requests_in
 from ridgeline.gradebook.runs import Answer, QuestionScore, Summary, answers_in, load_summary
 from ridgeline.gradebook.sets import QuestionRecord, graded_set
 from ridgeline.gradebook.store import Gradebook
@@ -88,6 +89,7 @@ class Grade(msgspec.Struct):
     doubts: list[OpenDoubt] = []  # those that hold it
     best_of: BestOf | None = None  # where the best of several attempts counts
     flaws: list[Decision] = []  # the questions that were credited or dropped for the whole class
+    requests: list[Request] = []  # for a regrade
 
     @property
     def final(self) -> bool:
@@ -227,6 +229,7 @@ class _SetGrades:
             pending=[],
             stale=submission is not None and submission.exam_digest != self._graded.exam,
             flaws=list(self._decisions[EVERYONE].values()),
+            requests=requests_in(self._history[student]),
         )
         for name, question in grade.questions.items():
             if name in self._credited and submission and not question.override:

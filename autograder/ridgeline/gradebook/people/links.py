@@ -21,6 +21,13 @@ _APPENDED = (
     "marked_apart",
     "links",
 )  # their rows keep their ids
+_FOLLOW_FILES = (
+    DecisionKind.OVERRIDE,
+    DecisionKind.DAYS_LATE,
+    DecisionKind.REGRADE,
+    DecisionKind.REQUEST,
+    DecisionKind.ANSWER,
+)
 
 
 class _Before(msgspec.Struct):
@@ -174,7 +181,7 @@ class _Split:
             for table in book.tables_with("student") & book.tables_with("answer"):
                 self.move(table, "set_name = ? AND answer = ?", set_name, digest)
         for digest in {each.files_digest for each in theirs} - {each.files_digest for each in own}:
-            for kind in (DecisionKind.OVERRIDE, DecisionKind.DAYS_LATE, DecisionKind.REGRADE):
+            for kind in _FOLLOW_FILES:
                 where = "set_name = ? AND work = ? AND kind = ?"
                 self.move("decisions", where, set_name, digest, kind)
         for each in theirs:
