@@ -7,10 +7,12 @@ from typing import Annotated
 import typer
 
 from ridgeline.checker import RULES
+from ridgeline.cli.roles import ByRole
 from ridgeline.common.console import say
 from ridgeline.common.errors import UserError
 
 app = typer.Typer(
+    cls=ByRole,
     help="Release, grade and mark problem sets on linear regression.",
     no_args_is_help=True,
     add_completion=False,

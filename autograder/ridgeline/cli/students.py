@@ -26,7 +26,7 @@ def roster(
     ] = False,
     course: CourseOption = Path(),
 ) -> None:
-    """Load a roster: the platform's gradebook export, a CSV or an .xlsx. With no file, list everyone."""
+    """Load a roster: the platform's export, a CSV or an .xlsx. With no file, list everyone."""
     from ridgeline.reports.sentences import listed, roster_gaps, slip_days_text
     from ridgeline.workflows.people import everyone, load_roster, slip_days_of
 
