@@ -3,12 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from enum import StrEnum
 from functools import cached_property
 
-import msgspec
-
-from ridgeline.checker.exam.doubts import could_change
 from ridgeline.course.policy import Policy, read_policy
 from ridgeline.gradebook.best_attempt import (
     BestOf,
@@ -25,7 +21,7 @@ from ridgeline.gradebook.decisions import (
     decision_history,
     in_force,
 )
-from ridgeline.gradebook.doubts import Doubts, OpenDoubt
+from ridgeline.gradebook.doubts import Doubts
 from ridgeline.gradebook.flaws import Remedy, not_dropped, outdated_totals, remedies
 from ridgeline.gradebook.groups import counted_submissions, groups_of
 from ridgeline.gradebook.lateness import (
@@ -36,70 +32,25 @@ from ridgeline.gradebook.lateness import (
     slip_order,
     with_penalty,
 )
-from ridgeline.gradebook.marking.marks import Mark, Marks, Work
+from ridgeline.gradebook.marking.marks import Marks, Work
 from ridgeline.gradebook.pending import Pending, Reason
-from ridgeline.gradebook.people.students import Student, students
-from ridgeline.gradebook.requests import Request, requests_in
-from ridgeline.gradebook.runs import Answer, QuestionScore, Summary, answers_in, load_summary
+from ridgeline.gradebook.people.students import students
+from ridgeline.gradebook.requests import requests_in
+from ridgeline.gradebook.runs import QuestionScore, Summary, answers_in, load_summary
 from ridgeline.gradebook.sets import QuestionRecord, graded_set
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import Submission, sheet_times
+from ridgeline.gradebook.totals import (
+    DIGITS,
+    Grade,
+    GradeStatus,
+    QuestionGrade,
+    add_up,
+    hold,
+    most_possible,
+)
 
-_DIGITS = 6  # hides the float dust of sums such as 0.1 + 0.2
-
-
-class GradeStatus(StrEnum):
-    GRADED = "graded"
-    UNREADABLE = "unreadable"
-    GRADER_FAULT = "grader_fault"
-    MISSING = "missing"  # nothing handed in
-    EXCUSED = "excused"
-
-
-class QuestionGrade(msgspec.Struct, gc=False):
-    points: float | None  # None until it is graded or marked
-    max_points: float
-    written: bool = False
-    score: QuestionScore | None = None  # of an automatic question, whatever override it has
-    answer: Answer | None = None  # of a written question
-    answer_group: str = ""
-    mark: Mark | None = None  # the mark that counts
-    outdated_mark: Mark | None = None  # given to an earlier answer, so to be reviewed
-    outdated_files: str = ""  # the digest of that answer's files
-    override: Decision | None = None
-    credited: bool = False  # the whole class has its points
-
-
-class Grade(msgspec.Struct):
-    student: Student
-    status: GradeStatus
-    reason: str  # why there is no score
-    submission: Submission | None  # a group member's, if the student has none
-    group: str | None
-    questions: dict[str, QuestionGrade]
-    max_points: float
-    earned: float | None  # before any penalty; unmarked answers add nothing
-    late: Lateness
-    penalty: float  # in points
-    total: float | None  # the grade; None unless the status is GRADED
-    override: Decision | None  # of the total
-    regraded: Decision | None  # the last regrade that bore on these files
-    pending: list[Pending]  # why the grade is not final
-    stale: bool  # the suite has changed since, and `regrade` has not been applied
-    doubts: list[OpenDoubt] = []  # those that hold it
-    best_of: BestOf | None = None  # where the best of several attempts counts
-    flaws: list[Decision] = []  # the questions that were credited or dropped for the whole class
-    requests: list[Request] = []  # for a regrade
-
-    @property
-    def final(self) -> bool:
-        """Whether to export it. An excusal is final too, and has no total."""
-        return self.status in (GradeStatus.GRADED, GradeStatus.EXCUSED) and not self.pending
-
-    @property
-    def unmarked(self) -> dict[str, float]:
-        """What each question that has no points yet is worth."""
-        return {name: q.max_points for name, q in self.questions.items() if q.points is None}
+__all__ = ["Grade", "GradeStatus", "QuestionGrade", "grades", "slip_days"]
 
 
 def grades(
@@ -180,7 +131,7 @@ class _SetGrades:
                     a.exam_digest != each.exam_digest for a in attempts.values()
                 ):
                     grade.pending.append(Pending(Reason.ATTEMPT_STALE, (str(number),)))
-                most, days = _most(grade, self._policy.late.percent_of), grade.late.days
+                most, days = most_possible(grade, self._policy.late.percent_of), grade.late.days
                 earliness = -math.inf if days is None else -days
                 standings[number] = Standing(most, grade.final, earliness, each is latest)
         number = max(standings, key=standings.__getitem__)
@@ -234,12 +185,12 @@ class _SetGrades:
         for name, question in grade.questions.items():
             if name in self._credited and submission and not question.override:
                 question.points, question.credited = question.max_points, True
-        _add_up(grade, decisions, self._policy.late.percent_of, latest)
+        add_up(grade, decisions, self._policy.late.percent_of, latest)
         if grade.override and grade.total is not None and student in self._outdated_totals:
             grade.pending.append(Pending(Reason.OTHER_MAXIMUM))
         if submission and summary and grade.total is not None and not grade.override:
             unsettled = self._doubts.unsettled(student, submission, summary, late, decisions)
-            _hold(grade, [d for d in unsettled if not is_moot(d, summary, rivals.get(d.subject))])
+            hold(grade, [d for d in unsettled if not is_moot(d, summary, rivals.get(d.subject))])
         return grade
 
     def _summary(self, submission: Submission) -> Summary:
@@ -302,7 +253,7 @@ def _automatic(question: QuestionRecord, score: QuestionScore | None) -> Questio
     """A run from before the points were changed keeps its share, so a class has one maximum."""
     points = score.points if score else None
     if score and points and score.max_points != question.points:
-        points = round(points * question.points / score.max_points, _DIGITS)
+        points = round(points * question.points / score.max_points, DIGITS)
     return QuestionGrade(points, question.points, score=score)
 
 
@@ -339,62 +290,3 @@ def _marked_group(book: Gradebook, work: Work, name: str, marks: Marks) -> str |
         if mark and (mark.points or not (old and old.blank and group == old.digest)):
             return group
     return None
-
-
-def _hold(grade: Grade, unsettled: list[OpenDoubt]) -> None:
-    undecided = [
-        name for name, q in grade.questions.items() if q.points != q.max_points and not q.override
-    ]
-    grade.doubts = [each for each in unsettled if could_change(each.questions, undecided)]
-    if kinds := tuple(sorted({each.kind for each in grade.doubts})):
-        grade.pending.append(Pending(Reason.DOUBT, kinds))
-
-
-def _most(grade: Grade, percent_of: str) -> float:
-    """The highest total that the grade could have once it is final."""
-    if grade.status is not GradeStatus.GRADED and grade.status is not GradeStatus.GRADER_FAULT:
-        return -1.0
-    at_stake = {name for each in grade.doubts for name in each.questions}
-    if any(each.reason is Reason.ATTEMPT_STALE for each in grade.pending):
-        at_stake |= {name for name, q in grade.questions.items() if not q.written}
-    earned = sum(
-        q.max_points if q.points is None or (name in at_stake and not q.override) else q.points
-        for name, q in grade.questions.items()
-    )
-    return round(earned - _penalty(grade, earned, percent_of), _DIGITS)
-
-
-def _penalty(grade: Grade, earned: float, percent_of: str) -> float:
-    base = grade.max_points if percent_of == "maximum" else earned
-    return round(min(base * grade.late.percent / 100, earned), _DIGITS)
-
-
-def _add_up(grade: Grade, decisions: InForce, percent_of: str, latest: Submission | None) -> None:
-    questions = grade.questions
-    grade.max_points = round(sum(each.max_points for each in questions.values()), _DIGITS)
-    if excusal := decisions.get((DecisionKind.EXCUSAL, "")):
-        grade.status, grade.reason = GradeStatus.EXCUSED, excusal.reason
-        return
-    if grade.override or all(q.points is not None for q in questions.values() if not q.written):
-        if grade.override or any(each.override for each in questions.values()):
-            grade.status, grade.reason = GradeStatus.GRADED, ""  # staff gave what grading could not
-    if grade.status is not GradeStatus.GRADED:
-        grade.pending.append(Pending(Reason.NO_SCORE, (grade.reason,)))
-        return
-
-    grade.earned = round(sum(each.points or 0.0 for each in questions.values()), _DIGITS)
-    files_digest = latest.files_digest if latest else ""
-    overrides = [grade.override] if grade.override else [q.override for q in questions.values()]
-    if any(each and each.files_digest != files_digest for each in overrides):
-        grade.pending.append(Pending(Reason.OLD_OVERRIDE))
-    if grade.override:
-        grade.total = float(grade.override.value or 0)
-        return
-
-    grade.penalty = _penalty(grade, grade.earned, percent_of)
-    grade.total = round(grade.earned - grade.penalty, _DIGITS)
-    for reason, written in (Reason.UNMARKED, True), (Reason.NEW_QUESTION, False):
-        if names := tuple(name for name in grade.unmarked if questions[name].written == written):
-            grade.pending.append(Pending(reason, names))
-    if grade.late.unknown:
-        grade.pending.append(grade.late.unknown)
