@@ -2,6 +2,7 @@
 
 import pytest
 
+from ridgeline.workflows.marking import open_marking
 from support import notebook, prose, solved
 
 SET, WRITTEN = "least_squares", "why_disp_fades"
@@ -50,6 +51,8 @@ def test_a_grade_waits_for_the_marks_of_an_attempt_that_could_win(desk, mark, wi
     grade = desk.grades()["a"]
     assert grade.final and grade.best_of.number == winner
     assert grade.earned == desk.full + max(mark, 1)
+    with open_marking(desk.course, SET) as store, store.current():
+        assert len(store.questions[WRITTEN].groups) == 2
 
 
 def test_unknown_days_hold_a_grade_only_where_they_matter(desk):

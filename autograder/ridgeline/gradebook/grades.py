@@ -2,8 +2,10 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
+
+from msgspec.structs import replace
 
 from ridgeline.course.policy import Policy, read_policy
 from ridgeline.gradebook.best_attempt import (
@@ -119,6 +121,7 @@ class _SetGrades:
 
     def _best(self, student: int, attempts: Mapping[int, Submission], latest: Submission) -> Grade:
         summaries = {each.files_digest: self._summary(each) for each in attempts.values()}
+        suites_differ = len({each.exam_digest for each in attempts.values()}) > 1
         found, standings = {}, {}
         for number, each in attempts.items():
             summary = summaries[each.files_digest]
@@ -127,9 +130,7 @@ class _SetGrades:
                 if each is not latest and grade.late.unknown and grade.late.days is None:
                     grade.pending = [why for why in grade.pending if why != grade.late.unknown]
                     grade.pending.append(Pending(Reason.ATTEMPT_LATE, (str(number),)))
-                if grade.stale and any(
-                    a.exam_digest != each.exam_digest for a in attempts.values()
-                ):
+                if grade.stale and suites_differ:
                     grade.pending.append(Pending(Reason.ATTEMPT_STALE, (str(number),)))
                 most, days = most_possible(grade, self._policy.late.percent_of), grade.late.days
                 earliness = -math.inf if days is None else -days
@@ -144,6 +145,7 @@ class _SetGrades:
             for other, each in found.items()
         )
         best.best_of = BestOf(number, len(self._doubts.attempts(student)), so_far, days_may_change)
+        best.beaten = _other_marked_answers(best, found.values())
         return best
 
     def _on(
@@ -228,6 +230,19 @@ class _SetGrades:
             open_set = self._name if is_open else before.open_set
             self._spent[student] = SlipDays(before.used + days, before.left - days, open_set)
         return self._spent[student]
+
+
+def _other_marked_answers(best: Grade, attempts: Iterable[Grade]) -> list[Grade]:
+    """A mark that made an attempt lose may be a slip or half made, so markers still see it."""
+    seen, found = {(name, q.answer_group) for name, q in best.questions.items()}, []
+    for grade in attempts:
+        marked = {
+            n: q for n, q in grade.questions.items() if q.mark and (n, q.answer_group) not in seen
+        }
+        if marked:
+            seen.update((name, q.answer_group) for name, q in marked.items())
+            found.append(replace(grade, questions=marked))
+    return found
 
 
 def _questions(

@@ -67,6 +67,7 @@ class Grade(msgspec.Struct):
     stale: bool  # the suite has changed since, and `regrade` has not been applied
     doubts: list[OpenDoubt] = []  # those that hold it
     best_of: BestOf | None = None  # where the best of several attempts counts
+    beaten: list["Grade"] = []  # the other attempts, each with only the answers that have a mark
     flaws: list[Decision] = []  # the questions that were credited or dropped for the whole class
     requests: list[Request] = []  # for a regrade
 

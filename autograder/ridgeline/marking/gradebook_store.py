@@ -61,6 +61,7 @@ class GradebookStore(MarkingStore):
             if not self.log.set_edits(each.name):  # version 1 brought it in when marking began
                 follow_set(self.log, each.name, each.rubric)
         everyone = [each for each in grades(self.book, self.set_name) if each.submission]
+        everyone += [other for each in everyone for other in each.beaten]
         self.questions = {
             q.name: self._question(q, everyone) for q in graded.questions if q.written
         }
