@@ -1,7 +1,7 @@
 """The commands of the README, from a package installed outside the checkout."""
 
 from installs import install, run
-from support import CHECKOUT, SETS, notebook, read_results, solved
+from support import CHECKOUT, SETS, exam_of, notebook, read_results, solved
 
 
 def test_init_and_grade_from_the_wheel(installed_wheel, tmp_path):
@@ -13,8 +13,10 @@ def test_init_and_grade_from_the_wheel(installed_wheel, tmp_path):
     for name in SETS:
         (tmp_path / "sample.ipynb").write_bytes(notebook(*solved(name)))
         run(command, "grade", name, tmp_path / "sample.ipynb", "--out", tmp_path / name, cwd=course)
-        questions = read_results(tmp_path / name)["sample"]["questions"].values()
-        assert {question["outcome"] for question in questions} == {"passed"}
+        questions = read_results(tmp_path / name)["sample"]["questions"]
+        own = questions.pop(exam_of(name).own_question.name)
+        assert own["outcome"] == "wrong"  # it was worked out for another seed
+        assert {question["outcome"] for question in questions.values()} == {"passed"}
 
 
 def test_the_demo_from_a_git_install(shared, tmp_path):

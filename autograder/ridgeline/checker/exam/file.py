@@ -16,7 +16,17 @@ import numpy as np
 from ...common.errors import UserError
 from ..worker.encoding import Encoded
 from ..worker.values import Outputs
-from .model import Case, CaseKind, Cases, Exam, FunctionQuestion, Property, ShortAnswer, Written
+from .model import (
+    Case,
+    CaseKind,
+    Cases,
+    Exam,
+    FunctionQuestion,
+    OwnNumbers,
+    Property,
+    ShortAnswer,
+    Written,
+)
 from .variants import Variants
 
 FORMAT = 2
@@ -28,6 +38,7 @@ _STORED: dict[str, tuple[Any, str]] = {
     "Outputs": (Outputs, "forms numbers"),
     "Encoded": (Encoded, ""),
     "Variants": (Variants, ""),
+    "OwnNumbers": (OwnNumbers, ""),
     "Property": (Property, "name claim trials"),
     "Reading": (ShortAnswer, "name points prompt options answer within"),
     "Written": (Written, "name points prompt rubric model_answer"),
