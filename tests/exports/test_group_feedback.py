@@ -42,6 +42,9 @@ def test_members_who_share_an_attachment_get_one_file_that_is_true_of_all(desk):
     assert list(pages) == ["onesample_4001_70_feedback.ipynb", "ninesample_4009_71_feedback.ipynb"]
     assert b"One, Sample" not in pages["onesample_4001_70_feedback.ipynb"]
 
+    ta.run("request", SET, "4001", "--ask", "Mine alone.")
+    ta.export(canvas, sheet)
+    assert list(feedback(ta, canvas)) == ["ninesample_4009_71_feedback.ipynb"]
     for student in ("4003", "4009"):
         ta.run("override", SET, student, 1, "--reason", f"Private to {student}.")
     assert "Not in the feedback zip (2)" in ta.export(canvas, sheet)
