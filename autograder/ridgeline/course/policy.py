@@ -1,4 +1,4 @@
-"""The course's rules on deadlines and written questions, from ridgeline.toml."""
+"""The course's rules on deadlines, written questions and the term, from ridgeline.toml."""
 
 from datetime import date, datetime, time
 from typing import Annotated, Any, Literal
@@ -12,6 +12,8 @@ from ridgeline.course.settings import read_settings
 
 Percent = Annotated[float, msgspec.Meta(ge=0, le=100)]
 Count = Annotated[int, msgspec.Meta(ge=0, le=100_000)]
+Weight = Annotated[float, msgspec.Meta(ge=0, le=100_000)]
+WhichAttempt = Literal["latest", "best"]
 
 
 class LateRules(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
@@ -22,26 +24,42 @@ class LateRules(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
     slip_days: Count = 0
 
 
+class TermRules(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
+    weight: Weight | None = None  # of each set that has none of its own
+    drop_lowest: Count = 0
+
+
 class SetRules(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
     due: Any = None
     written: bool | None = None
     percent_per_day: Percent | None = None
+    attempt: WhichAttempt | None = None
+    weight: Weight | None = None
 
 
 class Policy(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
     format: int = 1
     timezone: str = ""
     written: bool = True
+    attempt: WhichAttempt = "latest"
     late: LateRules = LateRules()
+    term: TermRules = TermRules()
     sets: dict[str, SetRules] = {}
 
     def counts_written(self, set_name: str) -> bool:
         own = self.sets.get(set_name, SetRules()).written
         return self.written if own is None else own
 
+    def counts_best(self, set_name: str) -> bool:
+        return (self.sets.get(set_name, SetRules()).attempt or self.attempt) == "best"
+
     def percent_per_day(self, set_name: str) -> float:
         own = self.sets.get(set_name, SetRules()).percent_per_day
         return self.late.percent_per_day if own is None else own
+
+    def weight(self, set_name: str) -> float | None:
+        own = self.sets.get(set_name, SetRules()).weight
+        return self.term.weight if own is None else own
 
     def due(self, set_name: str) -> datetime | None:
         due = self.sets.get(set_name, SetRules()).due

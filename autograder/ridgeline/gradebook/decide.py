@@ -10,6 +10,7 @@ from ridgeline.common.errors import UserError
 from ridgeline.course.policy import read_policy
 from ridgeline.gradebook import submissions
 from ridgeline.gradebook.decisions import (
+    EVERYONE,
     Decision,
     DecisionKind,
     add_decision,
@@ -17,11 +18,13 @@ from ridgeline.gradebook.decisions import (
     decisions_in_force,
     keep_days_late,
 )
-from ridgeline.gradebook.doubts import ATTEMPT_KINDS, OpenDoubt
+from ridgeline.gradebook.doubts import ATTEMPT_KINDS, Doubts, OpenDoubt
+from ridgeline.gradebook.flaws import Remedy, not_dropped
 from ridgeline.gradebook.grades import Grade, grades
 from ridgeline.gradebook.groups import counted_submissions, groups_of
 from ridgeline.gradebook.marking.log import RubricChoice
 from ridgeline.gradebook.marking.marks import Marks
+from ridgeline.gradebook.people.students import students
 from ridgeline.gradebook.sets import graded_set
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import Submission
@@ -35,10 +38,42 @@ def save_decision(
     """Save it, tied to the files that count now, and give the students whom it reached."""
     book.course.problem_set(set_name)
     decision = replace(decision, student=student)
-    _check(book, set_name, decision)
+    check_decision(book, set_name, decision)
     return _save(
         book, set_name, decision, _group(book, set_name, student) if whole_group else [student]
     )
+
+
+def save_remedy(book: Gradebook, set_name: str, decision: Decision) -> None:
+    """Credit or drop a question for the whole class, or take that back."""
+    questions, name = graded_set(book, set_name).questions, decision.question
+    check_question(set_name, name, [each.name for each in questions])
+    decision = replace(decision, student=EVERYONE)
+    if decision.value is None:
+        check_decision(book, set_name, decision)
+    _check_reason(decision)
+    kept = not_dropped(questions, decisions_in_force(book, set_name)[EVERYONE])
+    if decision.value == Remedy.DROP and [each.name for each in kept] == [name]:
+        raise UserError(f"{name} is all that is left of {set_name}. Give credit for it instead.")
+    add_decision(book, set_name, decision)
+
+
+def for_attempt(
+    book: Gradebook, set_name: str, student: int, number: int, decision: Decision
+) -> Decision:
+    """The decision, tied to one of the student's attempts, as `show` numbers them."""
+    everyone = students(book, set_name)
+    attempts = Doubts(book, set_name, everyone, groups_of(book, set_name)).attempts(student)
+    if not 1 <= number <= len(attempts):
+        raise UserError(f"{everyone[student].key} has no attempt {number}. See `ridgeline show`.")
+    attempt = attempts[number - 1]
+    if attempt.attempt == counted_submissions(book, set_name)[student].attempt:
+        return decision
+    if not read_policy(book.course).counts_best(set_name):
+        raise UserError(
+            f"Attempt {number} does not count. Choose it with `ridgeline review` first."
+        )
+    return replace(decision, question=f"attempt {number}", files_digest=attempt.files_digest)
 
 
 def _group(book: Gradebook, set_name: str, student: int) -> list[int]:
@@ -49,7 +84,7 @@ def _group(book: Gradebook, set_name: str, student: int) -> list[int]:
 def _save(book: Gradebook, set_name: str, decision: Decision, members: list[int]) -> list[int]:
     counted = counted_submissions(book, set_name)
     for each in members:
-        files = counted[each].files_digest if each in counted else ""
+        files = decision.files_digest or (counted[each].files_digest if each in counted else "")
         add_decision(book, set_name, replace(decision, student=each, files_digest=files))
     return members
 
@@ -103,7 +138,7 @@ def choose_attempt(
     return accept_doubts(book, set_name, grade, settled, reason, author)
 
 
-def _check(book: Gradebook, set_name: str, decision: Decision) -> None:
+def check_decision(book: Gradebook, set_name: str, decision: Decision) -> None:
     value, policy = decision.value, read_policy(book.course)
     if value is None:
         in_force = decisions_in_force(book, set_name)[decision.student]
@@ -126,15 +161,22 @@ def _check(book: Gradebook, set_name: str, decision: Decision) -> None:
 def _check_override(book: Gradebook, set_name: str, decision: Decision, points: float) -> None:
     (grade,) = grades(book, set_name, only=[decision.student])
     most = {name: each.max_points for name, each in grade.questions.items()}
-    if decision.question and decision.question not in most:
-        raise UserError(
-            f"{set_name} has no question {decision.question!r}. Choose one of: {', '.join(most)}."
-        )
+    if decision.question:
+        check_question(set_name, decision.question, list(most))
     limit = most.get(decision.question, grade.max_points)
     if not 0 <= points <= limit:
         raise UserError(
             f"{decision.question or 'The total'} cannot be {points:g}. Give 0 to {limit:g}."
         )
+    _check_reason(decision)
+
+
+def check_question(set_name: str, name: str, names: Sequence[str]) -> None:
+    if name not in names:
+        raise UserError(f"{set_name} has no question {name!r}. Choose one of: {', '.join(names)}.")
+
+
+def _check_reason(decision: Decision) -> None:
     if not decision.reason.strip():
         raise UserError("An override needs a reason. Give one with --reason.")
 
@@ -162,10 +204,8 @@ def give_marks(
             if choice := own[each.student.id] or (unmarked and shared.get(each.group)):
                 takers[choice].append(each.student.id)
         answer = members[0].questions[name].answer
-        for choice, students in takers.items():
+        for choice, some in takers.items():
             # Whoever later gives the same words gets the same mark, but not for giving none.
-            whole = len(students) == len(members) and answer and answer.found and not answer.blank
-            subject = (
-                id if whole else marks.set_apart(name, answer.digest if answer else "", students)
-            )
+            whole = len(some) == len(members) and answer and answer.found and not answer.blank
+            subject = id if whole else marks.set_apart(name, answer.digest if answer else "", some)
             marks.log.write(name, subject, choice, marker)

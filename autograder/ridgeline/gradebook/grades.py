@@ -1,75 +1,58 @@
 """Derives each student's grade on a set from runs, marks, decisions and the course's rules."""
 
-from collections.abc import Collection, Mapping
-from enum import StrEnum
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
 
-import msgspec
+from msgspec.structs import replace
 
-from ridgeline.checker.exam.doubts import could_change
-from ridgeline.course.policy import read_policy
-from ridgeline.gradebook.decisions import Decision, DecisionKind, InForce, decisions_in_force
-from ridgeline.gradebook.doubts import Doubts, OpenDoubt
+from ridgeline.course.policy import Policy, read_policy
+from ridgeline.gradebook.best_attempt import (
+    BestOf,
+    Standing,
+    contenders,
+    decisions_for_earlier,
+    is_moot,
+)
+from ridgeline.gradebook.decisions import (
+    EVERYONE,
+    Decision,
+    DecisionKind,
+    InForce,
+    decision_history,
+    in_force,
+)
+from ridgeline.gradebook.doubts import Doubts
+from ridgeline.gradebook.flaws import Remedy, not_dropped, outdated_totals, remedies
 from ridgeline.gradebook.groups import counted_submissions, groups_of
-from ridgeline.gradebook.lateness import Lateness, lateness
-from ridgeline.gradebook.marking.marks import Mark, Marks, Work
+from ridgeline.gradebook.lateness import (
+    Lateness,
+    SlipDays,
+    days_late,
+    earlier_days_late,
+    slip_order,
+    with_penalty,
+)
+from ridgeline.gradebook.marking.marks import Marks, Work
 from ridgeline.gradebook.pending import Pending, Reason
-from ridgeline.gradebook.people.students import Student, students
-from ridgeline.gradebook.runs import Answer, QuestionScore, Summary, answers_in, load_summary
+from ridgeline.gradebook.people.students import students
+from ridgeline.gradebook.requests import requests_in
+from ridgeline.gradebook.runs import QuestionScore, Summary, answers_in, load_summary
 from ridgeline.gradebook.sets import QuestionRecord, graded_set
 from ridgeline.gradebook.store import Gradebook
-from ridgeline.gradebook.submissions import Submission
+from ridgeline.gradebook.submissions import Submission, sheet_times
+from ridgeline.gradebook.totals import (
+    DIGITS,
+    Grade,
+    GradeStatus,
+    QuestionGrade,
+    add_up,
+    hold,
+    most_possible,
+)
 
-_DIGITS = 6  # hides the float dust of sums such as 0.1 + 0.2
-
-
-class GradeStatus(StrEnum):
-    GRADED = "graded"
-    UNREADABLE = "unreadable"
-    GRADER_FAULT = "grader_fault"
-    MISSING = "missing"  # nothing handed in
-    EXCUSED = "excused"
-
-
-class QuestionGrade(msgspec.Struct, gc=False):
-    points: float | None  # None until it is graded or marked
-    max_points: float
-    written: bool = False
-    score: QuestionScore | None = None  # of an automatic question, whatever override it has
-    answer: Answer | None = None  # of a written question
-    answer_group: str = ""
-    mark: Mark | None = None  # the mark that counts
-    outdated_mark: Mark | None = None  # given to an earlier answer, so to be reviewed
-    outdated_files: str = ""  # the digest of that answer's files
-    override: Decision | None = None
-
-
-class Grade(msgspec.Struct):
-    student: Student
-    status: GradeStatus
-    reason: str  # why there is no score
-    submission: Submission | None  # a group member's, if the student has none
-    group: str | None
-    questions: dict[str, QuestionGrade]
-    max_points: float
-    earned: float | None  # before any penalty; unmarked answers add nothing
-    late: Lateness
-    penalty: float  # in points
-    total: float | None  # the grade; None unless the status is GRADED
-    override: Decision | None  # of the total
-    regraded: Decision | None  # the last regrade that bore on these files
-    pending: list[Pending]  # why the grade is not final
-    stale: bool  # the suite has changed since, and `regrade` has not been applied
-    doubts: list[OpenDoubt] = []  # those that hold it
-
-    @property
-    def final(self) -> bool:
-        """Whether to export it. An excusal is final too, and has no total."""
-        return self.status in (GradeStatus.GRADED, GradeStatus.EXCUSED) and not self.pending
-
-    @property
-    def unmarked(self) -> dict[str, float]:
-        """What each question that has no points yet is worth."""
-        return {name: q.max_points for name, q in self.questions.items() if q.points is None}
+__all__ = ["Grade", "GradeStatus", "QuestionGrade", "grades", "slip_days"]
 
 
 def grades(
@@ -78,57 +61,187 @@ def grades(
     *,
     written: bool = True,
     only: Collection[int] | None = None,
-    instead: Mapping[int, Submission] | None = None,
+    runs: Mapping[int, int] | None = None,
 ) -> list[Grade]:
     """Everyone's grade on a set, or that of `only` some, in order of key.
 
     `written=False` leaves written questions out, as the course's own switch does.
-    `instead` gives, by student, a submission to use for the one that counts.
+    `runs` gives, by the id of a submission, a run to use in place of its own.
     """
     policy = read_policy(book.course)
     with book.transaction(write=False):
-        graded = graded_set(book, set_name)
-        written = written and policy.counts_written(set_name)
-        questions = [each for each in graded.questions if written or not each.written]
-        everyone = students(book, set_name)
-        wanted = everyone.keys() if only is None else set(only)
-        counted = counted_submissions(book, set_name) | dict(instead or {})
-        counted = {student: each for student, each in counted.items() if student in wanted}
-        late = lateness(book, policy, set_name, counted)
-        decisions, group_of = decisions_in_force(book, set_name), groups_of(book, set_name)
-        marks, doubts = Marks(book, graded, group_of), Doubts(book, set_name, everyone, group_of)
-        found = []
-        for id, student in everyone.items():
-            if id not in wanted:
-                continue
-            submission = counted.get(id)
-            summary = work = regrade = None
-            if submission:
-                summary = load_summary(book, submission.run)
-                work = Work(id, submission.files_digest, summary.answers)
-                last = decisions[id].get((DecisionKind.REGRADE, ""))
-                regrade = last if last and last.files_digest == work.files_digest else None
-            grade = Grade(
-                student=student,
-                status=GradeStatus(summary.status) if summary else GradeStatus.MISSING,
-                reason=summary.reason if summary else "Nothing was handed in.",
-                submission=submission,
-                group=group_of.get(id),
-                questions=_questions(book, questions, summary, work, marks, decisions[id]),
-                max_points=0.0,
-                earned=None,
-                late=late.get(id, Lateness()),
-                penalty=0.0,
-                total=None,
-                override=decisions[id].get((DecisionKind.OVERRIDE, "")),
-                regraded=regrade,
-                pending=[],
-                stale=submission is not None and submission.exam_digest != graded.exam,
-            )
-            _add_up(grade, decisions[id], policy.late.percent_of)
-            if submission and summary and grade.total is not None and not grade.override:
-                _hold(grade, doubts.unsettled(id, submission, summary, grade.late, decisions[id]))
-            found.append(grade)
+        on_set = _SetGrades(book, policy, set_name, written, runs or {})
+        wanted = on_set.everyone.keys() if only is None else set(only)
+        return [on_set.grade(id) for id in on_set.everyone if id in wanted]
+
+
+def slip_days(book: Gradebook, only: Collection[int] | None = None) -> dict[int, SlipDays]:
+    """By student, for the term so far. It is empty if the course gives none."""
+    policy = read_policy(book.course)
+    if not policy.late.slip_days:
+        return {}
+    wanted, names = students(book) if only is None else only, slip_order(book, policy)
+    if not names:
+        return dict.fromkeys(wanted, SlipDays(0, policy.late.slip_days))
+    last = _SetGrades(book, policy, names[-1], True, {})
+    return {student: last.slip_days(student) for student in wanted}
+
+
+class _SetGrades:
+    """All that the grades on one set are derived from, read once."""
+
+    def __init__(
+        self, book: Gradebook, policy: Policy, name: str, written: bool, runs: Mapping[int, int]
+    ) -> None:
+        self._book, self._policy, self._name, self._runs = book, policy, name, runs
+        self._graded, self._due = graded_set(book, name), policy.due(name)
+        self.everyone, self._group_of = students(book, name), groups_of(book, name)
+        self._latest, self._times = counted_submissions(book, name), sheet_times(book, name)
+        history = decision_history(book, name)
+        self._decisions = in_force(history)
+        self._history: defaultdict[int, list[Decision]] = defaultdict(list)
+        for each in history:
+            self._history[each.student].append(each)
+        written = written and policy.counts_written(name)
+        kept = not_dropped(self._graded.questions, self._decisions[EVERYONE])
+        self._questions = [each for each in kept if written or not each.written]
+        self._credited = remedies(self._decisions[EVERYONE], Remedy.CREDIT)
+        self._outdated_totals = outdated_totals(history)
+        self._marks = Marks(book, self._graded, self._group_of)
+        self._doubts = Doubts(book, name, self.everyone, self._group_of)
+        self._spent: dict[int, SlipDays] = {}
+
+    def grade(self, student: int) -> Grade:
+        latest = self._latest.get(student)
+        if latest and self._policy.counts_best(self._name):
+            attempts = contenders(self._doubts.attempts(student), latest, self._decisions[student])
+            if len(attempts) > 1:
+                return self._best(student, attempts, latest)
+        return self._on(student, latest, {})
+
+    def _best(self, student: int, attempts: Mapping[int, Submission], latest: Submission) -> Grade:
+        summaries = {each.files_digest: self._summary(each) for each in attempts.values()}
+        suites_differ = len({each.exam_digest for each in attempts.values()}) > 1
+        found, standings = {}, {}
+        for number, each in attempts.items():
+            summary = summaries[each.files_digest]
+            if each is latest or summary.has_work or summary.status == GradeStatus.GRADER_FAULT:
+                grade = found[number] = self._on(student, each, summaries)
+                if each is not latest and grade.late.unknown and grade.late.days is None:
+                    grade.pending = [why for why in grade.pending if why != grade.late.unknown]
+                    grade.pending.append(Pending(Reason.ATTEMPT_LATE, (str(number),)))
+                if grade.stale and suites_differ:
+                    grade.pending.append(Pending(Reason.ATTEMPT_STALE, (str(number),)))
+                most, days = most_possible(grade, self._policy.late.percent_of), grade.late.days
+                earliness = -math.inf if days is None else -days
+                standings[number] = Standing(most, grade.final, earliness, each is latest)
+        number = max(standings, key=standings.__getitem__)
+        best = found[number]
+        so_far = max(
+            (each.total for each in found.values() if each.total is not None), default=None
+        )
+        days_may_change = not best.final and any(
+            each.late.days != best.late.days and standings[other].most >= (best.total or 0)
+            for other, each in found.items()
+        )
+        best.best_of = BestOf(number, len(self._doubts.attempts(student)), so_far, days_may_change)
+        best.beaten = _other_marked_answers(best, found.values())
+        return best
+
+    def _on(
+        self, student: int, submission: Submission | None, rivals: Mapping[str, Summary]
+    ) -> Grade:
+        """The grade if this attempt counts. `rivals` has those that compete, by their files."""
+        latest, decisions = self._latest.get(student), self._decisions[student]
+        summary = work = regrade = None
+        late = Lateness()
+        if submission and latest:
+            if submission is not latest:
+                history = self._history[student]
+                decisions = decisions_for_earlier(submission, latest, decisions, history)
+            summary, late = self._summary(submission), self._late(student, submission, decisions)
+            work = Work(student, submission.files_digest, summary.answers)
+            last = decisions.get((DecisionKind.REGRADE, ""))
+            regrade = last if last and last.files_digest == work.files_digest else None
+        grade = Grade(
+            student=self.everyone[student],
+            status=GradeStatus(summary.status) if summary else GradeStatus.MISSING,
+            reason=summary.reason if summary else "Nothing was handed in.",
+            submission=submission,
+            group=self._group_of.get(student),
+            questions=_questions(
+                self._book, self._questions, summary, work, self._marks, decisions
+            ),
+            max_points=0.0,
+            earned=None,
+            late=late,
+            penalty=0.0,
+            total=None,
+            override=decisions.get((DecisionKind.OVERRIDE, "")),
+            regraded=regrade,
+            pending=[],
+            stale=submission is not None and submission.exam_digest != self._graded.exam,
+            flaws=list(self._decisions[EVERYONE].values()),
+            requests=requests_in(self._history[student]),
+        )
+        for name, question in grade.questions.items():
+            if name in self._credited and submission and not question.override:
+                question.points, question.credited = question.max_points, True
+        add_up(grade, decisions, self._policy.late.percent_of, latest)
+        if grade.override and grade.total is not None and student in self._outdated_totals:
+            grade.pending.append(Pending(Reason.OTHER_MAXIMUM))
+        if submission and summary and grade.total is not None and not grade.override:
+            unsettled = self._doubts.unsettled(student, submission, summary, late, decisions)
+            hold(grade, [d for d in unsettled if not is_moot(d, summary, rivals.get(d.subject))])
+        return grade
+
+    def _summary(self, submission: Submission) -> Summary:
+        return load_summary(self._book, self._runs.get(submission.id, submission.run))
+
+    def _late(self, student: int, submission: Submission, decisions: InForce) -> Lateness:
+        policy, rate = self._policy, self._policy.percent_per_day(self._name)
+        latest, time = self._latest[student], self._times.get(student)
+        late = days_late(policy, self._due, latest, time, self._decisions[student])
+        if submission is not latest:
+            late = earlier_days_late(policy, self._due, submission, late, decisions)
+        if not rate or late.days == 0:
+            return late
+        return with_penalty(late, submission, policy, rate, self._slip_days_before(student))
+
+    def _slip_days_before(self, student: int) -> SlipDays:
+        if self._previous:
+            return self._previous.slip_days(student)
+        return SlipDays(0, self._policy.late.slip_days)
+
+    @cached_property
+    def _previous(self) -> "_SetGrades | None":
+        """The set that slip days go to just before this one."""
+        names = slip_order(self._book, self._policy)
+        if self._name not in names[1:]:
+            return None
+        return _SetGrades(self._book, self._policy, names[names.index(self._name) - 1], True, {})
+
+    def slip_days(self, student: int) -> SlipDays:
+        """Those spent up to and including this set."""
+        if student not in self._spent:
+            before, grade = self._slip_days_before(student), self.grade(student)
+            days, best = grade.late.slip_days, grade.best_of
+            is_open = before.left and (grade.late.days is None or (best and best.days_may_change))
+            open_set = self._name if is_open else before.open_set
+            self._spent[student] = SlipDays(before.used + days, before.left - days, open_set)
+        return self._spent[student]
+
+
+def _other_marked_answers(best: Grade, attempts: Iterable[Grade]) -> list[Grade]:
+    """A mark that made an attempt lose may be a slip or half made, so markers still see it."""
+    seen, found = {(name, q.answer_group) for name, q in best.questions.items()}, []
+    for grade in attempts:
+        marked = {
+            n: q for n, q in grade.questions.items() if q.mark and (n, q.answer_group) not in seen
+        }
+        if marked:
+            seen.update((name, q.answer_group) for name, q in marked.items())
+            found.append(replace(grade, questions=marked))
     return found
 
 
@@ -155,7 +268,7 @@ def _automatic(question: QuestionRecord, score: QuestionScore | None) -> Questio
     """A run from before the points were changed keeps its share, so a class has one maximum."""
     points = score.points if score else None
     if score and points and score.max_points != question.points:
-        points = round(points * question.points / score.max_points, _DIGITS)
+        points = round(points * question.points / score.max_points, DIGITS)
     return QuestionGrade(points, question.points, score=score)
 
 
@@ -192,44 +305,3 @@ def _marked_group(book: Gradebook, work: Work, name: str, marks: Marks) -> str |
         if mark and (mark.points or not (old and old.blank and group == old.digest)):
             return group
     return None
-
-
-def _hold(grade: Grade, unsettled: list[OpenDoubt]) -> None:
-    undecided = [
-        name for name, q in grade.questions.items() if q.points != q.max_points and not q.override
-    ]
-    grade.doubts = [each for each in unsettled if could_change(each.questions, undecided)]
-    if kinds := tuple(sorted({each.kind for each in grade.doubts})):
-        grade.pending.append(Pending(Reason.DOUBT, kinds))
-
-
-def _add_up(grade: Grade, decisions: InForce, percent_of: str) -> None:
-    questions = grade.questions
-    grade.max_points = round(sum(each.max_points for each in questions.values()), _DIGITS)
-    if excusal := decisions.get((DecisionKind.EXCUSAL, "")):
-        grade.status, grade.reason = GradeStatus.EXCUSED, excusal.reason
-        return
-    if grade.override or all(q.points is not None for q in questions.values() if not q.written):
-        if grade.override or any(each.override for each in questions.values()):
-            grade.status, grade.reason = GradeStatus.GRADED, ""  # staff gave what grading could not
-    if grade.status is not GradeStatus.GRADED:
-        grade.pending.append(Pending(Reason.NO_SCORE, (grade.reason,)))
-        return
-
-    grade.earned = round(sum(each.points or 0.0 for each in questions.values()), _DIGITS)
-    files_digest = grade.submission.files_digest if grade.submission else ""
-    overrides = [grade.override] if grade.override else [q.override for q in questions.values()]
-    if any(each and each.files_digest != files_digest for each in overrides):
-        grade.pending.append(Pending(Reason.OLD_OVERRIDE))
-    if grade.override:
-        grade.total = float(grade.override.value or 0)
-        return
-
-    base = grade.max_points if percent_of == "maximum" else grade.earned
-    grade.penalty = round(min(base * grade.late.percent / 100, grade.earned), _DIGITS)
-    grade.total = round(grade.earned - grade.penalty, _DIGITS)
-    for reason, written in (Reason.UNMARKED, True), (Reason.NEW_QUESTION, False):
-        if names := tuple(name for name in grade.unmarked if questions[name].written == written):
-            grade.pending.append(Pending(reason, names))
-    if grade.late.unknown:
-        grade.pending.append(grade.late.unknown)

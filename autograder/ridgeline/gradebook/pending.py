@@ -10,10 +10,13 @@ class Reason(Enum):
     NEW_QUESTION = auto()  # `about` has the questions that its run lacks
     DOUBT = auto()  # `about` has the kinds
     OLD_OVERRIDE = auto()
+    OTHER_MAXIMUM = auto()  # a question was dropped, or put back, after the total was overridden
     LATE_BY_UNKNOWN_DAYS = auto()
     NO_WORKSHEET_TIME = auto()
     NO_TIME = auto()
     UNKNOWN_SLIP_DAYS = auto()  # `about` is the earlier set whose days late are unknown
+    ATTEMPT_LATE = auto()  # `about` is the number of an earlier attempt with unknown days late
+    ATTEMPT_STALE = auto()  # `about` is the number of an attempt that an older suite graded
 
 
 class Pending(NamedTuple):

@@ -5,7 +5,9 @@ from datetime import datetime
 
 from ridgeline.common.text import counted, printable
 from ridgeline.gradebook.decisions import Decision
+from ridgeline.gradebook.flaws import Remedy
 from ridgeline.gradebook.grades import Grade, GradeStatus, QuestionGrade
+from ridgeline.gradebook.lateness import SlipDays
 from ridgeline.gradebook.pending import Pending, Reason
 
 MOST_LINES = 30
@@ -16,13 +18,19 @@ _PENDING = {
     Reason.DOUBT: "held by a doubt ({}): see `ridgeline review`",
     Reason.OLD_OVERRIDE: "an override was made for an earlier submission: "
     "make it again, or clear it",
+    Reason.OTHER_MAXIMUM: "the total was overridden when the set had another maximum: "
+    "make the override again, or clear it",
     Reason.LATE_BY_UNKNOWN_DAYS: "late, by an unknown number of days: "
-    "give them with `ridgeline days-late`",
+    "give them with `ridgeline days-late`, which takes a whole class as --sheet FILE",
     Reason.NO_WORKSHEET_TIME: "no time of submission yet: "
     "`export moodle` or `roster` reads it from the worksheet",
     Reason.NO_TIME: "no readable time of submission: "
     "give the days late, or 0, with `ridgeline days-late`",
     Reason.UNKNOWN_SLIP_DAYS: "slip days depend on the days late in {}",
+    Reason.ATTEMPT_LATE: "attempt {0} may be the best, but its days late are unknown: "
+    "give them, or 0, with `ridgeline days-late --attempt {0}`",
+    Reason.ATTEMPT_STALE: "attempt {} may be the best, but an earlier suite graded it: "
+    "run `ridgeline regrade --apply`",
 }
 
 
@@ -87,11 +95,39 @@ def late_sentences(grade: Grade) -> list[str]:
     return [" ".join(sentences)]
 
 
+def slip_days_text(days: SlipDays) -> str:
+    unsure = f", until the days late in {days.open_set} are settled" if days.open_set else ""
+    return f"{counted(days.used, 'slip day')} used, {days.left} left{unsure}"
+
+
+def attempt_sentences(grade: Grade) -> list[str]:
+    if not (best := grade.best_of):
+        return []
+    rule = f"The best of {best.count} attempts counts, after any penalty."
+    if grade.final or best.so_far is None:
+        return [f"{rule} This is attempt {best.number}."]
+    return [
+        f"{rule} The highest so far has {best.so_far:g}. "
+        f"This is attempt {best.number}, which could get the most."
+    ]
+
+
 def override_sentence(override: Decision, what: str) -> str:
     return f"Staff set {what} to {override.value:g}: {override.reason}"
 
 
+def flaw_sentences(grade: Grade) -> list[str]:
+    return [
+        f"{each.question} is dropped for the whole class: {each.reason}"
+        if each.value == Remedy.DROP
+        else f"The whole class gets full credit for {each.question}: {each.reason}"
+        for each in grade.flaws
+    ]
+
+
 def written_verdict(question: QuestionGrade) -> str:
+    if question.credited:
+        return "full credit"
     if question.mark or question.override:
         return "marked"
     if question.outdated_mark:
