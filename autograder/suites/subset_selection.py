@@ -253,11 +253,11 @@ def unrelated(rng: np.random.Generator, n: int, p: int) -> Data:
 
 
 def useless(rng: np.random.Generator, n: int, p: int) -> Data:
-    """Every subset has a negative adjusted R², and the best is the last column."""
+    """Every subset has a negative adjusted R², and the later columns matter more."""
     X, y = rng.normal(5, 2, (n, p)).round(2), rng.normal(size=n)
     basis = np.linalg.qr(centred(X))[0]
     noise = centred(y - basis @ (basis.T @ y))
-    return X, (10 * standardized(noise) + 2 * standardized(X[:, -1])).round(2)
+    return X, (10 * standardized(noise) + standardized(X) @ np.linspace(0.5, 2, p)).round(2)
 
 
 def indicators(rng: np.random.Generator, n: int, p: int) -> Data:
