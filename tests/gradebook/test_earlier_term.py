@@ -72,6 +72,26 @@ def test_a_repeating_students_old_grade_is_exported_only_when_accepted(desk, edi
     assert exported() == [full, full]
 
 
+def test_old_decisions_are_exported_only_when_made_again(desk):
+    commands = {"ann": "override {} {} 7 --reason Agreed", "bob": "excuse {} {}"}
+    desk.settings("written = false")
+    hand_in(desk, *commands)
+
+    def exported():
+        desk.run("export term --out", desk.folder / "term.csv")
+        rows = csv.DictReader((desk.folder / "term.csv").read_text("utf-8-sig").splitlines())
+        return [row[SET] for row in rows if row["student"] in commands]
+
+    for name, command in commands.items():
+        desk.run(command.format(SET, name))
+    wait(desk, 18)
+    hand_in(desk, "cat")
+    assert exported() == ["", ""]
+    for name, command in commands.items():
+        desk.run(command.format(SET, name))
+    assert exported() == ["7", "excused"]
+
+
 def test_an_ordinary_term_holds_nobody(desk):
     due_in(desk, -11)
     hand_in(desk, "ann", "bob", "cat")

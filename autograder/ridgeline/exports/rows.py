@@ -113,7 +113,7 @@ def _why_left_out(grade: Grade, old: str, platform: Platform) -> LeftOut:
     if platform is Platform.CANVAS and folded(old) == "na":
         return Omission.NOT_ASSIGNED
     if grade.status is GradeStatus.EXCUSED:
-        return () if platform.facts.excusal else Omission.EXCUSED
+        return tuple(grade.pending) or (() if platform.facts.excusal else Omission.EXCUSED)
     if folded(old) in _EXCUSED:
         return Omission.EXCUSED_THERE
     return _NO_SCORE.get(grade.status) or tuple(grade.pending)

@@ -44,7 +44,7 @@ def is_settled(grade: Grade) -> bool:
 
 
 def _cell(grade: Grade) -> str:
-    if grade.status in (GradeStatus.MISSING, GradeStatus.EXCUSED):
+    if is_settled(grade) and grade.status in (GradeStatus.MISSING, GradeStatus.EXCUSED):
         return grade.status.value
     return show_number(grade.total or 0) if grade.final else ""
 
@@ -58,7 +58,8 @@ def _sums(grades: dict[str, Grade], weight: dict[str, float], drops: int) -> lis
     parts = {
         name: part(each.total or 0, each.max_points, weight.get(name))
         for name, each in grades.items()
-        if each.status is not GradeStatus.EXCUSED and each.max_points and weight.get(name) != 0
+        if not (each.final and each.status is GradeStatus.EXCUSED)
+        if each.max_points and weight.get(name) != 0
     }
     is_open = not all(is_settled(grades[name]) for name in parts)
     dropped = to_drop(parts, drops)

@@ -45,7 +45,7 @@ class Doubts:
     ) -> None:
         self._book, self._set_name = book, set_name
         self._everyone, self._group_of = everyone, group_of
-        self._earlier_term = earlier_term.EarlierTerm(book, set_name)
+        self.earlier_term = earlier_term.EarlierTerm(book, set_name)
         self._classmates = Classmates(book, set_name, everyone, group_of)
         self._attempts: defaultdict[int | str, list[Submission]] = defaultdict(list)
         for each in all_submissions(book, set_name).values():
@@ -74,7 +74,7 @@ class Doubts:
         found += self._about_names(counts, summary)
         found += self._about_own_numbers(student, summary, decisions)
         found += _about_days_late(counts, late, decisions)
-        if old := self._earlier_term.doubt(counts, decisions):
+        if old := self.earlier_term.doubt(counts, decisions):
             found.append(OpenDoubt(earlier_term.KIND, old[0], subject=old[1]))
         accepted = {
             key

@@ -44,6 +44,17 @@ class EarlierTerm:
             return evidence, str(day)
         return None
 
+    def old_decisions(self, counts: Submission | None, decisions: InForce) -> Iterator[str]:
+        """The kinds of those that seem to be an earlier term's."""
+        if total := decisions.get((DecisionKind.OVERRIDE, "")):
+            if any(self._signs(_day(total.at), counts.origin.due if counts else None)):
+                yield total.kind
+        # These may be given months ahead of a set, so only a new class dates them.
+        for kind in DecisionKind.EXCUSAL, DecisionKind.EXTENSION:
+            given = decisions.get((kind, ""))
+            if given and self._new_class and self._new_class - _day(given.at) > _HEAD_START:
+                yield kind
+
     def _signs(self, graded: date, due_then: date | None) -> Iterator[tuple[str, date]]:
         if self._new_class and self._new_class - graded > _HEAD_START:
             yield "a new class came on", self._new_class

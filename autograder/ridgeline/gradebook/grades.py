@@ -190,6 +190,8 @@ class _SetGrades:
         add_up(grade, decisions, self._policy.late.percent_of, latest)
         if grade.override and grade.total is not None and student in self._outdated_totals:
             grade.pending.append(Pending(Reason.OTHER_MAXIMUM))
+        if old := tuple(self._doubts.earlier_term.old_decisions(submission, decisions)):
+            grade.pending.append(Pending(Reason.OLD_DECISION, old))
         if submission and summary and grade.total is not None and not grade.override:
             unsettled = self._doubts.unsettled(student, submission, summary, late, decisions)
             hold(grade, [d for d in unsettled if not is_moot(d, summary, rivals.get(d.subject))])

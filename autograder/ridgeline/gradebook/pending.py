@@ -10,6 +10,7 @@ class Reason(Enum):
     NEW_QUESTION = auto()  # `about` has the questions that its run lacks
     DOUBT = auto()  # `about` has the kinds
     OLD_OVERRIDE = auto()
+    OLD_DECISION = auto()  # `about` has the kinds of those that seem to be an earlier term's
     OTHER_MAXIMUM = auto()  # a question was dropped, or put back, after the total was overridden
     LATE_BY_UNKNOWN_DAYS = auto()
     NO_WORKSHEET_TIME = auto()

@@ -5,18 +5,10 @@ from enum import StrEnum
 import msgspec
 
 from ridgeline.checker.exam.doubts import could_change
-from ridgeline.gradebook.best_attempt import (
-    BestOf,
-)
-from ridgeline.gradebook.decisions import (
-    Decision,
-    DecisionKind,
-    InForce,
-)
+from ridgeline.gradebook.best_attempt import BestOf
+from ridgeline.gradebook.decisions import Decision, DecisionKind, InForce
 from ridgeline.gradebook.doubts import OpenDoubt
-from ridgeline.gradebook.lateness import (
-    Lateness,
-)
+from ridgeline.gradebook.lateness import Lateness
 from ridgeline.gradebook.marking.marks import Mark
 from ridgeline.gradebook.pending import Pending, Reason
 from ridgeline.gradebook.people.students import Student

@@ -18,6 +18,8 @@ _PENDING = {
     Reason.DOUBT: "held by a doubt ({}): see `ridgeline review`",
     Reason.OLD_OVERRIDE: "an override was made for an earlier submission: "
     "make it again, or clear it",
+    Reason.OLD_DECISION: "a decision ({}) seems to be from an earlier term: "
+    "make it again, or clear it",
     Reason.OTHER_MAXIMUM: "the total was overridden when the set had another maximum: "
     "make the override again, or clear it",
     Reason.LATE_BY_UNKNOWN_DAYS: "late, by an unknown number of days: "
