@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from installs import install
 from ridgeline.batch.grader import Grader
+from ridgeline.common.files import write_whole
 from ridgeline.sandbox.choose import choose_launcher
 from support import CHECKOUT, copy_course, exam_of, notebook
 
@@ -27,6 +28,10 @@ def pytest_configure(config):
     if not hasattr(config, "workerinput"):  # xdist's workers inherit the variable
         folder = os.environ["RIDGELINE_TEST_SHARED"] = tempfile.mkdtemp(prefix="installs-")
         os.chmod(folder, 0o755)
+        # jsonschema spends over a second of many commands on this optional module, which none uses.
+        write_whole(stub := Path(folder, "quick", "rfc3987_syntax.py"), b"raise ImportError")
+        stub.chmod(0o644)
+        os.environ["PYTHONPATH"] = str(stub.parent)
         config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 

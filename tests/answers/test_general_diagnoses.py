@@ -61,6 +61,7 @@ OF_A_VECTOR = {
     "array_as_condition": "return v or 0",
     "unequal_split": "return np.split(v, 11)",
     "division_by_zero": "return 1 / 0",
+    "missing_key": "return {}[k]",
     "shape_mismatch": "return v + np.ones(11)",
     "singular_matrix": "return np.linalg.inv(np.zeros((2, 2)))",
     "index_out_of_range": "return v[len(v)]",
@@ -216,11 +217,8 @@ def names_in(node):
 
 def test_every_diagnosis_has_a_slip():
     paths = [*ENGINE.glob("checker/**/*.py"), *ENGINE.glob("student/*.py")]
-    of_a_set = (
-        "short_answers",
-        "named_mistakes",
-        "variants",
-    )  # test_variants.py tries every change of an argument
+    # test_variants.py tries every change of an argument, and tests/values the structured results.
+    of_a_set = "short_answers", "named_mistakes", "variants", "structure"
     trees = [ast.parse(path.read_bytes()) for path in paths if path.stem not in of_a_set]
     named = {name for tree in trees for node in ast.walk(tree) for name in names_in(node)}
     assert named == {*SLIPS, *IN_A_NOTEBOOK}

@@ -71,7 +71,7 @@ def test_no_line_is_shown_when_either_of_two_could_be_mended(grade):
 
 def test_edits_are_tried_on_public_cases_only(grade, monkeypatch):
     sent, ask = [], Trials._ask
-    monkeypatch.setattr(Trials, "_ask", lambda self, calls: sent.extend(calls) or ask(self, calls))
+    monkeypatch.setattr(Trials, "_ask", lambda *given: sent.extend(given[1]) or ask(*given))
     assert cost(grade, COST).line
     public = {identity(c.arguments) for c in exam_of("ridge").functions["ridge_cost"].public.cases}
     assert {identity(call[-1]) for call in sent if call[0] != "install"} == public

@@ -4,16 +4,6 @@ from hosts.samples import LOOPING, MISTAKEN, SET, forging, submission
 from support import CHECKOUT, exam_of
 
 
-@pytest.fixture(scope="module", autouse=True)
-def quick_start(tmp_path_factory):
-    """jsonschema spends over a second of every command on this optional module, which none uses."""
-    folder = tmp_path_factory.mktemp("quick")
-    (folder / "rfc3987_syntax.py").write_text("raise ImportError")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PYTHONPATH", str(folder))
-        yield
-
-
 @pytest.fixture(scope="session")
 def expected(grade, tmp_path_factory):
     """Our own result for each sample."""

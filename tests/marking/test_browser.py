@@ -90,7 +90,7 @@ def test_nothing_of_a_students_runs_or_loads_and_no_name_is_sent(office, page):
         page.goto(address)
         go_to(page, "Somewhere else")
         expect(page.locator("#notices")).to_contain_text("not found")
-        assert shown(page).index("Somewhere else") < shown(page).index("import numpy")
+        assert shown(page).index("On its own, disp") < shown(page).index("import numpy")
         go_to(page, "A curve")
         expect(page.locator("#answer math msup")).to_be_visible()
         go_to(page, "Markup")

@@ -135,7 +135,7 @@ def test_an_earlier_release_is_no_evidence(tagged):
 
 def test_an_earlier_release_s_script_is_no_evidence():
     exam = exam_of(SET)
-    script = build_script(script_blocks(build_notebook(RIDGE, exam), exam), exam)
+    script = build_script(script_blocks(build_notebook(RIDGE, exam), exam), exam, hinted=True)
     old = script.replace("points)\n", f"points)\n# {words('a')}\n")
     assert old != script and not listed(*[old.encode()] * 2, name="hw.py")
     answered = old.replace("Replace this line with your answer.", words("b"))
@@ -171,7 +171,7 @@ def test_a_graded_class_with_a_group_a_second_attempt_and_an_archived_term(tmp_p
     with pytest.raises(UserError, match="Nothing is graded"):
         similar(course, SET, path)
     copied, team, kept, again = (text(f"{words(seed)} {MARKUP}") for seed in "abcd")
-    odd = "def ridge_cost(X, y, w, b, lam):\n    return float(np.sin(y.sum()))"
+    odd = "def ridge_cost(X, y, w, b, lam):\n    return np.sin(sum(y + X @ w) + b + lam)"
     hand_in(old.root, e=[again], senior=[kept], other=[kept])
     hand_in(root, e=[again, "first = 1"])
     hand_in(root, a=[copied, odd], b=[odd, copied], c=[team], d=[team, "x = 1"], e=[again])

@@ -1,5 +1,6 @@
 """Keeps a student's text harmless and short, and words counts and lists."""
 
+import unicodedata
 from collections.abc import Sequence
 
 
@@ -21,3 +22,10 @@ def counted(count: float, noun: str) -> str:
 def in_words(words: Sequence[str], last: str = "and") -> str:
     """As in "a, b and c"."""
     return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def plain_login(typed: object) -> str:
+    """Without spaces or capitals. It is empty for anything but text or a whole number."""
+    if type(typed) not in (str, int):
+        return ""
+    return "".join(unicodedata.normalize("NFKC", str(typed)).casefold().split())

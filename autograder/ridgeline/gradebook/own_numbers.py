@@ -6,9 +6,8 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import islice
 
-from ridgeline.checker.exam.own_numbers import plain_login
 from ridgeline.checker.exam.results import OwnAnswer
-from ridgeline.common.text import clipped, in_words
+from ridgeline.common.text import clipped, in_words, plain_login
 from ridgeline.gradebook.people.students import Student
 from ridgeline.gradebook.runs import own_answers
 from ridgeline.gradebook.store import Gradebook

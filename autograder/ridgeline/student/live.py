@@ -7,7 +7,7 @@ from typing import Any
 
 from ..checker.display import STYLE, question_html, question_text, verdict
 from ..checker.exam.model import Cases, Exam, FunctionQuestion
-from ..checker.exam.own_numbers import LOGIN, NO_LOGIN, OTHER_TERM, draw_data, plain_login
+from ..checker.exam.own_numbers import LOGIN, NO_LOGIN, OTHER_TERM, draw_data
 from ..checker.exam.results import Diagnosis, Outcome, Place, QuestionResult
 from ..checker.grading.public import Grading
 from ..checker.scoring.compare import Comparison
@@ -16,7 +16,7 @@ from ..checker.worker.calls import Reply, call_all
 from ..checker.worker.crashes import Crash
 from ..checker.worker.namespace import read_value
 from ..common.console import say
-from ..common.text import in_words
+from ..common.text import in_words, plain_login
 from .bundle import UnpackedBundle
 from .kernel import KernelClock, running_shell, silenced, without_libraries
 from .live_code import LiveCode

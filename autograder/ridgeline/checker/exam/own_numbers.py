@@ -2,7 +2,6 @@
 
 import hashlib
 import math
-import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
@@ -11,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...common.errors import GraderFault
+from ...common.text import plain_login
 from .model import OwnNumbers, ShortAnswer
 
 Data = tuple[np.ndarray, ...]
@@ -25,13 +25,6 @@ OTHER_TERM = (
     "Take the question's cell from this term's notebook."
 )
 _DATA_DECIMALS = 6  # platforms differ in the last bits of a logarithm or a sum
-
-
-def plain_login(typed: object) -> str:
-    """Without spaces or capitals. It is empty for anything but text or a whole number."""
-    if type(typed) not in (str, int):
-        return ""
-    return "".join(unicodedata.normalize("NFKC", str(typed)).casefold().split())
 
 
 def draw_data(own: OwnNumbers, login: str) -> Data:

@@ -4,8 +4,9 @@ import ast
 import re
 from functools import cached_property
 
+from ...common.text import plain_login
 from ..exam.model import Exam
-from ..exam.own_numbers import LOGIN, NO_LOGIN, OTHER_TERM, Data, draw_data, plain_login
+from ..exam.own_numbers import LOGIN, NO_LOGIN, OTHER_TERM, Data, draw_data
 from .read import Notebook
 
 _LINE = re.compile(rf"(?m)^[ \t]*{LOGIN} *(?:: *str *)?=(?!=)(.{{0,200}})")

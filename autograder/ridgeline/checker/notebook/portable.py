@@ -4,7 +4,7 @@ import ast
 import pickle
 import re
 
-from ..worker.standins import ONE_NUMBER
+from ..worker.crashes import ONE_NUMBER
 
 WANTING_NUMBERS = frozenset({"float", "int", "math"})
 _FIELD = r"\{(?:[^{}]|\{[^{}]*+\})*+\}"

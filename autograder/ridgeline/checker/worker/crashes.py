@@ -7,6 +7,7 @@ from typing import Any
 from ...common.text import clipped
 
 CELL_PREFIX = "<cell "
+ONE_NUMBER = "__one_number__"  # a name in compiled cells: see notebook/portable.py
 
 
 class BarredImport(ModuleNotFoundError):

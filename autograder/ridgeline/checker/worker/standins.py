@@ -10,11 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from .crashes import BarredImport
+from .crashes import ONE_NUMBER, BarredImport
 from .libraries import STAND_INS, ignore
 from .program import Program
-
-ONE_NUMBER = "__one_number__"  # see notebook/portable.py
 
 
 def _one_number(value: Any) -> Any:
