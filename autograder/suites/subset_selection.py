@@ -390,6 +390,7 @@ only_best_subset = separating(
         solution.forward_selection,
         *RANKINGS,
         mistakes.best_by_t_statistic,
+        mistakes.subsets_not_refitted,
     ],
     slips=[
         mistakes.neighbouring_columns_only,
@@ -437,6 +438,7 @@ only_forward = separating(
         *RANKINGS,
         solution.backward_selection,
         mistakes.earlier_weights_frozen,
+        mistakes.only_latest_column_kept,
     ],
     slips=[
         mistakes.entries_sorted,
@@ -500,6 +502,7 @@ only_backward = separating(
     slips=[
         mistakes.position_taken_for_index,
         mistakes.index_taken_for_position,
+        mistakes.columns_renumbered,
         mistakes.backward_by_weight,
         mistakes.smallest_weight_dropped,
         mistakes.backward_without_intercept,
@@ -511,7 +514,7 @@ backward_selection = question(
     solution.backward_selection,
     points=3,
     draws=SEARCH_DRAWS,
-    inputs=searches(one_backward_path, (4, 2), (5, 3), (5, 3), telling=only_backward),
+    inputs=searches(one_backward_path, (5, 2), (5, 3), telling=only_backward),
     small=small_searches(one_backward_path),
     edges=shared_edges(one_backward_path)
     | {"eight or nine columns": searches(one_backward_path, (8, 6), (9, 7))},

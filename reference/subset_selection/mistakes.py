@@ -139,7 +139,9 @@ def residuals_centred(y: Array, y_hat: Array, p: int) -> float:
     return adjusted_r_squared(_centred(y), _centred(y_hat), p)
 
 
-@mistake(adjusted_r_squared, "You never go below 0. What if a model is worse than the mean?")
+@mistake(
+    adjusted_r_squared, "You never go below 0. What if a model is worse than the mean?", minor=True
+)
 def never_negative(y: Array, y_hat: Array, p: int) -> float:
     return max(0.0, adjusted_r_squared(y, y_hat, p))
 
@@ -466,7 +468,7 @@ def best_with_intercept_left_out(X: Array, y: Array, k: int) -> Columns:
     return _best(X, y, k, _rss_without_b)
 
 
-@mistake(best_subset, _ABSOLUTE)
+@mistake(best_subset, _ABSOLUTE, minor=True)
 def best_by_absolute_error(X: Array, y: Array, k: int) -> Columns:
     return _best(X, y, k, _absolute_error)
 
@@ -481,12 +483,12 @@ def neighbouring_columns_only(X: Array, y: Array, k: int) -> Columns:
     return _lowest(X, y, [range(start, start + k) for start in range(X.shape[1] - k + 1)])
 
 
-@mistake(best_subset, "The last column is never tried. Where does your range stop?")
+@mistake(best_subset, "The last column is never tried. Where does your range stop?", minor=True)
 def best_skips_last_column(X: Array, y: Array, k: int) -> Columns:
     return best_subset(X[:, :-1], y, k)
 
 
-@mistake(best_subset, "Column 0 is never tried. Does X come with a column of ones?")
+@mistake(best_subset, "Column 0 is never tried. Does X come with a column of ones?", minor=True)
 def best_skips_first_column(X: Array, y: Array, k: int) -> Columns:
     return [j + 1 for j in best_subset(X[:, 1:], y, k)]
 
@@ -655,7 +657,7 @@ def forward_with_intercept_left_out(X: Array, y: Array, k: int) -> Columns:
     return _forward(X, y, k, _rss_without_b)
 
 
-@mistake(forward_selection, _ABSOLUTE)
+@mistake(forward_selection, _ABSOLUTE, minor=True)
 def forward_by_absolute_error(X: Array, y: Array, k: int) -> Columns:
     return _forward(X, y, k, _absolute_error)
 
@@ -665,12 +667,16 @@ def least_helpful_added(X: Array, y: Array, k: int) -> Columns:
     return _forward(X, y, k, _negated_rss)
 
 
-@mistake(forward_selection, "Column 0 is never tried. Does X come with a column of ones?")
+@mistake(
+    forward_selection, "Column 0 is never tried. Does X come with a column of ones?", minor=True
+)
 def forward_skips_first_column(X: Array, y: Array, k: int) -> Columns:
     return [j + 1 for j in forward_selection(X[:, 1:], y, k)]
 
 
-@mistake(forward_selection, "The last column is never tried. Where does your range stop?")
+@mistake(
+    forward_selection, "The last column is never tried. Where does your range stop?", minor=True
+)
 def forward_skips_last_column(X: Array, y: Array, k: int) -> Columns:
     return forward_selection(X[:, :-1], y, k)
 
@@ -791,7 +797,7 @@ def backward_with_intercept_left_out(X: Array, y: Array, k: int) -> Columns:
     return _backward(X, y, k, partial(_without_each, loss=_rss_without_b))
 
 
-@mistake(backward_selection, _ABSOLUTE)
+@mistake(backward_selection, _ABSOLUTE, minor=True)
 def backward_by_absolute_error(X: Array, y: Array, k: int) -> Columns:
     return _backward(X, y, k, partial(_without_each, loss=_absolute_error))
 

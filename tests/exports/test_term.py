@@ -39,7 +39,11 @@ CHANGES_ARGUMENT = """def r_squared(y, y_hat):
     return value"""
 
 
-@pytest.mark.parametrize("platform", PLATFORMS, ids=lambda each: each.name)
+@pytest.mark.parametrize(
+    "platform",
+    [*PLATFORMS[:2], *(pytest.param(each, marks=pytest.mark.slow) for each in PLATFORMS[2:])],
+    ids=lambda each: each.name,
+)
 def test_a_term(platform, tmp_path):
     course = copy_course(tmp_path / "course", [SET])
     course.settings_file.write_text(RULES)

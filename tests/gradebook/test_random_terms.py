@@ -199,7 +199,8 @@ class Term(RuleBasedStateMachine):
             assert total is None or f"{total:g}" in self.desk.page(name)
 
 
-def test_random_terms_follow_the_rules(desk):
+@pytest.mark.parametrize("terms", [4, pytest.param(40, marks=pytest.mark.slow)])
+def test_random_terms_follow_the_rules(desk, terms):
     desk.settings(RULES)
     works = [Work(code, essay) for code in CODES for essay in ESSAYS] + MENDED
     for credit in Model.CREDITS:  # runs outlive an undo, so no term waits for a worker
@@ -207,5 +208,5 @@ def test_random_terms_follow_the_rules(desk):
         desk.grade({f"{n}.ipynb": saved(desk, work) for n, work in enumerate(works)})
         desk.run("undo")
     empty = shutil.copyfile(desk.course.root / "gradebook.sqlite", desk.folder / "empty")
-    quick = settings(max_examples=6, stateful_step_count=25, phases=[Phase.generate])
+    quick = settings(max_examples=terms, stateful_step_count=25, phases=[Phase.generate])
     run_state_machine_as_test(lambda: Term(desk, empty), settings=quick)

@@ -109,7 +109,7 @@ needs_root = pytest.mark.skipif(
 )
 
 
-@pytest.mark.parametrize("kind", ["wheel", "git", "editable"])
+@pytest.mark.parametrize("kind", ["wheel", pytest.param("git", marks=pytest.mark.slow), "editable"])
 @pytest.mark.parametrize(
     "user", [{}, pytest.param(AS_NOBODY, marks=needs_root)], ids=["own", "nobody"]
 )
