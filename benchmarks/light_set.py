@@ -38,7 +38,7 @@ QUESTIONS = [
 
 
 def add_to_course(course: Path) -> None:
-    cells = [IMPORTS, *(f"# question: {name}" for name in FUNCTIONS), PLOT]
+    cells = [f"{IMPORTS}\nfrom check import check", *(f"# question: {name}" for name in FUNCTIONS)]
     files = {
         f"assignments/{NAME}/set.toml": 'format = 1\ntitle = "Light"\n',
         f"assignments/{NAME}/lesson.md": "# Light\n\n"
