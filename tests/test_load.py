@@ -45,6 +45,7 @@ def wait_until(condition):
         time.sleep(0.05)
 
 
+@pytest.mark.slow
 def test_marks_are_those_of_a_quiet_run(tmp_path):
     others = {f"sample_{n}": f"return X @ w + b * {1 + n % 3 // 2}" for n in range(18)}
     runs = {}

@@ -118,6 +118,7 @@ def test_forging_earns_nothing(container, kernel, expected):
     assert not marker.exists()
 
 
+@pytest.mark.slow
 def test_a_large_notebook_that_eats_memory_fits_in_768_mb(container):
     greedy = """
 import pandas as pd, matplotlib.pyplot as plt

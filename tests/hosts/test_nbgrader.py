@@ -187,6 +187,7 @@ def test_the_courses_own_assignment_is_graded_as_before(course):
     assert grades(course, "right", "own") == {"t": (1.5, False)}
 
 
+@pytest.mark.slow
 def test_validate_names_the_mistake_without_ridgeline(course, tmp_path, expected):
     shutil.copytree(course / "release" / SET, tmp_path / SET)
     path = tmp_path / SET / NOTEBOOK

@@ -52,6 +52,7 @@ def scores(tests):
     return {test["name"]: test["score"] for test in tests}
 
 
+@pytest.mark.slow
 def test_a_right_script_gets_full_marks(out, tmp_path):
     cells = json.loads(submission())["cells"]
     (tmp_path / "hw.py").write_text("\n\n".join(cell["source"] for cell in cells), "utf-8")
@@ -122,6 +123,7 @@ def test_students_get_nothing_private(out):
     assert_public(out / "student")
 
 
+@pytest.mark.slow
 def test_otter_check_names_the_mistake_without_ridgeline(out, tmp_path, expected):
     with zipfile.ZipFile(out / "student" / f"{SET}.zip") as archive:
         archive.extractall(tmp_path)

@@ -21,7 +21,9 @@ def printed(notebook, stream):
     return "".join(o.text for o in outputs(notebook, "lesson") if o.get("name") == stream)
 
 
-@pytest.mark.parametrize("name", SETS)
+@pytest.mark.parametrize(
+    "name", [*SETS[:2], *(pytest.param(each, marks=pytest.mark.slow) for each in SETS[2:])]
+)
 def test_a_lesson_runs_blank_and_solved_and_gets_every_mark(name, course, laptop, tmp_path):
     run_here(course.root, "release", name, "--out", tmp_path / "out")
     shutil.unpack_archive(tmp_path / "out" / f"{name}.zip", tmp_path)
