@@ -157,15 +157,14 @@ class Term(RuleBasedStateMachine):
     @rule()
     def export(self):
         folder = self.desk.download({"sheet.csv": SHEET.encode()})
-        final = {name for name, each in self._grades().items() if each.final}
+        final = {name for name, g in self._grades().items() if g.final and g.total is not None}
         with self._command(), nullcontext() if final else pytest.raises(UserError):
             arguments = folder / "sheet.csv", "--out", folder
             self.desk.run(f"export blackboard {SET}", *arguments)
         upload = folder / f"{SET}-blackboard-grades.csv"
         rows = csv.reader(upload.read_text("utf-8-sig").splitlines()[1:]) if upload.exists() else []
         exported = {name: float(cell) for *_, name, cell in rows if cell}
-        totals = {name: self.model.total(name) for name in final}
-        assert exported == pytest.approx({k: v for k, v in totals.items() if v is not None})
+        assert exported == pytest.approx({name: self.model.total(name) for name in final})
 
     @precondition(lambda self: self.earlier)
     @rule()
