@@ -14,10 +14,26 @@ from hypothesis.strategies import SearchStrategy
 from ridgeline.checker.exam.close import close
 from ridgeline.checker.exam.model import ShortAnswer, Written
 from ridgeline.checker.scoring.short_answers import is_within
+from ridgeline.checker.testing.tools import assert_same, drawn, raises, replaced, same_distribution
 from ridgeline.common.errors import UserError
 from ridgeline.common.text import clipped
 
-__all__ = ["choice", "close", "known", "mistake", "number", "own_number", "question", "written"]
+__all__ = [
+    "assert_same",
+    "choice",
+    "close",
+    "drawn",
+    "known",
+    "mistake",
+    "number",
+    "own_number",
+    "question",
+    "raises",
+    "replaced",
+    "same_distribution",
+    "tested",
+    "written",
+]
 
 Function = Callable[..., Any]
 Arguments = tuple[Any, ...]
@@ -58,6 +74,26 @@ class QuestionSpec:
 
 
 @dataclass(frozen=True)
+class TestedSpec:
+    names: tuple[str, ...]
+    public: Mapping[Function, float]
+    hidden: Mapping[Function, float]
+    prompt: str
+    stub: str
+    helpers: tuple[str, ...]
+    seconds: float
+    declared_at: str
+
+    @property
+    def name(self) -> str:
+        return self.names[0]
+
+    @property
+    def tests(self) -> dict[Function, float]:
+        return {**self.public, **self.hidden}
+
+
+@dataclass(frozen=True)
 class Mistake:
     function: Function
     of: str
@@ -83,7 +119,7 @@ def question(
     valid: Function | None = None,
     allowance: Function | None = None,
     properties: Sequence[Function] = (),
-    helpers: Sequence[Function] = (),
+    helpers: Sequence[Function | str] = (),
     either_sign: Sequence[str] = (),
     ordered: bool | None = None,
     draws: int = 50,
@@ -149,7 +185,7 @@ def question(
     _require_list("returns", returns, str, 'names, such as ("w", "b")')
     _require_list("either_sign", either_sign, str, "names from returns")
     _require_list("properties", properties, FunctionType, "functions")
-    _require_list("helpers", helpers, FunctionType, "functions from solution.py")
+    _require_list("helpers", helpers, object, "functions from solution.py")
     for name, function in ("valid", valid), ("allowance", allowance):
         _require(
             function is None or callable(function),
@@ -175,10 +211,57 @@ def question(
         valid=valid,
         allowance=allowance,
         properties=properties,
-        helpers=tuple(helper.__name__ for helper in helpers),
+        helpers=tuple(map(_answer_name, helpers)),
         either_sign=tuple(either_sign),
         ordered=ordered,
         draws=draws,
+        seconds=float(seconds),
+        declared_at=_author_line(),
+    )
+
+
+def tested(
+    answer: Function | str,
+    *,
+    public: Mapping[Function, float] | None = None,
+    hidden: Mapping[Function, float] | None = None,
+    prompt: str = "",
+    also: Sequence[Function | str] = (),
+    stub: str = "",
+    helpers: Sequence[Function | str] = (),
+    seconds: float = 5,
+) -> TestedSpec:
+    """Declare an answer that your own tests grade. `docs/tests.md` is the guide.
+
+    answer: a class or a function of solution.py, or the name of one of its variables.
+    public, hidden: each test, with its points. Students get the code of the public ones.
+    prompt: what a variable should hold. It becomes the comment in its stub.
+    also: other names that the same answer defines, and that the tests take.
+    stub: the code that students start from, in place of the generated stub.
+    helpers: other questions that an answer may build on. Those that a test takes count already.
+    seconds: the CPU time for each test.
+    """
+    _require_list("also", also, object, "names or definitions from solution.py")
+    _require_list("helpers", helpers, object, "names or definitions from solution.py")
+    for tests in public or {}, hidden or {}:
+        _require(
+            isinstance(tests, Mapping) and all(map(inspect.isfunction, tests)),
+            f"give a dict from each test function to its points, not {_shown(tests)}.",
+        )
+        for points in tests.values():
+            _require_points(points)
+    named = [test.__name__ for test in (*(public or ()), *(hidden or ()))]
+    _require(bool(named), "give it a test, in public or hidden.")
+    _require(len(set(named)) == len(named), "list each test once, under a name of its own.")
+    _require(isinstance(prompt, str) and isinstance(stub, str), "make prompt and stub strings.")
+    _require(_is_number(seconds) and seconds > 0, f"give seconds above 0, not {seconds!r}.")
+    return TestedSpec(
+        names=tuple(map(_answer_name, (answer, *also))),
+        public=public or {},
+        hidden=hidden or {},
+        prompt=prompt,
+        stub=stub,
+        helpers=tuple(map(_answer_name, helpers)),
         seconds=float(seconds),
         declared_at=_author_line(),
     )
@@ -191,13 +274,14 @@ def known(source: str, arguments: Arguments, result: Any) -> Known:
 
 
 def mistake(
-    of: Function, hint: str, *, minor: bool = False
+    of: Function | str, hint: str, *, minor: bool = False
 ) -> Callable[[AnyFunction], AnyFunction]:
-    """Mark a function in `mistakes.py` as a wrong version of `of`. Its name names the mistake.
+    """Mark a definition in `mistakes.py` as a wrong version of `of`. Its name names the mistake.
 
+    For a variable, `of` is its name, and the function returns the wrong value.
     minor: it is a slip that may earn part marks. The audit complains of any other that does.
     """
-    _require_solution(of)
+    name = _answer_name(of)
     _require_text("a hint that prompts the student's next thought", hint)
     _require(isinstance(minor, bool), f"make minor True or False, not {_shown(minor)}.")
     declared_at = _author_line()
@@ -207,7 +291,7 @@ def mistake(
             "mistake" not in vars(function),
             f"{function.__name__} is already a mistake. Write one function for each.",
         )
-        vars(function)["mistake"] = Mistake(function, of.__name__, hint, minor, declared_at)
+        function.mistake = Mistake(function, name, hint, minor, declared_at)  # type: ignore[attr-defined]
         return function
 
     return mark
@@ -354,6 +438,17 @@ def _require_solution(function: Any) -> None:
         inspect.isfunction(function),
         f"pass a function of solution.py, such as solution.predict, not {_shown(function)}.",
     )
+
+
+def _answer_name(answer: Any) -> str:
+    _require(
+        inspect.isfunction(answer) or inspect.isclass(answer) or isinstance(answer, str),
+        "pass a function or a class of solution.py, such as solution.predict, or a variable's "
+        f"name in quotes, not {_shown(answer)}.",
+    )
+    name = answer if isinstance(answer, str) else answer.__name__
+    _require_name(name)
+    return name
 
 
 def location(function: Function) -> str:

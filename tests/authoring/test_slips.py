@@ -91,7 +91,7 @@ SLIPS = {
     "property uses the reference": (
         (SUITE, "3 * score(", f"3 * {SOLVED}("),
         PROPERTY,
-        "cannot use solution",
+        "from the reference",
     ),
     "question not listed": (
         (SUITE, "", f"extra = question({SOLVED}, points=1, inputs=predictions())"),

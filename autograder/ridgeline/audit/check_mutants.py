@@ -9,8 +9,10 @@ from ridgeline.audit.make_mutants import Key, Mutant, mutants
 from ridgeline.audit.trial import first_failure, handed_in
 from ridgeline.batch.grader import Grader
 from ridgeline.checker.exam.model import FunctionQuestion
+from ridgeline.checker.exam.tested import TestedQuestion
 from ridgeline.checker.scoring.compare import compare
 from ridgeline.checker.session.session import Session
+from ridgeline.checker.testing.run import run_tests
 from ridgeline.checker.worker.calls import Stop
 from ridgeline.course.paths import ProblemSet
 
@@ -65,6 +67,19 @@ def _change(key: Key) -> str:
     return f"`{key.statement}`{f' in {key.function}' if key.function else ''} {change}"
 
 
+def _first_failed_test(
+    session: Session, question: TestedQuestion, listed: bool
+) -> tuple[Fate, str] | None:
+    """A test that has no points catches nothing, unless the question has none."""
+    for test in (each for each in question.tests if each.points or not question.points):
+        (result,) = run_tests(replace(question, tests=(test,)), session.testing)
+        if result.stop is Stop.TIME:
+            return None if listed else (Fate.ENDLESS, "")
+        if not result.passed:
+            return Fate.CAUGHT, result.account
+    return None
+
+
 class _Trial:
     """Runs a mutant on one hidden case after another, smallest first, until one fails."""
 
@@ -83,13 +98,17 @@ class _Trial:
 
     def run(self, mutant: Mutant, listed: bool) -> tuple[Fate, str]:
         """A question must catch its own mutants. Any may catch those of shared code."""
-        functions = self._grader.exam.functions
-        names = [mutant.key.function] if mutant.key.function in functions else functions
+        exam = self._grader.exam
+        owners = [name for name in exam.code if mutant.key.function in exam.names_of(name)]
         with handed_in("mutant.py", mutant.source.encode(), self._grader) as session:
-            for name in names:
-                if name not in session.setup.defined:
+            for name in owners or exam.code:
+                if name in exam.tested:
+                    verdict = _first_failed_test(session, exam.tested[name], listed)
+                elif name not in session.setup.defined:
                     return Fate.CAUGHT, ""
-                if verdict := self._first_failure(session, functions[name], listed):
+                else:
+                    verdict = self._first_failure(session, exam.functions[name], listed)
+                if verdict:
                     return verdict
         return Fate.EQUIVALENT if listed else Fate.SURVIVED, ""
 

@@ -14,6 +14,7 @@ from ridgeline.audit.parameters import check_parameters
 from ridgeline.audit.part_marks import check_part_marks
 from ridgeline.audit.passed import alternatives
 from ridgeline.audit.right_answers import check_notebooks, check_solution
+from ridgeline.audit.tested import check_doing_nothing, check_tested_mistake
 from ridgeline.audit.wrong_answers import check_constants, check_mistake
 from ridgeline.batch.grader import Grader
 from ridgeline.batch.pool import run_pool
@@ -22,7 +23,7 @@ from ridgeline.common.errors import UserError
 from ridgeline.course.paths import ProblemSet
 from ridgeline.freeze.build import course_seed, freeze
 from ridgeline.freeze.load import load_exam, with_surroundings
-from ridgeline.freeze.suite import load_suite
+from ridgeline.freeze.suite import beside_public_files, load_suite
 from ridgeline.sandbox.choose import best_launcher
 
 
@@ -77,8 +78,14 @@ def _check(problem_set: ProblemSet, number: int, findings: Findings) -> None:
         for name, question in suite.questions.items():
             check_parameters(exam.functions[name], question, findings)
         for mistake in suite.mistakes:
-            check_mistake(mistake, exam, clock, findings)
-            check_part_marks(mistake, exam, clock, findings)
+            if mistake.of in exam.functions:
+                check_mistake(mistake, exam, clock, findings)
+                check_part_marks(mistake, exam, clock, findings)
+        with beside_public_files(problem_set):
+            for name, tested in exam.tested.items():
+                check_doing_nothing(tested, suite, clock, findings)
+                for mistake in (each for each in suite.mistakes if each.of == name):
+                    check_tested_mistake(mistake, exam, suite, clock, findings)
         for name, function in exam.functions.items():
             check_constants(function, suite.questions[name].declared_at, exam, findings)
         if own_cases:

@@ -73,8 +73,10 @@ def question_text(name: str, result: QuestionResult, *, points: bool = True) -> 
     lines += [f"{_mark(each.held)} {each.claim}" for each in result.properties]
     if example := result.example:
         lines += [f"Try it on {example.label}:", indent(example.call, "    ")]
-        lines += ["Expected:", indent(example.expected, "    ")]
-        lines += ["Yours:", indent(example.actual, "    "), example.difference]
+        if example.expected:
+            lines += ["Expected:", indent(example.expected, "    ")]
+            lines += ["Yours:", indent(example.actual, "    ")]
+        lines.append(example.difference)
     head = f"{_heading(name, result)}: {verdict(result)}{score}"
     return printable("\n".join([head, *(indent(line, "  ") for line in lines if line)]))
 
@@ -102,11 +104,10 @@ def question_html(name: str, result: QuestionResult, *, points: bool = True) -> 
     ]:
         parts.append(f"<ul>{''.join(items)}</ul>")
     if example := result.example:
-        parts += [
-            tag("div", f"Try it on {example.label}:") + tag("pre", example.call),
-            f'<div class="rl-pair"><div>Expected{tag("pre", example.expected)}</div>',
-            f"<div>Yours{tag('pre', example.actual)}</div></div>",
-            tag("p", example.difference),
-        ]
+        parts.append(tag("div", f"Try it on {example.label}:") + tag("pre", example.call))
+        if example.expected:
+            parts.append(f'<div class="rl-pair"><div>Expected{tag("pre", example.expected)}</div>')
+            parts.append(f"<div>Yours{tag('pre', example.actual)}</div></div>")
+        parts.append(tag("p", example.difference))
     state = "answered" if _only_answered(result) else result.outcome
     return f'<div class="rl rl-{state}">{"".join(parts)}</div>'

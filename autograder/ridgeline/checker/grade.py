@@ -56,7 +56,7 @@ def _run(
 ) -> tuple[dict[str, QuestionResult], dict[str, Doubt | None]]:
     with Session(launcher, plan.program()) as session:
         work = SessionWork(plan, session)
-        hidden = any(function.hidden for function in exam.functions.values())
+        hidden = any(function.hidden for function in exam.code.values())
         grading = HiddenGrading(exam, work) if hidden else Grading(exam, work)
         results = grading.results(names)
     doubts = {name: work.doubts.get(name) for name in results}
@@ -76,12 +76,14 @@ def _second_tries(
 
     A short answer that has a value gets none, as that would be a second guess.
     """
-    for name in exam.functions:
+    for name in exam.code:
+        if name in exam.variables:
+            continue
         if results[name].outcome in _MAY_DO_BETTER or results[name].failed_helpers:
             if reuses := plan.reuses(name):
                 yield RunPlan(notebook, exam, without=reuses), [name], [reuses[min(reuses)]]
     failed = {name for name, each in results.items() if each.outcome in _MAY_DO_BETTER}
-    names = [name for name in exam.functions if name in failed and plan.may_have_skipped(name)]
+    names = [name for name in exam.code if name in failed and plan.may_have_skipped(name)]
     names += [
         name
         for name in exam.short_answers

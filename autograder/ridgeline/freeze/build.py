@@ -7,7 +7,6 @@ import json
 import warnings
 from collections.abc import Hashable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -41,6 +40,7 @@ from ridgeline.freeze.own_numbers import as_graded, freeze_short_answers
 from ridgeline.freeze.properties import MOST_NUMBERS, NeedsStructure, Reference, record_properties
 from ridgeline.freeze.snippets import standalone, stub
 from ridgeline.freeze.suite import Suite, course_code, load_suite
+from ridgeline.freeze.tested import freeze_tested, helper_source
 
 RELATIVE_ALLOWANCE = 1e-5
 ABSOLUTE_ALLOWANCE = 1e-9
@@ -88,10 +88,11 @@ def build_exam(
         functions=functions,
         short_answers=freeze_short_answers(problem_set, suite, seed),
         written=suite.written,
-        property_source=_property_source(suite, problem_set),
+        property_source=_property_source(suite),
         barred=(),
         changed_argument_credit=0.0,
         edge_credit=0.0,
+        tested=freeze_tested(problem_set, suite, seed, clock or Clock()),
     )
     return replace(exam, digest=_digest(exam))
 
@@ -108,6 +109,17 @@ def _digest(exam: Exam) -> str:
                 public=replace(each.public, variants=None),  # they follow from the rest
             )
             for name, each in sorted(exam.functions.items())
+        },
+        tested={
+            name: replace(
+                each,
+                stub="",
+                source=" ".join(statement_digests(each.source)),
+                tests=tuple(
+                    replace(t, source=" ".join(statement_digests(t.source))) for t in each.tests
+                ),
+            )
+            for name, each in sorted(exam.tested.items())
         },
         short_answers={n: as_graded(q) for n, q in sorted(exam.short_answers.items())},
         written={name: Written(name, 0, "") for name in sorted(exam.written)},
@@ -151,7 +163,7 @@ def _freeze_question(suite: Suite, reference: Reference, seed: str, kept: Kept) 
         hints={each.name: each.hint for each in mistakes},
         public=frozen["public"],
         hidden=frozen["hidden"],
-        source=_helper_source(suite, question),
+        source=helper_source(suite, question.name),
         structured=is_structured(frozen["public"].expected.forms[0]),
         ordered=sorts_rows(question.solution) if question.ordered is None else question.ordered,
     )
@@ -276,28 +288,11 @@ def _check_known(question: QuestionSpec, function: FunctionQuestion) -> None:
             )
 
 
-def _helper_source(suite: Suite, question: QuestionSpec) -> str:
-    users = [other for other in suite.questions if question.name in suite.helpers(other)]
-    if not users:  # a short answer may still be computed with it
-        with contextlib.suppress(UserError):
-            return standalone([question.solution])[0] if suite.short_answers else ""
-        return ""
-    source, included = standalone([question.solution])
-    for function in included:
-        if function.__name__ in users:
-            raise UserError(
-                f"{location(question.solution)}: {question.name} calls {function.__name__}, so as "
-                "its helper it would hand over the answer. Remove that helper or that call."
-            )
-    return source
-
-
-def _property_source(suite: Suite, problem_set: ProblemSet) -> str:
+def _property_source(suite: Suite) -> str:
     properties = [each for question in suite.questions.values() for each in question.properties]
-    private = problem_set.course.root / "reference"
     for prop in dict.fromkeys(properties):
         for used in standalone([prop])[1]:
-            if Path(used.__code__.co_filename).is_relative_to(private):
+            if used.__module__.startswith("reference."):
                 raise UserError(
                     f"{location(prop)}: {prop.__name__} uses {used.__name__} from the reference, "
                     "and students get the properties' code. State the property without it."

@@ -89,7 +89,9 @@ def _freeze(problem_set: ProblemSet, redraw: bool = False) -> None:
 
 
 def _public_functions(solution: Path) -> tuple[str, ...]:
-    names = (node.name for node in _body(solution) if isinstance(node, ast.FunctionDef))
+    names = (
+        node.name for node in _body(solution) if isinstance(node, ast.FunctionDef | ast.ClassDef)
+    )
     return tuple(name for name in names if not name.startswith("_"))
 
 

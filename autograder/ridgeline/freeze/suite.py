@@ -3,17 +3,20 @@
 import ast
 import contextlib
 import importlib
+import inspect
 import sys
 import traceback
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ridgeline.authoring import Mistake, QuestionSpec
+from ridgeline.authoring import Mistake, QuestionSpec, TestedSpec, location
 from ridgeline.checker.exam.model import ShortAnswer, Written
+from ridgeline.checker.exam.tested import RNG
+from ridgeline.checker.session.scratch import Scratch
 from ridgeline.checker.worker.clock import TimeUp
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import Course, ProblemSet
@@ -25,11 +28,27 @@ class Suite:
     mistakes: list[Mistake]
     short_answers: dict[str, ShortAnswer]
     written: dict[str, Written]
+    tested: dict[str, TestedSpec] = field(default_factory=dict)
+    solution: dict[str, Any] = field(default_factory=dict)  # the globals of solution.py
+
+    @property
+    def code(self) -> dict[str, QuestionSpec | TestedSpec]:
+        return {**self.questions, **self.tested}
+
+    def direct_helpers(self, name: str) -> list[str]:
+        """Those that are declared, and the other questions whose names its tests take."""
+        tests = self.tested[name].tests if name in self.tested else {}
+        taken = {each for test in tests for each in inspect.signature(test).parameters}
+        others = [n for n in self.code if n != name and not taken.isdisjoint(self.names_of(n))]
+        return [*self.code[name].helpers, *others]
+
+    def names_of(self, name: str) -> tuple[str, ...]:
+        return self.tested[name].names if name in self.tested else (name,)
 
     def helpers(self, name: str) -> tuple[str, ...]:
         """A question's direct and indirect helpers, each after its own."""
         found: list[str] = []
-        for helper in self.questions[name].helpers:
+        for helper in self.direct_helpers(name):
             found += [*self.helpers(helper), helper]
         return tuple(dict.fromkeys(found))
 
@@ -77,13 +96,14 @@ def load_suite(problem_set: ProblemSet) -> Suite:
         if not path.is_file():
             raise UserError(f"{path} is missing. Add it, or remove {problem_set.assignment}.")
     with course_code(problem_set.course), _importing_from(problem_set.course):
+        solution = _import_solution(problem_set)
         suite = importlib.import_module(f"suites.{problem_set.name}")
         optional = {
             name: importlib.import_module(f"reference.{problem_set.name}.{name}")
             for name in ("mistakes", "answers")
             if (problem_set.reference / f"{name}.py").is_file()
         }
-    questions = _listed(suite, (QuestionSpec,), "question(...)")
+    questions = _listed(suite, (QuestionSpec, TestedSpec), "question(...) or tested(...)")
     others = []
     if "answers" in optional:
         others = _listed(
@@ -93,13 +113,36 @@ def load_suite(problem_set: ProblemSet) -> Suite:
     if "mistakes" in optional:
         _check_distinct_names(problem_set.reference / "mistakes.py")
     loaded = Suite(
-        questions={each.name: each for each in questions},
+        questions={each.name: each for each in questions if isinstance(each, QuestionSpec)},
         mistakes=_mistakes(optional["mistakes"]) if "mistakes" in optional else [],
         short_answers={each.name: each for each in others if isinstance(each, ShortAnswer)},
         written={each.name: each for each in others if isinstance(each, Written)},
+        tested={each.name: each for each in questions if isinstance(each, TestedSpec)},
+        solution=vars(solution),
     )
+    _check_tested(loaded, problem_set)
     _check_links(loaded)
     return loaded
+
+
+def _import_solution(problem_set: ProblemSet) -> ModuleType:
+    """One that reads `data/`, as an answer may, runs beside the files that students get."""
+    name = f"reference.{problem_set.name}.solution"
+    with contextlib.suppress(FileNotFoundError):
+        return importlib.import_module(name)
+    with beside_public_files(problem_set):
+        return importlib.import_module(name)
+
+
+@contextlib.contextmanager
+def beside_public_files(problem_set: ProblemSet) -> Iterator[None]:
+    scratch = Scratch(problem_set.public_files())
+    try:
+        scratch.reset()
+        with contextlib.chdir(scratch.path):
+            yield
+    finally:
+        scratch.remove()
 
 
 @contextlib.contextmanager
@@ -133,7 +176,7 @@ def _listed(module: ModuleType, kinds: tuple[type, ...], maker: str) -> list[Any
 
 
 def _mistakes(module: ModuleType) -> list[Mistake]:
-    marks = (getattr(value, "mistake", None) for value in vars(module).values())
+    marks = (getattr(value, "__dict__", {}).get("mistake") for value in vars(module).values())
     return [mark for mark in marks if isinstance(mark, Mistake)]
 
 
@@ -149,18 +192,19 @@ def _line_of(path: Path, name: str) -> str:
 
 
 def _check_listing(
-    problem_set: ProblemSet, suite: ModuleType, questions: list[QuestionSpec], others: list[Any]
+    problem_set: ProblemSet, suite: ModuleType, questions: list[Any], others: list[Any]
 ) -> None:
     """Nothing that the author declared may be lost without a word."""
     for each in vars(suite).values():
-        if isinstance(each, QuestionSpec) and not any(each is listed for listed in questions):
+        listed = any(each is question for question in questions)
+        if isinstance(each, QuestionSpec | TestedSpec) and not listed:
             raise UserError(f"{each.declared_at}: add this question to QUESTIONS, or remove it.")
     if not questions:
         raise UserError(f"{_line_of(problem_set.suite, 'QUESTIONS')}: list at least one question.")
     for mistake in _mistakes(suite):
         home = problem_set.reference / "mistakes.py"
         raise UserError(f"{mistake.declared_at}: move this mistake to {home}.")
-    for question in questions:
+    for question in (each for each in questions if isinstance(each, QuestionSpec)):
         if Path(question.solution.__code__.co_filename).resolve() != problem_set.solution.resolve():
             raise UserError(
                 f"{question.declared_at}: define {question.name} in {problem_set.solution}, "
@@ -170,9 +214,7 @@ def _check_listing(
     for each in (*questions, *others):
         if each.name in seen:
             answers = problem_set.reference / "answers.py"
-            where = (
-                each.declared_at if isinstance(each, QuestionSpec) else _line_of(answers, each.name)
-            )
+            where = getattr(each, "declared_at", None) or _line_of(answers, each.name)
             raise UserError(f"{where}: two questions are called {each.name}. Rename or remove one.")
         seen.add(each.name)
     _check_distinct_names(problem_set.solution)
@@ -182,7 +224,7 @@ def _check_distinct_names(path: Path) -> None:
     """A second `def` would silently take the place of the first."""
     lines: dict[str, int] = {}
     for node in ast.parse(path.read_bytes()).body:
-        if isinstance(node, ast.FunctionDef):
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
             first = lines.setdefault(node.name, node.lineno)
             if first != node.lineno:
                 raise UserError(
@@ -191,24 +233,40 @@ def _check_distinct_names(path: Path) -> None:
                 )
 
 
+def _check_tested(suite: Suite, problem_set: ProblemSet) -> None:
+    answers = [name for question in suite.code for name in suite.names_of(question)]
+    for question in suite.tested.values():
+        for name in question.names:
+            if suite.solution.get(name) is None:
+                raise UserError(f"{question.declared_at}: define {name} in {problem_set.solution}.")
+            if answers.count(name) > 1:
+                raise UserError(f"{question.declared_at}: {name} is in two questions. Keep one.")
+        for test in question.tests:
+            for name in inspect.signature(test).parameters.keys() - {RNG, *answers}:
+                raise UserError(
+                    f"{location(test)}: {test.__name__} takes {name}, which no question asks for. "
+                    f"Name each parameter {RNG} or one of: {', '.join(answers)}."
+                )
+
+
 def _check_links(suite: Suite) -> None:
     links = [(m.declared_at, m.of, f"the mistake {m.name}") for m in suite.mistakes]
     links += [
         (q.declared_at, helper, f"it from the helpers of {q.name}")
-        for q in suite.questions.values()
+        for q in suite.code.values()
         for helper in q.helpers
     ]
-    for name in dict.fromkeys(name for _, name, _ in links if name not in suite.questions):
+    for name in dict.fromkeys(name for _, name, _ in links if name not in suite.code):
         steps = [f"{where}: remove {what}" for where, of, what in links if of == name]
         raise UserError(
             f"{steps[0]}, because {name} is not among this set's QUESTIONS."
             + "".join(f"\n{step}." for step in steps[1:])
         )
     try:
-        TopologicalSorter({name: q.helpers for name, q in suite.questions.items()}).prepare()
+        TopologicalSorter({name: suite.direct_helpers(name) for name in suite.code}).prepare()
     except CycleError as error:
         cycle = error.args[1]
         raise UserError(
-            f"{suite.questions[cycle[0]].declared_at}: the helpers go round in a circle "
+            f"{suite.code[cycle[0]].declared_at}: the helpers go round in a circle "
             f"({' → '.join(cycle)}). Remove one of them."
         ) from error

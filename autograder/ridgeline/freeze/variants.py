@@ -148,7 +148,9 @@ def with_variants(exam: Exam, suite: Suite, unchanged: dict[str, FunctionQuestio
 
 def _variants(suite: Suite, question: FunctionQuestion) -> Variants:
     solutions = {
-        name: suite.questions[name].solution for name in (question.name, *question.helpers)
+        name: suite.questions[name].solution
+        for name in (question.name, *question.helpers)
+        if name in suite.questions
     }
     solution = solutions[question.name]
     mistakes = {

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from ridgeline.checker.exam.model import Exam, FunctionQuestion, ShortAnswer, Written
+from ridgeline.checker.exam.tested import TestedQuestion
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import ProblemSet
 from ridgeline.guide import outline
@@ -67,14 +68,19 @@ class Entry:
         return _key(self.term)[:1].upper()
 
 
-_KINDS = {FunctionQuestion: "Function", ShortAnswer: "Short answer", Written: "Written"}
+_KINDS = {
+    FunctionQuestion: "Function",
+    TestedQuestion: "Tested answer",
+    ShortAnswer: "Short answer",
+    Written: "Written",
+}
 
 
 def read_lesson(problem_set: ProblemSet, exam: Exam) -> Lesson:
     notebook = solved_lesson(problem_set, exam)
     _require_no_leaks(problem_set, exam)
-    asked: dict[str, FunctionQuestion | ShortAnswer | Written]
-    asked = {**exam.functions, **exam.short_answers, **exam.written}
+    asked: dict[str, FunctionQuestion | TestedQuestion | ShortAnswer | Written]
+    asked = {**exam.code, **exam.short_answers, **exam.written}
     tags = (cell.metadata.ridgeline for cell in notebook.cells)
     in_order = (asked[tag.question] for tag in tags if tag.role == "answer")
     opening = outline.opening(notebook)

@@ -54,7 +54,7 @@ def build_bundle(problem_set: ProblemSet, exam: Exam) -> Bundle:
     notebook = build_notebook(problem_set, exam)
     blocks = script_blocks(notebook, exam)
     hints, images = read_hints(problem_set, exam), lesson_images(notebook, problem_set, exam)
-    contracts = {each.name: each.stub for each in exam.functions.values()}
+    contracts = {each.name: each.stub for each in exam.code.values()}
     contracts |= {each.name: each.prompt for each in exam.short_answers.values()}
     contracts |= {each.name: each.prompt for each in exam.written.values()}
     unnumbered = {

@@ -13,10 +13,9 @@ def read_hints(problem_set: ProblemSet, exam: Exam) -> dict[str, list[str]]:
     path = problem_set.hints
     table = read_settings(path, dict) if path.is_file() else {}
     for name, hints in table.items():
-        if name not in exam.functions:
+        if name not in exam.code:
             raise UserError(
-                f"{path}: there is no function {name!r}. "
-                f"Choose one of: {', '.join(exam.functions)}."
+                f"{path}: there is no function {name!r}. Choose one of: {', '.join(exam.code)}."
             )
         if not isinstance(hints, list) or not all(isinstance(h, str) and h.strip() for h in hints):
             raise UserError(

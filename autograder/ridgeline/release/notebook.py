@@ -11,7 +11,6 @@ Every cell has `metadata["ridgeline"]`, with a `role`, and a `question` where it
     hints    a function's hints, folded
 """
 
-import ast
 import re
 from collections import Counter
 from typing import Any
@@ -26,6 +25,7 @@ from ridgeline.course.paths import ProblemSet
 from ridgeline.release import student_text
 from ridgeline.release.hints import folded, read_hints
 from ridgeline.release.lesson_code import with_expected_picture
+from ridgeline.release.reference import answer_cells
 
 FORMAT = 1
 _PLACEHOLDER = re.compile(r"(?m)^# ?question: *(\S*) *$")
@@ -64,21 +64,8 @@ def build_notebook(problem_set: ProblemSet, exam: Exam, solved: bool = False) ->
 
 
 def solution_sources(problem_set: ProblemSet, exam: Exam) -> dict[str, str]:
-    """Each function's reference code. The first also has whatever else the file defines."""
-    source = problem_set.solution.read_text(encoding="utf-8-sig")
-    lines = source.split("\n")
-    functions, shared = {}, []
-    for node in ast.parse(source).body:
-        first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
-        code = "\n".join(lines[first - 1 : node.end_lineno])
-        if isinstance(node, ast.FunctionDef) and node.name in exam.functions:
-            functions[node.name] = code
-        elif not isinstance(node, ast.Expr) and code != "import numpy as np":
-            shared.append(code)
-    names = _PLACEHOLDER.findall(problem_set.lesson.read_text(encoding="utf-8-sig"))
-    for name in [name for name in names if name in functions][:1]:
-        functions[name] = "\n\n\n".join([*shared, functions[name]])
-    return functions
+    order = _PLACEHOLDER.findall(problem_set.lesson.read_text(encoding="utf-8-sig"))
+    return answer_cells(problem_set.solution.read_text(encoding="utf-8-sig"), exam, order)
 
 
 def _lesson_cells(problem_set: ProblemSet, exam: Exam) -> list[Cell]:
@@ -86,7 +73,7 @@ def _lesson_cells(problem_set: ProblemSet, exam: Exam) -> list[Cell]:
     if not path.is_file():
         raise UserError(f"{path} is missing. Write the lesson there.")
     text = path.read_text(encoding="utf-8-sig")
-    questions = [*exam.functions, *exam.short_answers, *exam.written]
+    questions = [*exam.code, *exam.short_answers, *exam.written]
     cells = [
         _cell(each.cell_type, each.source, "lesson") for each in jupytext.reads(text, "md").cells
     ]
@@ -123,8 +110,9 @@ def _question_cells(name: str, exam: Exam, solutions: dict[str, str] | None) -> 
         return _written_cells(exam.written[name], solutions is not None)
     if name in exam.short_answers:
         return _short_answer_cells(exam.short_answers[name], solutions is not None)
-    code = exam.functions[name].stub.rstrip() if solutions is None else solutions[name]
-    return [_cell("code", code, "answer", name), _cell("code", f"check({name})", "check", name)]
+    code = exam.code[name].stub.rstrip() if solutions is None else solutions[name]
+    check = f'check("{name}")' if name in exam.variables else f"check({name})"
+    return [_cell("code", code, "answer", name), _cell("code", check, "check", name)]
 
 
 def _short_answer_cells(question: ShortAnswer, solved: bool) -> list[Cell]:

@@ -20,8 +20,8 @@ def build_script(blocks: dict[str, str], exam: Exam, hinted: bool) -> str:
 
 
 def _block(name: str, exam: Exam) -> str:
-    if name in exam.functions:
-        return exam.functions[name].stub.rstrip()
+    if name in exam.code:
+        return exam.code[name].stub.rstrip()
     if short_answer := exam.short_answers.get(name):
         words = _comment(
             f"{student_text.short_answer_heading(short_answer)}\n{short_answer.prompt}"

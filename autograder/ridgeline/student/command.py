@@ -70,7 +70,7 @@ def _check(folder: UnpackedBundle, named: Path | None) -> int:
         say(_written_line(name, answer))
     lines = [*result.notes, *_remarks(work), *_summary(exam, result, written), *_hand_in(work)]
     say("", *lines)
-    return 0 if _passing(result) >= set(exam.functions) else 1
+    return 0 if _passing(result) >= set(exam.code) else 1
 
 
 def _remarks(work: SavedWork) -> list[str]:
@@ -94,6 +94,7 @@ def _summary(exam: Exam, result: Result, written: dict[str, WrittenAnswer]) -> l
     points = exam.automatic_points | {name: each.points for name, each in exam.written.items()}
     groups: list[tuple[Collection[str], str, str, str]] = [
         (exam.functions, "Functions", "pass the public cases", "hidden cases of the same kinds"),
+        (exam.tested, "Tested answers", "pass the public tests", "those and any hidden tests"),
         (exam.short_answers, "Short answers", "have the right form", "a hidden answer key"),
         (exam.written, "Written answers", "are filled in", "a marker"),
     ]

@@ -1,7 +1,8 @@
 """`check` and `ready`: the grading flow, on the answers in a live kernel."""
 
+import contextlib
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,9 +10,11 @@ from ..checker.display import STYLE, question_html, question_text, verdict
 from ..checker.exam.model import Cases, Exam, FunctionQuestion
 from ..checker.exam.own_numbers import LOGIN, NO_LOGIN, OTHER_TERM, draw_data
 from ..checker.exam.results import Diagnosis, Outcome, Place, QuestionResult
+from ..checker.exam.tested import TestedQuestion
 from ..checker.grading.public import Grading
 from ..checker.scoring.compare import Comparison
 from ..checker.session.session import Enough
+from ..checker.testing.run import TestResult, in_this_process, run_tests
 from ..checker.worker.calls import Reply, call_all
 from ..checker.worker.crashes import Crash
 from ..checker.worker.namespace import read_value
@@ -48,7 +51,7 @@ class LiveChecks:
         elif name in exam.written:
             say("A person marks that one. `python check.py` says whether your answer is found.")
         else:
-            calls = [*exam.functions, *(f'"{each}"' for each in exam.short_answers)]
+            calls = [f'"{n}"' if n in exam.variables else n for n in exam.automatic_points]
             say(f"That is not one of this set's questions. Give check one of: {', '.join(calls)}.")
 
     def ready(self, *functions: object) -> bool:
@@ -57,11 +60,12 @@ class LiveChecks:
         waiting, awkward = [], []
         for function in functions:
             name = self._question(function, names)
-            if name not in self._folder.exam.functions:
+            if name not in self._folder.exam.code:
                 continue  # the student's own, which has no check to pass
             result = self._grade(name, function, names)
             if result.outcome is not Outcome.PASSED:
-                waiting.append(f"{name} ({verdict(result) if callable(function) else 'rerun it'})")
+                there = callable(function) or name in self._folder.exam.variables
+                waiting.append(f"{name} ({verdict(result) if there else 'rerun it'})")
             else:
                 awkward += result.notes
         for line in [f"This cell waits for {in_words(waiting)}."] if waiting else awkward:
@@ -98,13 +102,14 @@ class _KernelWork:
 
     def __init__(self, exam: Exam, name: str, code: LiveCode) -> None:
         self._exam, self._checked = exam, code
-        helpers = code.uses & exam.functions.keys()
-        self._code = {each: LiveCode(code.names[each], code.names) for each in helpers}
+        used = code.uses | (exam.tested[name].needs if name in exam.tested else set())
+        helpers = used & exam.code.keys()
+        self._code = {each: LiveCode(code.names.get(each), code.names) for each in helpers}
         self._code[name] = code
         self._awkward: dict[str, str] = {}  # by function: why an experiment cannot use its result
 
     def missing(self, name: str, points: float) -> QuestionResult | None:
-        if name in self._exam.short_answers:
+        if name in self._exam.variables:
             return None
         if not callable(self._code[name].answer):
             message = (
@@ -129,7 +134,8 @@ class _KernelWork:
         return plain_login(self._checked.names.get(LOGIN))
 
     def uses(self, function: str) -> set[str]:
-        return self._code[function].uses & self._code.keys()
+        needs = self._exam.tested[function].needs if function in self._exam.tested else set()
+        return (self._code[function].uses | needs) & self._code.keys()
 
     def stray_global(self, function: FunctionQuestion) -> Diagnosis | None:
         return self._code[function.name].stray_global(function, self._exam)
@@ -142,7 +148,7 @@ class _KernelWork:
 
     def call(self, function: FunctionQuestion, cases: Cases, *, enough: Enough) -> Reply:
         code = self._code[function.name]
-        names, files = code.names, tuple(code.files)
+        files = tuple(code.files)
 
         def watched(*arguments: Any) -> Any:
             value = code.answer(*arguments)
@@ -158,11 +164,7 @@ class _KernelWork:
                 raise _SeenEnough(so_far.up_to(needed))
 
         try:
-            with (
-                silenced(names),
-                without_libraries(self._exam.barred, names) as hidden,
-                KernelClock(files) as clock,
-            ):
+            with self._as_in_a_worker(function.name, files) as (hidden, clock):
                 reply = call_all(
                     watched,
                     [case.arguments for case in cases.cases],
@@ -176,13 +178,38 @@ class _KernelWork:
                 )
         except _SeenEnough as seen:
             (reply,) = seen.args
+        return replace(reply, crash=_traced_to_import(reply.crash, hidden))
+
+    def run_tests(self, question: TestedQuestion) -> list[TestResult]:
+        files = tuple({file for code in self._code.values() for file in code.files})
+        with self._as_in_a_worker(question.name, files) as (hidden, clock):
+            testing = in_this_process(self._code[question.name].names, clock, files)
+            results = run_tests(question, testing)
+        return [replace(each, crash=_traced_to_import(each.crash, hidden)) for each in results]
+
+    @contextlib.contextmanager
+    def _as_in_a_worker(
+        self, name: str, files: tuple[str, ...]
+    ) -> Iterator[tuple[dict[str, str], KernelClock]]:
+        """Gives the names that are hidden, each with its barred library, and the clock."""
+        code = self._code[name]
+        try:
+            with (
+                silenced(code.names),
+                without_libraries(self._exam.barred, code.names) as hidden,
+                KernelClock(files) as clock,
+            ):
+                yield hidden, clock
         except KeyboardInterrupt as interrupt:
             places = code.trace(Crash.of(interrupt, files))[-1:]
             where = "".join(f", at {place.where}: {place.code}" for place in places)
-            raise Interrupted(f"You stopped the check of {function.name}{where}") from None
-        if reply.crash and reply.crash.missing in hidden:
-            return replace(reply, crash=replace(reply.crash, barred=hidden[reply.crash.missing]))
-        return reply
+            raise Interrupted(f"You stopped the check of {name}{where}") from None
+
+
+def _traced_to_import(crash: Crash | None, hidden: dict[str, str]) -> Crash | None:
+    return (
+        replace(crash, barred=hidden[crash.missing]) if crash and crash.missing in hidden else crash
+    )
 
 
 def _awkward_kind(value: Any) -> str:

@@ -59,6 +59,9 @@ class LiveCode:
 
     @property
     def is_stub(self) -> bool:
+        if isinstance(self.answer, type):  # a kernel keeps the source of its methods alone
+            methods = [each for each in vars(self.answer).values() if inspect.isfunction(each)]
+            return bool(methods) and all(LiveCode(each, self.names).is_stub for each in methods)
         return [each.role for each in read_code(self._source).statements] == [Role.STUB]
 
     def trace(self, crash: Crash) -> list[Place]:

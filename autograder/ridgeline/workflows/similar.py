@@ -77,7 +77,7 @@ def handout_of(problem_set: ProblemSet, exam: Exam, archive: Course | None = Non
     files = [path.read_bytes() for path in paths if path.is_file()]
     files += [data for name, data in exam.files.items() if name.endswith(".py")]
     texts = [script_opening(exam, hinted=True), *(data.decode(errors="replace") for data in files)]
-    texts += [hint for each in exam.functions.values() for hint in each.hints.values()]
+    texts += [hint for each in exam.code.values() for hint in each.hints.values()]
     return Handout(read_notebook("handout.ipynb", notebook), exam.functions, texts)
 
 

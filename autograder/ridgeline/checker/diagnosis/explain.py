@@ -8,7 +8,7 @@ from ..exam.model import CaseKind, Exam, FunctionQuestion
 from ..exam.results import Diagnosis, Outcome, QuestionResult
 from ..scoring.compare import Comparison
 from ..worker.calls import Stop
-from ..worker.values import NOT_RUN, RAISED, Outputs, is_structured
+from ..worker.values import NOT_RUN, RAISED, Outputs, is_structured, rounded_for_digest
 from .conditions import condition_pattern
 from .errors import error_pattern
 from .example import changed_parameter
@@ -19,6 +19,11 @@ from .structure import structure_pattern
 from .values import integer_pattern, limit_pattern, near_pattern, rounding_pattern, value_pattern
 from .variants import behaves_as
 
+STOPPED = {
+    Stop.TIME: "It ran out of time. Is there a loop that never ends?",
+    Stop.MEMORY: "It ran out of memory. Does a list or an array grow without end?",
+    Stop.DEATH: "It ended the Python process instead of returning.",
+}
 _VAGUE = frozenset(
     """
     always_zero array_as_condition array_for_number complex_result division_by_zero
@@ -103,11 +108,7 @@ def _message(comparison: Comparison, outcome: Outcome) -> str:
     if outcome is Outcome.REFUSED and reply.crash:
         return refusal(reply.crash.barred)
     if reply.stop:
-        return {
-            Stop.TIME: "It ran out of time. Is there a loop that never ends?",
-            Stop.MEMORY: "It ran out of memory. Does a list or an array grow without end?",
-            Stop.DEATH: "It ended the Python process instead of returning.",
-        }[reply.stop]
+        return STOPPED[reply.stop]
     if not comparison.wrong and not reply.changed:
         return "It gave no result for some cases."
     if not comparison.wrong:
@@ -174,8 +175,6 @@ def _description(comparison: Comparison) -> Diagnosis | None:
 def _fingerprint(outputs: Outputs) -> str:
     if set(outputs.forms) <= {RAISED, NOT_RUN}:
         return ""
-    # The odd offset keeps round values away from the boundaries between steps.
-    steps = np.floor(np.arcsinh(outputs.numbers * 1e4) * 1e3 + 0.3183)
-    digest = hashlib.blake2b(np.nan_to_num(steps).tobytes(), digest_size=8)
+    digest = hashlib.blake2b(rounded_for_digest(outputs.numbers), digest_size=8)
     digest.update("".join(filter(is_structured, outputs.forms)).encode(errors="replace"))
     return digest.hexdigest()

@@ -174,7 +174,7 @@ def _diagnosis(exam: Exam, function: FunctionQuestion, name: str) -> Diagnosis:
         for key, change in CHANGES.items()
     }
     for helper in function.helpers:
-        for mistake, hint in exam.functions[helper].hints.items():
+        for mistake, hint in exam.code[helper].hints.items():
             hints[mistake] = f"Where it does the work of {helper}: {hint}"
     return Diagnosis(name, (hints | function.hints)[name])
 

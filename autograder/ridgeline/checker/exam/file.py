@@ -27,6 +27,7 @@ from .model import (
     ShortAnswer,
     Written,
 )
+from .tested import Test, TestedQuestion, TestRound
 from .variants import Variants
 
 FORMAT = 2
@@ -37,6 +38,9 @@ _STORED: dict[str, tuple[Any, str]] = {
     "Cases": (Cases, "cases expected allowance mistakes properties"),
     "Outputs": (Outputs, "forms numbers"),
     "Encoded": (Encoded, ""),
+    "Test": (Test, ""),
+    "TestRound": (TestRound, ""),
+    "TestedQuestion": (TestedQuestion, ""),
     "Variants": (Variants, ""),
     "OwnNumbers": (OwnNumbers, ""),
     "Property": (Property, "name claim trials"),

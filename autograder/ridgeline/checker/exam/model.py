@@ -9,6 +9,7 @@ import numpy as np
 
 from ..worker.values import Outputs, is_structured
 from .close import load_properties
+from .tested import TestedQuestion
 from .variants import Variants
 
 LEAST_CALL_SECONDS = 2.0
@@ -159,6 +160,26 @@ class Exam:
     files: dict[str, bytes] = field(default_factory=dict)  # what lies beside the notebook
     lesson: str = ""  # its text, where the course is at hand. It is not frozen
     libraries: tuple[str, ...] = LIBRARIES  # what graded code may import
+    tested: dict[str, TestedQuestion] = field(default_factory=dict)
+
+    @cached_property
+    def code(self) -> dict[str, FunctionQuestion | TestedQuestion]:
+        """The questions that are answered by filling in a stub."""
+        return {**self.functions, **self.tested}
+
+    @cached_property
+    def variables(self) -> list[str]:
+        """The names of the answers that are values."""
+        return [*self.short_answers, *(name for q in self.tested.values() for name in q.variables)]
+
+    @cached_property
+    def definitions(self) -> list[str]:
+        """The names of the answers that are functions or classes."""
+        tested = (name for each in self.tested.values() for name in each.names)
+        return [*self.functions, *(name for name in tested if name not in self.variables)]
+
+    def names_of(self, question: str) -> tuple[str, ...]:
+        return self.tested[question].names if question in self.tested else (question,)
 
     @property
     def modules(self) -> list[str]:
@@ -176,11 +197,8 @@ class Exam:
 
     @property
     def automatic_points(self) -> dict[str, float]:
-        questions: list[FunctionQuestion | ShortAnswer] = [
-            *self.functions.values(),
-            *self.short_answers.values(),
-        ]
-        return {question.name: question.points for question in questions}
+        points = {name: each.points for name, each in self.code.items()}
+        return points | {name: each.points for name, each in self.short_answers.items()}
 
     def for_students(self) -> "Exam":
         """The same exam with nothing private in it, and nothing of other sets."""
@@ -191,6 +209,7 @@ class Exam:
             functions={
                 name: replace(each, hidden=None, source="") for name, each in self.functions.items()
             },
+            tested={name: each.for_students() for name, each in self.tested.items()},
             short_answers={name: each.for_students() for name, each in self.short_answers.items()},
             written={
                 name: Written(name, each.points, each.prompt) for name, each in self.written.items()

@@ -31,7 +31,7 @@ class Place:
 
 @dataclass(frozen=True)
 class Example:
-    """One failing call."""
+    """One failing call, or a failing test's code with no `expected` or `actual`."""
 
     label: str  # what kind of input it is, or where the expected value comes from
     call: str  # Python that repeats the call, ready to paste

@@ -5,12 +5,15 @@ from collections.abc import Collection, Iterable
 from ...common.text import clipped, in_words
 from ..diagnosis.example import first_example
 from ..diagnosis.explain import explain
+from ..diagnosis.tested import explain_tests, failing_test
 from ..exam.model import Exam, FunctionQuestion, ShortAnswer
 from ..exam.own_numbers import LOGIN, OTHER_TERM
 from ..exam.results import Doubt, Outcome, QuestionResult
+from ..exam.tested import TestedQuestion
 from ..scoring.compare import Comparison, compare
 from ..scoring.short_answers import own_answer, score_short_answer
 from ..session.session import Session
+from ..testing.run import TestResult, run_tests
 from ..worker.calls import Reply, Stop
 from ..worker.crashes import Crash
 from .public import Grading, odd_shape_note, run_cases
@@ -28,10 +31,11 @@ class HiddenGrading(Grading):
         super().__init__(exam, work)
         self._session = work.session
         self._failures: list[tuple[QuestionResult, Comparison]] = []
+        self._failed_tests: list[tuple[TestedQuestion, QuestionResult, list[TestResult]]] = []
 
     def results(self, names: Iterable[str]) -> dict[str, QuestionResult]:
         names = list(names)
-        functions = [each for each in self._exam.functions.values() if each.name in names]
+        functions = [each for each in self._exam.code.values() if each.name in names]
         for function in sorted(functions, key=lambda each: len(each.helpers)):
             self.result(function.name)  # those with helpers go last: they may cost a restart
         results = super().results(names)
@@ -51,7 +55,48 @@ class HiddenGrading(Grading):
                 result.notes.append(
                     "It passes every public case, so there is no input to show you."
                 )
+        for failed in self._failed_tests:
+            self._show_public_test(*failed)
         return results
+
+    def _show_public_test(
+        self, question: TestedQuestion, result: QuestionResult, hidden: list[TestResult]
+    ) -> None:
+        failed = [each for each in hidden if not each.passed]
+        result.staff_detail = failing_test(hidden)
+        crash = next((each.crash for each in failed if each.crash), None)
+        if crash:  # its class may tell of a library or a file that the grader lacks
+            self.shown_crashes[question.name] = Crash(crash.kind)
+        if result.outcome is Outcome.TIMED_OUT or all(each.test.hidden for each in failed):
+            return
+        public = self._work.run_tests(question, public=True)
+        self._show_test(question, result, public)
+        if not result.example:
+            result.notes.append(
+                "Its public tests pass on your copy's data, but not on the grader's."
+            )
+
+    def _grade_tested(self, question: TestedQuestion) -> QuestionResult:
+        """As for a function, the mark is the better of those with and without correct helpers."""
+        tests = self._work.run_tests(question)
+        result = explain_tests(self._exam, question, tests)
+        if result.outcome is Outcome.PASSED:
+            return result
+        failed, odd = self._failed_helpers(question), self._odd_helpers(question)
+        if failed + odd:
+            with self._session_with(failed + odd) as session:
+                helped = explain_tests(self._exam, question, run_tests(question, session.testing))
+            if helped.outcome is Outcome.PASSED:
+                helped.notes, helped.failed_helpers = [_no_cost_note(failed, odd)], failed
+                return helped
+            if (helped.points or 0) > (result.points or 0):
+                result.points, result.properties = helped.points, helped.properties
+                result.message = (
+                    f"With a correct {in_words(failed + odd)} in place: {helped.message}"
+                )
+            result.failed_helpers = failed
+        self._failed_tests.append((question, result, tests))
+        return self._work.with_definition(question.name, result)
 
     def _follow_up(self, result: QuestionResult, failure: Comparison) -> None:
         self._failures.append((result, failure))
@@ -100,7 +145,7 @@ class HiddenGrading(Grading):
         """The mark for a short answer that is wrong only through the functions that it calls."""
         name, work = short_answer.name, self._work
         behind = work.plan.names_behind(name)
-        used = [each for each in self._exam.functions if each in behind]
+        used = [each for each in self._exam.code if each in behind]
         failed = [each for each in used if self.result(each).outcome is not Outcome.PASSED]
         odd = [each for each in used if each in self._oddly_shaped]
         if not failed + odd:
@@ -109,7 +154,7 @@ class HiddenGrading(Grading):
             value = session.setup.short_answers.get(name, {})
         result = score_short_answer(short_answer, value, work.login())
         if result.outcome is not Outcome.PASSED:
-            if not all(self._exam.functions[each].source for each in failed):
+            if not all(self._exam.code[each].source for each in failed):
                 evidence = f"It is computed with {in_words(failed)}, which may be its only fault."
                 work.doubts[name] = Doubt("failed_function", evidence, name)
             return None
@@ -143,8 +188,13 @@ class HiddenGrading(Grading):
 
     def _session_with(self, correct: list[str], only: Collection[int] = ()) -> Session:
         """Only the verdict of this session may reach the student."""
-        sources = {name: self._exam.functions[name].source for name in correct}
-        kept = {name: source for name, source in sources.items() if source}
+        sources = {name: self._exam.code[name].source for name in correct}
+        kept = {
+            name: source
+            for question, source in sources.items()
+            for name in self._exam.names_of(question)
+            if source
+        }
         return self._session.with_helpers(kept, only)
 
 

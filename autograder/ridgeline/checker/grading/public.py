@@ -7,14 +7,19 @@ from typing import Any, Protocol
 from ...common.text import in_words
 from ..diagnosis.example import first_example
 from ..diagnosis.explain import explain
+from ..diagnosis.tested import explain_tests, failing_test
 from ..exam.model import Cases, Exam, FunctionQuestion
 from ..exam.results import Diagnosis, Outcome, Place, QuestionResult
+from ..exam.tested import TestedQuestion
 from ..scoring.compare import Comparison, compare
 from ..scoring.short_answers import score_short_answer
 from ..selection.plan import Cause
 from ..session.session import Enough, Session
+from ..testing.run import TestResult
 from ..worker.calls import Reply
 from ..worker.crashes import Crash
+
+Coded = FunctionQuestion | TestedQuestion
 
 
 class Work(Protocol):
@@ -27,6 +32,7 @@ class Work(Protocol):
         """Add to a function's result what only this kind of work knows."""
 
     def call(self, function: FunctionQuestion, cases: Cases, *, enough: Enough) -> Reply: ...
+    def run_tests(self, question: TestedQuestion) -> list[TestResult]: ...
     def value(self, short_answer: str) -> dict[str, Any]: ...
     def login(self) -> str: ...
     def uses(self, function: str) -> Collection[str]: ...
@@ -48,14 +54,42 @@ class Grading:
         return {name: self.result(name) for name in names}
 
     def result(self, name: str) -> QuestionResult:
-        exam, work = self._exam, self._work
         if name not in self._results:
-            self._results[name] = work.missing(name, exam.automatic_points[name]) or (
-                self._grade_function(exam.functions[name])
-                if name in exam.functions
-                else score_short_answer(exam.short_answers[name], work.value(name), work.login())
-            )
+            self._results[name] = self._missing(name) or self._grade(name)
         return self._results[name]
+
+    def _missing(self, name: str) -> QuestionResult | None:
+        points = self._exam.automatic_points[name]
+        if missing := self._work.missing(name, points):
+            return missing
+        if name in self._exam.tested and name in self._exam.variables:
+            if not self._work.value(name):
+                return QuestionResult(0.0, points, Outcome.UNATTEMPTED, f"{name} has no value.")
+        return None
+
+    def _grade(self, name: str) -> QuestionResult:
+        exam, work = self._exam, self._work
+        if name in exam.functions:
+            return self._grade_function(exam.functions[name])
+        if name in exam.tested:
+            return self._grade_tested(exam.tested[name])
+        return score_short_answer(exam.short_answers[name], work.value(name), work.login())
+
+    def _grade_tested(self, question: TestedQuestion) -> QuestionResult:
+        tests = self._work.run_tests(question)
+        result = explain_tests(self._exam, question, tests)
+        if result.outcome is not Outcome.PASSED:
+            self._show_test(question, result, tests)
+            self._blame_helpers(question, result)
+        return result
+
+    def _show_test(
+        self, question: TestedQuestion, result: QuestionResult, public: list[TestResult]
+    ) -> None:
+        result.example = failing_test(public)
+        first = next((each for each in public if not each.passed), None)
+        if first and first.crash:
+            self._show_crash(question.name, result, first.crash)
 
     def _grade_function(self, function: FunctionQuestion) -> QuestionResult:
         comparison = run_cases(self._work, function)
@@ -72,33 +106,38 @@ class Grading:
 
     def _follow_up(self, result: QuestionResult, failure: Comparison) -> None:
         self._illustrate(result, failure)
-        if failed := self._failed_helpers(failure.function):
+        self._blame_helpers(failure.function, result)
+
+    def _blame_helpers(self, question: Coded, result: QuestionResult) -> None:
+        if failed := self._failed_helpers(question):
             # Any other diagnosis may be of the helper's mistake, and send the student astray.
             result.failed_helpers, result.properties = failed, []
             result.mistake = "mend_the_helper_first"
             fail = "fails" if len(failed) == 1 else "fail"
             result.hint = f"It calls {in_words(failed)}, which {fail} too: mend the helper first."
-        elif odd := self._odd_helpers(failure.function):
+        elif odd := self._odd_helpers(question):
             result.notes.append(f"{odd_shape_note(odd)} Is that the trouble? Mend that first.")
 
-    def _helpers(self, function: FunctionQuestion) -> list[str]:
+    def _helpers(self, function: Coded) -> list[str]:
         """The declared helpers that this answer calls."""
         used = self._work.uses(function.name) if function.helpers else ()
         return [name for name in function.helpers if name in used]
 
-    def _failed_helpers(self, function: FunctionQuestion) -> list[str]:
+    def _failed_helpers(self, function: Coded) -> list[str]:
         helpers = self._helpers(function)
         return [name for name in helpers if self.result(name).outcome is not Outcome.PASSED]
 
-    def _odd_helpers(self, function: FunctionQuestion) -> list[str]:
+    def _odd_helpers(self, function: Coded) -> list[str]:
         return [name for name in self._helpers(function) if name in self._oddly_shaped]
 
     def _illustrate(self, result: QuestionResult, failure: Comparison) -> None:
         """Add the smallest failing case, and the lines that crashed on it."""
         result.example = first_example(failure, result.mistake)
-        if not (crash := failure.reply.crash):
-            return
-        self.shown_crashes[failure.function.name] = crash
+        if crash := failure.reply.crash:
+            self._show_crash(failure.function.name, result, crash)
+
+    def _show_crash(self, name: str, result: QuestionResult, crash: Crash) -> None:
+        self.shown_crashes[name] = crash
         result.trace = self._work.trace(crash)
         if result.outcome is Outcome.REFUSED or crash.kind == "TimeUp":
             return

@@ -7,9 +7,11 @@ from typing import Any
 from ..diagnosis.explain import refusal
 from ..exam.model import Cases, FunctionQuestion
 from ..exam.results import Diagnosis, Doubt, Outcome, Place, QuestionResult
+from ..exam.tested import TestedQuestion
 from ..scoring.compare import Comparison
 from ..selection.plan import Cause, RunPlan
 from ..session.session import Enough, Session
+from ..testing.run import TestResult, run_tests
 from ..worker.calls import Reply
 from ..worker.crashes import Crash
 from .doubts import doubt_from, unfinished
@@ -57,11 +59,24 @@ class SessionWork:
         cause = self.cause(crash.missing) if crash else None
         return self._version_fault(result.max_points, cause) or result
 
+    def with_definition(self, name: str, result: QuestionResult) -> QuestionResult:
+        if name in self._setup.defined:
+            result.notes += self.plan.redefinitions(name, self._setup.defined[name])
+            result.code = self.plan.source(self._setup.defined[name])
+        return result
+
     def call(self, function: FunctionQuestion, cases: Cases, *, enough: Enough) -> Reply:
         reply = self.session.call(function, cases, enough=enough)
-        if reply.crash and (cause := self.cause(reply.crash.missing)):
-            return replace(reply, crash=replace(reply.crash, barred=cause[0].barred))
-        return reply
+        return replace(reply, crash=self._traced_to_import(reply.crash))
+
+    def run_tests(self, question: TestedQuestion, *, public: bool = False) -> list[TestResult]:
+        results = run_tests(question, self.session.testing, public=public)
+        return [replace(each, crash=self._traced_to_import(each.crash)) for each in results]
+
+    def _traced_to_import(self, crash: Crash | None) -> Crash | None:
+        """A name may be missing because its library is barred."""
+        cause = self.cause(crash.missing) if crash else None
+        return replace(crash, barred=cause[0].barred) if crash and cause else crash
 
     def value(self, short_answer: str) -> dict[str, Any]:
         if short_answer not in self.session.program.short_answers:
@@ -73,7 +88,7 @@ class SessionWork:
         return self.plan.typed_login.login
 
     def uses(self, function: str) -> Collection[str]:
-        return self.plan.names.reachable(function)
+        return self.plan.reachable(function)
 
     def trace(self, crash: Crash) -> list[Place]:
         return self.plan.trace(crash)

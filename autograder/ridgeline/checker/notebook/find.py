@@ -123,7 +123,7 @@ def _answers(notebook: Notebook, exam: Exam) -> dict[str, object]:
             needed |= fresh
             fresh = {read for name in fresh for _, reads in binders[name] for read in reads}
             # A helper that is a question is compared by itself, and `np` needs no import.
-            fresh = (fresh & binders.keys()) - needed - {"np", *exam.functions}
+            fresh = (fresh & binders.keys()) - needed - {"np", *exam.code}
         found[question] = {name: [code for code, _ in binders[name]] for name in needed}
     written = find_written(notebook, exam)
     return found | {name: each.digest for name, each in written.items() if each.given}
@@ -172,7 +172,7 @@ def _why_not_ours(notebook: Notebook, exam: Exam) -> str:
     def share(names: tuple[str, ...]) -> float:
         return sum(name in bound for name in names) / max(len(names), 1)
 
-    own = share(tuple(exam.functions))
+    own = share(tuple(exam.definitions))
     other = max(exam.other_sets, key=lambda name: share(exam.other_sets[name]), default=None)
     # Another set's notebook may well have a helper that is named like one of ours.
     if other and own <= 0.5 and share(exam.other_sets[other]) > (0.75 if own else 0):

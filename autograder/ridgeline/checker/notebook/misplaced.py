@@ -20,7 +20,7 @@ def with_text_cells(notebook: Notebook, exam: Exam) -> Notebook:
     missing = _unattempted(notebook, exam)
     if not missing:
         return notebook
-    defines = re.compile(rf"(?m)^(?:def )?(?:{'|'.join(missing)}) *[(=]")
+    defines = re.compile(rf"(?m)^(?:def |class )?(?:{'|'.join(missing)}) *[(=:]")
     turned = [
         cell
         for cell in notebook.cells
@@ -52,7 +52,7 @@ def _unattempted(notebook: Notebook, exam: Exam) -> set[str]:
 def _other_name(notebook: Notebook, exam: Exam, name: str) -> str:
     """A name that is nearly the question's, or a function with the deleted stub's parameters."""
     function = exam.functions.get(name)
-    role = Role.DEFINITION if function else Role.OTHER
+    role = Role.DEFINITION if name in exam.definitions else Role.OTHER
     own = {
         each: statement.node
         for statement in notebook.statements

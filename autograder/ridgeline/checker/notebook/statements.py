@@ -32,7 +32,7 @@ _CANNOT_PARSE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 class Role(Enum):
     DEFINITION = auto()  # def, class or a named lambda
-    STUB = auto()  # a def with an unwritten body, or a variable set to None
+    STUB = auto()  # a def or a class with an unwritten body, or a variable set to None
     IMPORT = auto()
     OTHER = auto()
 
@@ -179,6 +179,8 @@ def _role(node: ast.stmt) -> Role:
         case ast.FunctionDef() if all(map(_is_filler, node.body)):
             dispatches = any("singledispatch" in ast.unparse(each) for each in node.decorator_list)
             return Role.DEFINITION if dispatches else Role.STUB
+        case ast.ClassDef() if _is_unwritten(node):
+            return Role.STUB
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
             return Role.DEFINITION
         case ast.Import() | ast.ImportFrom():
@@ -188,6 +190,14 @@ def _role(node: ast.stmt) -> Role:
                 return Role.DEFINITION
             return Role.STUB if _is_blank(node.value) else Role.OTHER
     return Role.OTHER
+
+
+def _is_unwritten(node: ast.ClassDef) -> bool:
+    """With no methods, only `...` is a blank: an exception is whole with `pass`."""
+    if methods := [each for each in node.body if isinstance(each, ast.FunctionDef)]:
+        return all(_role(each) is Role.STUB for each in methods)
+    last = node.body[-1]
+    return isinstance(last, ast.Expr) and _is_blank(last.value)
 
 
 def _is_blank(value: ast.expr | None) -> bool:

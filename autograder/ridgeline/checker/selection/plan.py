@@ -46,11 +46,11 @@ class RunPlan:
         self.typed_login = TypedLogin(notebook, exam)
         self._cells = [cell for cell in notebook.code_cells for _ in cell.code.statements]
         statements = notebook.statements
-        self.names = Names(statements, {*exam.functions, *exam.short_answers})
+        self.names = Names(statements, {*exam.definitions, *exam.variables})
         chosen = (
             everything(self.names)
             if run_everything
-            else select(self.names, exam.functions, exam.short_answers, the_rest=the_rest)
+            else select(self.names, exam.definitions, exam.variables, the_rest=the_rest)
         )
         self._chosen = [position for position in chosen if position not in without]
         self._steps = [statements[position] for position in self._chosen]
@@ -67,8 +67,8 @@ class RunPlan:
         called = {name for each in self._steps for name in each.usage.later_calls}
         return Program(
             steps=self._program_steps(),
-            functions=frozenset([*self._exam.functions, *called]),
-            short_answers=tuple(self._exam.short_answers),
+            functions=frozenset([*self._exam.definitions, *called]),
+            short_answers=tuple(self._exam.variables),
             barred=self._exam.barred,
             modules=modules,
             libraries=frozenset(libraries),
@@ -85,7 +85,7 @@ class RunPlan:
         for each, changes in zip(reversed(self._steps), reversed(self._changes)):
             # An import below all the code that uses its name is there for something else, such as
             # a comparison with a barred library. If it fails, the name keeps its older meaning.
-            used = (each.usage.binds & used_below).difference(self._exam.functions)
+            used = (each.usage.binds & used_below).difference(self._exam.definitions)
             needed_import = each.role is Role.IMPORT and bool(used)
             steps.append(
                 Step(
@@ -120,8 +120,11 @@ class RunPlan:
 
     def _may_need(self, answer: str) -> set[int]:
         if answer not in self._needs:
-            is_value = answer in self._exam.short_answers
-            self._needs[answer] = may_need(self.names, answer, is_value=is_value)
+            self._needs[answer] = {
+                position
+                for name in self._exam.names_of(answer)
+                for position in may_need(self.names, name, is_value=name in self._exam.variables)
+            }
         return self._needs[answer]
 
     def steps_behind(self, answer: str) -> list[int]:
@@ -131,6 +134,12 @@ class RunPlan:
     def names_behind(self, answer: str) -> set[str]:
         usages = [self._steps[step].usage for step in self.steps_behind(answer)]
         return {name for usage in usages for name in usage.reads | usage.later_reads}
+
+    def reachable(self, answer: str) -> set[str]:
+        """The global names that grading a function, a class or a variable may read."""
+        if answer not in self._exam.tested:
+            return self.names.reachable(answer)
+        return self.names_behind(answer) | self._exam.tested[answer].needs
 
     def calls(self, step: int, function: str) -> bool:
         return any(function in self.names.reachable(name) for name in self._steps[step].usage.calls)

@@ -13,6 +13,7 @@ from ...common.errors import GraderFault
 from ..worker import wire
 from ..worker.calls import Stop
 from ..worker.clock import OUT_OF_TIME_EXIT
+from ..worker.crashes import Crash
 from .scratch import Scratch
 
 IDLE_SECONDS = 10.0  # asleep or blocked; waiting for a busy machine's CPU does not count
@@ -20,6 +21,7 @@ _MOST_REPLIES = 10_000  # to one request
 _WALL_FACTOR = 30
 _TICK = 0.1
 _OVERFULL = "it wrote too much to disk"
+FORGED = "it wrote to the grader's own pipe"
 
 # What parsing a reply raises when the reply is nonsense.
 GARBLED = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
@@ -30,9 +32,12 @@ Parsed = TypeVar("Parsed")
 class Ended(Exception):
     """The student's code ended its worker, or had to be stopped."""
 
-    def __init__(self, stop: Stop, how: str = "") -> None:
+    def __init__(self, stop: Stop, how: str = "", crash: Crash | None = None) -> None:
         super().__init__(how)
         self.stop = stop
+        self.crash = crash or (
+            Crash("TimeUp") if stop is Stop.TIME else Crash("", f"the Python process ended ({how})")
+        )
 
 
 class WorkerProcess:
@@ -58,19 +63,24 @@ class WorkerProcess:
         threading.Thread(target=self._watch, daemon=True).start()
 
     def ask(
-        self, request: bytes, seconds: float, parse: Callable[[Any, bytes], Parsed | None]
+        self,
+        request: bytes,
+        seconds: float,
+        parse: Callable[[Any, bytes], Parsed | None],
+        *,
+        goes_on: bool = False,
     ) -> Parsed:
         """Send a request (or nothing), and read replies until `parse` makes something of one.
 
-        Closes the worker if that does not happen.
+        Closes the worker if that does not happen. One that `goes_on` shares the last one's time.
         """
-        self._exchanges += 1
+        self._exchanges += not goes_on
         self._seconds = seconds
         try:
             wire.send_request(self._requests, request)
             for _ in range(_MOST_REPLIES):
                 if (parsed := parse(*wire.receive_reply(self._replies))) is not None:
-                    if self._scratch.is_overfull():  # it may fill up between two looks
+                    if not goes_on and self._scratch.is_overfull():  # between two looks
                         self.close()
                         raise Ended(Stop.DEATH, _OVERFULL)
                     return parsed
@@ -79,7 +89,7 @@ class WorkerProcess:
             raise self._cause_of_end() from None
         except GARBLED:
             self.close()
-            raise Ended(Stop.DEATH, "it wrote to the grader's own pipe") from None
+            raise Ended(Stop.DEATH, FORGED) from None
         finally:
             self._seconds = None
 
@@ -113,9 +123,11 @@ class WorkerProcess:
         while not self._closed.wait(_TICK):
             seconds = self._seconds
             cpu, state = _progress(self._pid)
-            if seconds is None or exchange != self._exchanges:
+            if exchange != self._exchanges:
                 exchange, idle = self._exchanges, 0
                 cpu_at_start, wall_at_start = cpu, time.monotonic()
+                continue
+            if seconds is None:
                 continue
             idle += _TICK if state in ("S", "Z") and cpu - last_cpu < _TICK / 5 else 0
             last_cpu = cpu

@@ -1,6 +1,7 @@
 """Keeps one student's program running, and replaces its worker whenever that ends."""
 
-from collections.abc import Callable, Collection
+import contextlib
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -10,6 +11,8 @@ from ..exam.model import Cases, FunctionQuestion
 from ..worker import wire
 from ..worker.calls import Reply, Stop
 from ..worker.crashes import Crash
+from ..worker.encoding import Encoded
+from ..worker.objects import CallBack, Request
 from ..worker.program import SETUP_SECONDS, STEP_SECONDS, Program
 from .process import Ended, Launcher, WorkerProcess
 
@@ -19,6 +22,8 @@ _MOST_SETUP_DEATHS = 8
 
 # Given a slow function's results so far, the number of cases past which there is no need to go.
 Enough = Callable[[Reply], int | None]
+# Gives the answer to one of a test's requests, as `Objects.answer` does.
+Exchange = Callable[[Request, CallBack], Encoded]
 
 
 @dataclass(frozen=True)
@@ -57,10 +62,11 @@ def _check_step(step: int, program: Program) -> int:
     return step
 
 
-def _as_crash(ended: Ended) -> Crash:
-    if ended.stop is Stop.TIME:
-        return Crash("TimeUp")
-    return Crash("", f"the Python process ended ({ended})")
+def _message(header: Any, data: bytes) -> tuple[str, Encoded]:
+    ((kind, text),) = header.items()
+    if kind not in ("answer", "call") or not isinstance(text, str):
+        raise ValueError("not a message")
+    return kind, Encoded(text, data)
 
 
 class Session:
@@ -119,22 +125,46 @@ class Session:
             self.restart()
             return reply.up_to(needed)
 
-        if self._worker is None:
-            setup = self._start()
-            self._setup = self._setup or setup
         try:
-            if self._worker is None:
-                raise Ended(Stop.DEATH, "again and again, before any function was called")
             request = _request(function, cases, only or range(count))
-            reply = self._worker.ask(request, function.seconds + _MARGIN_SECONDS, parse)
+            reply = self._running().ask(request, function.seconds + _MARGIN_SECONDS, parse)
         except Ended as ended:
-            reply = Reply.without_outputs(count, _as_crash(ended), ended.stop)
+            reply = Reply.without_outputs(count, ended.crash, ended.stop)
         except GraderFault:
             self.restart()
             raise
         if reply.stop:
             self.restart()
         return reply
+
+    @contextlib.contextmanager
+    def testing(self, seconds: float) -> Iterator[Exchange]:
+        """The way to the student's objects, for one test. Any error replaces the worker."""
+
+        def exchange(request: Request, call_back: CallBack) -> Encoded:
+            worker, goes_on = self._running(), not request.seconds
+            sent: object = request
+            while True:
+                kind, message = worker.ask(
+                    wire.pack_request(sent), seconds + _MARGIN_SECONDS, _message, goes_on=goes_on
+                )
+                if kind == "answer":
+                    return message
+                sent, goes_on = call_back(message), True
+
+        try:
+            yield exchange
+        except BaseException:
+            self.restart()
+            raise
+
+    def _running(self) -> WorkerProcess:
+        if self._worker is None:
+            setup = self._start()
+            self._setup = self._setup or setup
+        if self._worker is None:
+            raise Ended(Stop.DEATH, "again and again, before any function was called")
+        return self._worker
 
     def _start(self) -> Setup:
         """Start a worker. A step that ends it is found, and left out of the next attempt."""
@@ -162,7 +192,7 @@ class Session:
                 suspects = [] if step is None else [step]
                 if deaths >= _MOST_SETUP_DEATHS:
                     suspects += [i for i, each in enumerate(program.steps) if not each.cheap]
-                self._leave_out(dict.fromkeys(suspects, _as_crash(ended)))
+                self._leave_out(dict.fromkeys(suspects, ended.crash))
                 self.program = replace(self.program, report_each_step=True)
         self.restart()
         crash = Crash("", "the Python process kept ending")

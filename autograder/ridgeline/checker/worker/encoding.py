@@ -9,7 +9,7 @@ import json
 import math
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from numbers import Number
@@ -33,6 +33,17 @@ _PANDAS_DTYPE = re.compile(
 
 class Unsupported(ValueError):
     """A value that cannot be encoded. Says what was found."""
+
+
+@dataclass(frozen=True, repr=False)
+class Handle:
+    """Stands for an object that stays in the other process. Nothing can be done with it."""
+
+    number: int
+    kind: str
+
+    def __repr__(self) -> str:
+        return f"<an object of type {self.kind}>"
 
 
 @dataclass(frozen=True)
@@ -73,14 +84,21 @@ class Encoded:
         """About how many items it holds."""
         return 1 + self.text.count(",") - self.text.count("[]") + len(self.floats) // 8
 
-    def decode(self, largest: int = LARGEST, *, pandas: bool = True) -> Any:
+    def decode(
+        self,
+        largest: int = LARGEST,
+        *,
+        pandas: bool = True,
+        handles: Callable[[Handle], Any] | None = None,
+    ) -> Any:
         """A fresh value. Without `pandas`, a Series or a DataFrame comes as a Table.
 
+        `handles` gives what to put in the place of each Handle. Without it, there may be none.
         The text and the floats may be forged: anything malformed or too large is a ValueError.
         """
         try:
             _Budget(largest).spend(len(self.text) + len(self.floats) // 8)
-            reader = _Reader(np.frombuffer(self.floats), _Budget(largest), pandas)
+            reader = _Reader(np.frombuffer(self.floats), _Budget(largest), pandas, handles)
             with np.errstate(all="ignore"):
                 value = reader.read(json.loads(self.text), 0)
         except (TypeError, LookupError, ArithmeticError, RecursionError) as error:
@@ -90,9 +108,14 @@ class Encoded:
         return value
 
 
-def encode(value: Any, largest: int = LARGEST) -> Encoded:
-    """Raises Unsupported. A range, a generator or any other iterable becomes a list."""
-    writer = _Writer(_Budget(largest))
+def encode(
+    value: Any, largest: int = LARGEST, handle: Callable[[Any], Handle | None] | None = None
+) -> Encoded:
+    """Raises Unsupported. A range, a generator or any other iterable becomes a list.
+
+    `handle` is first offered each part that is not of an ordinary kind.
+    """
+    writer = _Writer(_Budget(largest), handle)
     text = json.dumps(writer.write(value, 0), separators=(",", ":"))
     _Budget(largest).spend(len(text) + len(writer.floats))
     return Encoded(text, np.array(writer.floats, float).tobytes())
@@ -110,6 +133,12 @@ def builtin(value: Any) -> Any:
     return (value.astype(f"{value.dtype.kind}8[us]") if value.dtype.kind in "Mm" else value).item()
 
 
+def _is_ordinary(container: Any) -> bool:
+    if isinstance(container, list | tuple | set | frozenset | dict):  # a class of theirs is not
+        return type(container).__module__ in ("builtins", "collections")
+    return isinstance(container, np.ndarray) or is_pandas(container)
+
+
 class _Budget:
     def __init__(self, largest: int) -> None:
         self._left = largest
@@ -123,8 +152,8 @@ class _Budget:
 
 
 class _Writer:
-    def __init__(self, budget: _Budget) -> None:
-        self._budget = budget
+    def __init__(self, budget: _Budget, handle: Callable[[Any], Handle | None] | None) -> None:
+        self._budget, self._handle = budget, handle
         self.floats: list[float] = []
 
     def write(self, value: Any, depth: int, exact: bool = False) -> Any:
@@ -150,6 +179,8 @@ class _Writer:
             return ["datetime" if isinstance(value, datetime) else "date", value.isoformat()]
         if isinstance(value, timedelta):
             return ["timedelta", value // timedelta(microseconds=1)]
+        if self._handle and not _is_ordinary(value) and (handle := self._handle(value)):
+            return ["handle", handle.number, handle.kind]
         return self._container(value, depth, exact)
 
     def _each(self, items: Iterable[Any], depth: int, exact: bool = False) -> list[Any]:
@@ -191,13 +222,19 @@ class _Writer:
             self._each(table.index.names, depth, True),
             self._each([label for label, _ in pairs], depth, True),
             [name if _PANDAS_DTYPE.fullmatch(name) else "object" for name in names],
-            self._each([each if type(each) is np.ndarray else iter(each) for each in cells], depth),
+            self._each([each if type(each) is np.ndarray else list(each) for each in cells], depth),
         ]
 
 
 class _Reader:
-    def __init__(self, floats: np.ndarray, budget: _Budget, pandas: bool) -> None:
-        self.floats, self._budget, self._pandas = floats, budget, pandas
+    def __init__(
+        self,
+        floats: np.ndarray,
+        budget: _Budget,
+        pandas: bool,
+        handles: Callable[[Handle], Any] | None,
+    ) -> None:
+        self.floats, self._budget, self._pandas, self._handles = floats, budget, pandas, handles
 
     def read(self, node: Any, depth: int) -> Any:
         self._budget.spend(0, depth)
@@ -224,6 +261,8 @@ class _Reader:
                 return (datetime if tag == "datetime" else date).fromisoformat(text)
             case ["timedelta", int(microseconds)]:
                 return timedelta(microseconds=microseconds)
+            case ["handle", int(number), str(kind)] if self._handles:
+                return self._handles(Handle(number, kind[:80]))
         raise ValueError("not an encoded value")
 
     def _each(self, nodes: list[Any], depth: int) -> list[Any]:

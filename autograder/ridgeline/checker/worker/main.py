@@ -4,15 +4,17 @@ import os
 import random
 import sys
 import warnings
-from typing import IO, NoReturn
+from typing import IO, Any, NoReturn
 
 import numpy as np
 
 from . import standins, wire
 from .calls import Reply, call_all
 from .clock import Clock
+from .encoding import Encoded
 from .imitation import imitate_confinement
 from .namespace import Namespace
+from .objects import Objects, Request
 from .program import Program
 
 
@@ -37,13 +39,24 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
         wire.send_reply(replies, "ready")  # any failure before this one is ours
 
         wire.send_reply(replies, namespace.build())
-        functions = dict(namespace.names)
+        functions, objects = dict(namespace.names), Objects(namespace.names, clock)
 
         def send(reply: Reply) -> None:
             wire.send_reply(replies, reply.header(), reply.outputs.numbers.tobytes())
 
+        def other_request() -> Any:
+            """Answer a test's requests until something else comes."""
+            while isinstance(request := wire.receive_request(requests), Request):
+                message = objects.answer(request, call_back)
+                wire.send_reply(replies, {"answer": message.text}, message.floats)
+            return request
+
+        def call_back(message: Encoded) -> Any:
+            wire.send_reply(replies, {"call": message.text}, message.floats)
+            return other_request()
+
         while True:
-            name, options = wire.receive_request(requests)
+            name, options = other_request()
             send(call_all(functions[name], clock=clock, report=send, **options))
     finally:
         leave(1)  # skips the student's threads and exit handlers

@@ -99,6 +99,8 @@ class Namespace:
                 self._functions[name] = (value, index)
         if crash and not crash.missing:
             self._forget(index)
+        for name in step.changes & self._helpers.keys():  # a correct variable stays correct
+            self._helpers[name] = _load(name, self._program.helpers[name])
         self.names.update(self._helpers)
         return bool(crash and crash.missing)
 

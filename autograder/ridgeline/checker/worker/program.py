@@ -24,7 +24,7 @@ class Step:
 class Program:
     steps: list[Step]
     functions: frozenset[str]  # names that keep their last function when rebound to a value
-    short_answers: tuple[str, ...]
+    short_answers: tuple[str, ...]  # and the variables that tests look at
     barred: tuple[str, ...]
     modules: dict[str, str]  # the student's own, by name
     libraries: frozenset[str]  # every module that the steps import

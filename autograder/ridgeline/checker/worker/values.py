@@ -254,3 +254,9 @@ class Outputs:
     def all_in_case(self, holds: np.ndarray) -> np.ndarray:
         """For each case, whether `holds` is true of all its numbers."""
         return np.bincount(self.case_of[~holds], minlength=len(self.forms)) == 0
+
+
+def rounded_for_digest(numbers: np.ndarray) -> bytes:
+    """Equal for numbers that differ only by rounding."""
+    # The odd offset keeps round values away from the boundaries between steps.
+    return np.nan_to_num(np.floor(np.arcsinh(numbers * 1e4) * 1e3 + 0.3183)).tobytes()

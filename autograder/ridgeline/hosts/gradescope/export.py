@@ -46,11 +46,13 @@ def export_gradescope(exam: Exam, out: Path, choices: Sequence[str] = ()) -> Pat
 def question_visibility(exam: Exam, choices: Sequence[str]) -> dict[str, str]:
     """Each choice is WHEN or WHICH=WHEN, and a later one overrides an earlier."""
     # A short answer that was marked at once could be answered by handing in each option.
-    chosen = dict.fromkeys(exam.functions, "visible")
-    chosen |= dict.fromkeys(exam.short_answers, "after_published")
+    # A hidden test could be probed in the same way.
+    probed = [name for name, each in exam.tested.items() if each.tests != each.public_tests]
+    chosen = dict.fromkeys(exam.code, "visible")
+    chosen |= dict.fromkeys([*probed, *exam.short_answers], "after_published")
     groups = {name: [name] for name in chosen}
     groups |= {
-        "functions": [*exam.functions],
+        "functions": [*exam.code],
         "short_answers": [*exam.short_answers],
         "readings": [*exam.short_answers],  # an older spelling, which scripts may still use
         "all": [*chosen],

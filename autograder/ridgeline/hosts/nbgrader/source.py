@@ -34,6 +34,9 @@ def source_notebook(problem_set: ProblemSet, exam: Exam) -> NotebookNode:
         elif role == "answer" and name in exam.short_answers:
             cell.source = f"{short_answer_line(exam.short_answers[name])}\n{_solution(cell.source)}"
             _tag(cell, answer_id(name), solution=True)
+        elif role == "answer" and name in exam.tested:
+            cell.source = f"{exam.tested[name].stub}\n{_solution(cell.source)}"
+            _tag(cell, answer_id(name), solution=True)
         elif role == "answer":
             cell.source = _function_cell(exam.functions[name].stub, cell.source)
             _tag(cell, answer_id(name), solution=True)

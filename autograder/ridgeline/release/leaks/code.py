@@ -66,7 +66,10 @@ def _bodies(path: Path, root: Path) -> Iterator[_Body]:
     with contextlib.suppress(SyntaxError, UnicodeDecodeError):  # an unfinished set stops no other
         source = path.read_text(encoding="utf-8-sig")
         lines = source.split("\n")
-        for node in ast.parse(source).body:
+        body = ast.parse(source).body
+        methods = [each for node in body if isinstance(node, ast.ClassDef) for each in node.body]
+        # What a method only stores, any class may.
+        for node in [*body, *(each for each in methods if getattr(each, "name", "") != "__init__")]:
             if isinstance(node, ast.FunctionDef):
                 statements = node.body[1:] if ast.get_docstring(node) else node.body
                 own = lines[statements[0].lineno - 1 : node.end_lineno] if statements else []

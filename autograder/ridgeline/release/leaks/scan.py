@@ -113,6 +113,9 @@ def _private_fields(shipped: Exam, private: Exam) -> Iterator[str]:
             yield f"a hidden case of {name}"
         if function.source:
             yield f"the code of {name}"
+    for name, tested in shipped.tested.items():
+        if tested.hidden or tested.source or tested.tests != tested.public_tests:
+            yield f"the hidden tests or the code of {name}"
     for name, short_answer in shipped.short_answers.items():
         if short_answer != short_answer.for_students():
             yield f"the answer to {name}"
