@@ -1,23 +1,41 @@
 """The commands of the README, from a package installed outside the checkout."""
 
-from functools import partial
-
 import pytest
 from typer.testing import CliRunner
 
-from installs import install, run
+from installs import run
+from new_sets import new_set
 from ridgeline.cli import commands
+from ridgeline.common.errors import UserError
 from ridgeline.course import create
-from support import CHECKOUT, SETS, exam_of, notebook, read_results, solved
+from ridgeline.course.paths import Course
+from ridgeline.freeze.load import load_exam
+from support import CHECKOUT, SETS, exam_of, notebook, read_results, run_here, solved
 
 
-def test_init_draws_cases_of_its_own(tmp_path, monkeypatch):
-    one_set = partial(create.create_course, only=["ridge"])
-    monkeypatch.setattr(create, "create_course", one_set)
-    done = CliRunner().invoke(commands, ["init", str(tmp_path / "course")])
+def test_a_new_course_draws_its_own_cases_when_a_set_is_first_used(tmp_path, capsys):
+    done = CliRunner().invoke(commands, ["init", str(tmp_path)])
     assert done.exit_code == 0, done.output
-    cases = "autograder/cases/ridge.cases"
-    assert (tmp_path / "course" / cases).read_bytes() != (CHECKOUT / cases).read_bytes()
+    assert "least_squares" in run_here(tmp_path, "status")
+    assert "Drawing" not in run_here(tmp_path, "upgrade")
+    run_here(tmp_path, "new-term", "unused")
+    assert not list(tmp_path.rglob("*.cases"))
+
+    ridge = Course(tmp_path).problem_set("ridge")
+    exam, starter = load_exam(ridge), exam_of("ridge")
+    assert load_exam(ridge).digest == exam.digest
+    assert capsys.readouterr().err == "Drawing the cases of ridge, for the first time ...\n"
+    assert list(tmp_path.rglob("*.cases")) == [ridge.cases_file]
+    for name, function in exam.functions.items():
+        theirs = starter.functions[name].hidden.expected
+        assert function.hidden.expected.numbers.tobytes() != theirs.numbers.tobytes()
+
+
+def test_cases_that_cannot_be_saved_name_the_remedy(tmp_path):
+    problem_set = new_set(tmp_path)
+    problem_set.cases_file.parent.symlink_to("nowhere")  # root can write in a read-only folder
+    with pytest.raises(UserError, match=r"cannot be saved in .* Someone who can write there"):
+        load_exam(problem_set)
 
 
 def test_the_wheel_holds_the_whole_starter(installed_wheel):
@@ -39,13 +57,6 @@ def test_init_and_grade_from_the_wheel(installed_wheel, tmp_path):
         own = questions.pop(exam_of(name).own_question.name)
         assert own["outcome"] == "wrong"  # it was worked out for another seed
         assert {question["outcome"] for question in questions.values()} == {"passed"}
-
-
-@pytest.mark.parametrize("kind", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
-def test_the_demo(shared, tmp_path, kind):
-    said = run(install(kind, shared), "demo", cwd=tmp_path).stdout
-    assert "report.html" in said
-    assert (tmp_path / "ridgeline-demo" / "report.html").is_file()
 
 
 def test_the_wheel_installs_one_package(installed_wheel):

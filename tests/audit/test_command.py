@@ -18,7 +18,8 @@ def test_a_new_set_passes_as_it_stands_and_releases(tmp_path):
     create_course(tmp_path, only=[])
     assert ridgeline("new", "demo", cwd=tmp_path).returncode == 0
     done = ridgeline("audit", cwd=tmp_path)
-    assert (done.returncode, done.stderr) == (0, ""), done.stdout
+    assert done.returncode == 0, done.stdout
+    assert done.stderr == "Drawing the cases of demo, for the first time ...\n"
     assert "2 right solutions and 2 named mistakes, on 3 seeds" in done.stdout
     assert "most of the allowance used: 0.0%" in done.stdout
     assert "9 mutants: 9 caught" in done.stdout
@@ -47,7 +48,8 @@ def test_a_failure_is_reported_once_clears_the_record_and_stops_no_other_set(tmp
     record_pass(demo, audit_stamp(demo))
 
     done = ridgeline("audit", "--seeds", "2", cwd=tmp_path)
-    assert (done.returncode, done.stderr) == (1, "")
+    assert done.returncode == 1
+    assert all(line.startswith("Drawing the cases") for line in done.stderr.splitlines())
     for expected in (
         "demo: FAILED, with 4 complaints",
         "  reference/demo/alternatives/loops.py: its root_mean_squared_error loses marks",

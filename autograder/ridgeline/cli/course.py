@@ -18,13 +18,11 @@ from ridgeline.course.paths import Course
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Make a course of your own, with its own secret cases."""
     from ridgeline.course.create import create_course
-    from ridgeline.freeze.load import freeze_sets
 
-    course = create_course(folder)
-    say("Drawing this course's cases...")
-    sets = freeze_sets(course.sets())
+    sets = create_course(folder).sets()
     say(f"Made a course in {folder}, with the sets {', '.join(each.name for each in sets)}.")
-    say("It holds the answers: share it with staff only.")
+    say("Each set's cases are drawn from this course's own secret when the set is first used.")
+    say("The course holds the answers: share it with staff only.")
     say(f"Next, in that folder: ridgeline release {sets[0].name} --out release")
 
 

@@ -54,7 +54,13 @@ def refreeze(problem_set: ProblemSet, redraw: bool, clock: Clock) -> None:
     exam = with_variants(exam, suite, current if stamp.version == VERSION else {})
     # A question that was kept did not run, and so did not open its data again.
     stamp = Stamp((data if kept else {}) | files, questions, VERSION)
-    write_whole(path, dump_exam(exam, msgspec.json.encode(stamp, order="sorted")))
+    try:
+        write_whole(path, dump_exam(exam, msgspec.json.encode(stamp, order="sorted")))
+    except OSError as error:
+        raise UserError(
+            f"The cases of {problem_set.name} cannot be saved in {path.parent}: {error.strerror}. "
+            f"Someone who can write there must run `ridgeline audit {problem_set.name}` once."
+        ) from error
 
 
 def _fingerprints(

@@ -18,7 +18,9 @@ from ridgeline.checker.exam import file
 from ridgeline.checker.exam.model import LIBRARIES, Exam
 from ridgeline.checker.exam.versions import installed_versions
 from ridgeline.checker.notebook.usage import Usage
+from ridgeline.common.console import say
 from ridgeline.common.errors import UserError
+from ridgeline.common.text import in_words
 from ridgeline.course.paths import ProblemSet
 from ridgeline.freeze.fingerprint import statement_digests
 from ridgeline.freeze.stamp import is_frozen
@@ -71,6 +73,8 @@ def with_surroundings(exam: Exam, problem_set: ProblemSet) -> Exam:
 def freeze_sets(sets: Sequence[ProblemSet], *, force: bool = False) -> list[ProblemSet]:
     """Freeze each set that has changed, and say which. `force` draws every case again."""
     stale = [each for each in sets if force or not is_frozen(each)]
+    if new := [each.name for each in stale if not force and not each.cases_file.exists()]:
+        say(f"Drawing the cases of {in_words(new)}, for the first time ...", stream=sys.stderr)
     with ThreadPoolExecutor(available_cores()) as pool:
         list(pool.map(partial(_freeze, redraw=force), stale))
     return stale
