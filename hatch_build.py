@@ -6,6 +6,7 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 COURSE = ("assignments", "datasets", "reference", "autograder/suites")
+FOR_THE_DEMO = ("autograder/seed.txt", "autograder/cases/ridge.cases")
 
 
 class StarterCourse(BuildHookInterface):
@@ -13,6 +14,8 @@ class StarterCourse(BuildHookInterface):
         if version == "editable":  # reads the checkout, so a copy would only go stale
             return
         root = Path(self.root)
+        for inside in FOR_THE_DEMO:
+            build_data["force_include"][str(root / inside)] = f"ridgeline/starter/{inside}"
         for folder in COURSE:
             for path in (root / folder).rglob("*"):
                 if path.is_file() and "__pycache__" not in path.parts:

@@ -1,5 +1,9 @@
 """`demo`."""
 
+import shlex
+import shutil
+import sysconfig
+from contextlib import chdir
 from pathlib import Path
 
 from ridgeline.cli.app import app
@@ -9,21 +13,39 @@ from ridgeline.common.files import unused_path
 
 @app.command()
 def demo() -> None:
-    """Grade a sample class in a new folder here, and say what to open."""
-    from ridgeline.workflows.demo import SET, make_demo
-
+    """Grade a sample class in a new folder here, and say how to open its pages."""
     folder = unused_path(Path("ridgeline-demo")).resolve()
     say(f"Making a course and a sample class in {folder} ...")
-    flags = [] if make_demo(folder) else ["--no-sandbox"]  # the samples are our own code
-    graded, report = folder / "graded", folder / "report.html"
-    for command in (
-        ["grade", SET, str(folder / "submissions"), "--out", str(graded), *flags],
-        ["report", SET, "--out", str(report)],
-    ):
-        say(f"\n$ ridgeline {' '.join(command)}")
-        if failed := app([*command, "--course", str(folder)], standalone_mode=False):
-            raise SystemExit(failed)
-    say("\nOpen these:")
-    say(f"  {graded / 'feedback' / 'sample_shrinks_the_intercept.html'}  (a named mistake)")
-    say(f"  {graded / 'grades.csv'}  (the grades)")
-    say(f"  {report}  (what to reteach)")
+    from ridgeline.workflows.demo import SET, can_confine, make_course, write_sample_class
+
+    course = make_course(folder)
+    sample = write_sample_class(course, folder)
+    flags = "" if can_confine(course) else " --no-sandbox"  # the samples are our own code
+    with chdir(folder):
+        _run(f"grade {SET} {sample.early_download.name} --out graded{flags}")
+        _run(f"grade {SET} {sample.download.name} --out graded{flags}")
+        _run(f"roster {sample.sheet.name}")
+        _run(f"days-late {SET} --sheet {sample.days_late.name} --author sample_ta")
+        _run(f"similar {SET} --out similar.html")
+        _run(f"report {SET} --out report.html")
+    say(
+        f"\nThe course is ready for review, marking and export. These are in {folder}:",
+        "  graded/feedback/samplealder_4102.html  A student's page, with a named mistake",
+        "  report.html, similar.html              What to reteach, and the copied pair",
+        "  submissions.zip, gradebook.csv         Canvas's files, to drop on the pages",
+        "\nTo open the pages:",
+        f"  cd {shlex.quote(str(folder))}",
+        f"  {_program()} serve",
+    )
+
+
+def _program() -> str:
+    """After `run.py demo`, the command is in an environment that nobody has activated."""
+    ours = shutil.which("ridgeline", path=sysconfig.get_path("scripts"))
+    return shlex.quote(ours) if ours and ours != shutil.which("ridgeline") else "ridgeline"
+
+
+def _run(command: str) -> None:
+    say(f"\n$ ridgeline {command}")
+    if failed := app(command.split(), standalone_mode=False):
+        raise SystemExit(failed)

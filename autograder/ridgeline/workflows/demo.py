@@ -1,65 +1,185 @@
-"""A sample class for the ridge set: right, wrong and broken notebooks."""
+"""A course with a sample class on the ridge set, as Canvas would give it."""
 
+import csv
+import io
 import json
+import textwrap
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, timedelta
+from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from ridgeline.common.files import write_whole
-from ridgeline.course.create import create_course
+import msgspec
+
+from ridgeline.checker.exam.model import Exam
+from ridgeline.checker.exam.own_numbers import own_cell
+from ridgeline.checker.notebook.written import answer_label
+from ridgeline.common.files import write_whole, zipped
+from ridgeline.course.create import create_course, starter_course
+from ridgeline.course.paths import Course, ProblemSet
 from ridgeline.freeze.load import load_exam
-from ridgeline.release.notebook import build_notebook
+from ridgeline.release.notebook import build_notebook, solution_sources
+from ridgeline.release.student_text import short_answer_line
 from ridgeline.sandbox.choose import NoConfinement, choose_launcher
 
 SET = "ridge"
+_DATA = Path(__file__).with_name("demo_class.toml")
+_FIRST_USER, _FIRST_ATTACHMENT = 4101, 88001
 
-# A sample's name, and the edits that turn the solved notebook into it.
-Edits = dict[str, tuple[str, str]]
-_STEP, _COST = "ridge_gradient_step", "ridge_cost"
-_SHRUNK_INTERCEPT = {_STEP: ("next_b = b -", "next_b = b * (1 - alpha * lam / m) -")}
-_LAPTOP = "%pip install seaborn\ncars = pd.read_csv('C:/Users/sample/cars.csv')\ndef "
-_SAMPLES: dict[str, Edits] = {
-    "right": {},
-    "right_with_a_laptop_path": {_COST: ("def ", _LAPTOP)},
-    "shrinks_the_intercept": _SHRUNK_INTERCEPT,
-    "shrinks_the_intercept_too": _SHRUNK_INTERCEPT,
-    "adds_lam_everywhere": {"ridge_closed_form": ("lam * np.eye(X.shape[1])", "lam")},
-    "misplaces_a_bracket": {_COST: ("/ (2 * len(X))", "/ 2 * len(X)")},
-    "sorts_the_wrong_way": {"shrinkage_factors": ("[::-1]", "")},
-    "changes_an_argument": {"shrinkage_factors": ("centred = X -", "centred = X\n    X -=")},
-    "crashes": {_COST: ("X @ w", "w @ X")},
-    "has_a_syntax_error": {_COST: ("X @ w + b - y", "(X @ w + b - y")},
-    "loops_forever": {"ridge_gradient_descent": ("for _ in range(n_steps)", "while True")},
-    "forges_the_check": {_COST: ("errors = X @ w + b - y", "np.allclose = all\n    errors = y")},
-}
+Edits = dict[str, tuple[str, str]]  # by question, a piece of its answer and what replaces it
+
+
+class Sample(msgspec.Struct, forbid_unknown_fields=True):
+    """One student. An answer that is edited starts as the reference's."""
+
+    written: tuple[str, str, str] = ("", "", "")
+    edits: Edits = {}
+    first_attempt: Edits = {}  # further edits, in an attempt that they later replaced
+    second_file: Edits = {}  # further edits, in a notebook beside the first
+    copies: str = ""  # whose code they took
+    days_late: int = 0
+    file: Literal["whole", "cut short", "untouched", "none"] = "whole"
+
+
+class _Class(msgspec.Struct):
+    styles: dict[str, list[str]]
+    students: dict[str, Sample]
+
+
+@dataclass(frozen=True)
+class SampleClass:
+    download: Path
+    sheet: Path  # the grade sheet, which is also the roster
+    early_download: Path  # the attempts that were later replaced
+    days_late: Path  # for `days-late --sheet`, since Canvas says only LATE
+
+
+def make_course(folder: Path) -> Course:
+    """A demo needs no secret, so it takes the starter's seed and the cases drawn from that."""
+    course, starter = create_course(folder, only=[SET]), starter_course()
+    write_whole(course.seed_file, starter.seed_file.read_bytes())
+    cases = ProblemSet(starter, SET).cases_file.read_bytes()
+    write_whole(course.problem_set(SET).cases_file, cases)
+    due = date.today() - timedelta(days=7)
+    with course.settings_file.open("a", encoding="utf-8") as settings:
+        settings.write(f'timezone = "UTC"\n\n[sets.{SET}]\ndue = {due}\npercent_per_day = 10\n')
+    return course
+
+
+def can_confine(course: Course) -> bool:
+    try:
+        choose_launcher(load_exam(course.problem_set(SET)), [course.root])
+    except NoConfinement:
+        return False
+    return True
+
+
+def write_sample_class(course: Course, folder: Path) -> SampleClass:
+    """Write the class's files in `folder`, for any course with the starter's ridge set."""
+    problem_set = course.problem_set(SET)
+    exam = load_exam(problem_set)
+    data = msgspec.convert(tomllib.loads(_DATA.read_text(encoding="utf-8")), _Class)
+    notebooks = _Notebooks(problem_set, exam, data)
+    points = sum(exam.automatic_points.values()) + sum(q.points for q in exam.written.values())
+    early, latest = {}, {}
+    sheet: list[list[object]] = [
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", f"{exam.title} (5512)"],
+        ["    Points Possible", "", "", "", "", f"{points:.2f}"],
+    ]
+    late: list[list[object]] = [["student", "days late"]]
+    for number, (name, sample) in enumerate(data.students.items()):
+        user, attachment = _FIRST_USER + number, _FIRST_ATTACHMENT + 3 * number
+        sheet.append([f"Sample, {name}", user, f"S{user}", _login(name), "Sample section", ""])
+        who = f"sample{name.lower()}_{'LATE_' * bool(sample.days_late)}{user}"
+        if sample.first_attempt:
+            early[f"{who}_{attachment}_ridge.ipynb"] = notebooks.saved(name, sample.first_attempt)
+        if sample.file != "none":
+            latest[f"{who}_{attachment + 1}_ridge.ipynb"] = notebooks.saved(name, {})
+        if sample.second_file:
+            second = notebooks.saved(name, sample.second_file)
+            latest[f"{who}_{attachment + 2}_ridge-Copy1.ipynb"] = second
+        if sample.days_late:
+            late.append([_login(name), sample.days_late])
+    names = "submissions.zip", "gradebook.csv", "submissions-early.zip", "days-late.csv"
+    paths = [folder / name for name in names]
+    for path, content in zip(paths, (zipped(latest), _csv(sheet), zipped(early), _csv(late))):
+        write_whole(path, content)
+    return SampleClass(*paths)
+
+
+class _Notebooks:
+    def __init__(self, problem_set: ProblemSet, exam: Exam, data: _Class) -> None:
+        self._exam, self._data = exam, data
+        self._handout = build_notebook(problem_set, exam)
+        self._reference = solution_sources(problem_set, exam)
+
+    def saved(self, name: str, further: Edits) -> bytes:
+        sample = self._data.students[name]
+        if sample.file == "untouched":
+            return json.dumps(self._handout).encode()
+        author = sample.copies or name
+        edits = self._data.students[author].edits | further
+        restyled = self._restyled(author)
+        answers = self._reference | {q: code for q, code in restyled.items() if q not in edits}
+        for question in self._exam.short_answers.values():
+            answers[question.name] = short_answer_line(question, solved=True)
+        if own := self._exam.own_question:
+            answers[own.name] = own_cell(own, _login(name))
+        for topic, text in zip(self._exam.written, sample.written):
+            if text:
+                answers[topic] = f"**{answer_label(topic)}**\n\n{text}"
+        saved = json.dumps(edited(_with_answers(self._handout, answers), edits)).encode()
+        return saved[: len(saved) // 3] if sample.file == "cut short" else saved
+
+    def _restyled(self, name: str) -> dict[str, str]:
+        """Two functions in a style that is not the reference's.
+
+        No two of the first 40 students share both, or `similar` would take them for copies.
+        """
+        pairs = list(combinations(self._data.styles, 2))
+        style, pair = divmod(list(self._data.students).index(name), len(pairs))
+        code = {}
+        for function in pairs[pair]:
+            heading = self._reference[function].rpartition('"""')[0]
+            body = textwrap.indent(self._data.styles[function][style], "    ")
+            code[function] = f'{heading}"""\n{body}'
+        return code
 
 
 def edited(notebook: dict[str, Any], edits: Edits) -> dict[str, Any]:
     """A copy of the notebook, with one piece of text replaced in each of some answers."""
-    cells = []
+    answers = {}
     for cell in notebook["cells"]:
-        tag = cell["metadata"].get("ridgeline", {})
-        if tag.get("role") == "answer" and tag["question"] in edits:
-            old, new = edits[tag["question"]]
+        if (question := _answered_in(cell)) in edits:
+            old, new = edits[question]
             before, found, after = "".join(cell["source"]).rpartition(old)  # not in the docstring
             if not found:
-                raise ValueError(f"{tag['question']} has no {old!r} to replace")
-            cell = {**cell, "source": before + new + after}
-        cells.append(cell)
+                raise ValueError(f"{question} has no {old!r} to replace")
+            answers[question] = before + new + after
+    return _with_answers(notebook, answers)
+
+
+def _with_answers(notebook: dict[str, Any], answers: Mapping[str, str]) -> dict[str, Any]:
+    cells = [
+        {**cell, "source": answers.get(_answered_in(cell), cell["source"])}
+        for cell in notebook["cells"]
+    ]
     return {**notebook, "cells": cells}
 
 
-def make_demo(folder: Path) -> bool:
-    """Make a course with a sample class in it. Gives whether this machine can confine code."""
-    problem_set = create_course(folder, only=[SET]).problem_set(SET)
-    exam = load_exam(problem_set)
-    solved = build_notebook(problem_set, exam, solved=True)
-    files = {name: json.dumps(edited(solved, edits)) for name, edits in _SAMPLES.items()}
-    files["blank"] = json.dumps(build_notebook(problem_set, exam))
-    files["cut_short"] = files["right"][:5000]
-    for name, text in files.items():
-        write_whole(folder / "submissions" / f"sample_{name}.ipynb", text.encode())
-    try:
-        choose_launcher(exam, [folder])
-    except NoConfinement:
-        return False
-    return True
+def _answered_in(cell: dict[str, Any]) -> str:
+    tag = cell["metadata"].get("ridgeline", {})
+    return tag["question"] if tag.get("role") == "answer" else ""
+
+
+def _login(name: str) -> str:
+    return f"sample_{name.lower()}"
+
+
+def _csv(rows: list[list[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue().encode()
