@@ -1,7 +1,9 @@
-"""Sets up .venv beside this file, then runs the demo or the tests. It needs only Python.
+"""Sets up .venv beside this file, then runs one task. It needs only Python.
 
 python run.py demo
 python run.py test [PYTEST OPTIONS]
+python run.py windows [PYTEST OPTIONS]    tests on Windows Python, under Wine on Linux
+python run.py benchmark [OPTIONS]
 """
 
 import hashlib
@@ -17,8 +19,10 @@ PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python
 
 # What each task installs, and what it then runs.
 TASKS = {
-    "demo": (".", ["ridgeline", "demo"]),
-    "test": (".[dev,nbgrader,otter]", ["pytest", "--numprocesses", "auto", "--dist", "worksteal"]),
+    "demo": (".", "-m ridgeline demo"),
+    "test": (".[dev,nbgrader,otter]", "-m pytest --numprocesses auto --dist worksteal"),
+    "windows": (".", "tests/windows/wine.py"),
+    "benchmark": (".[dev]", "-m benchmarks"),
 }
 
 
@@ -49,7 +53,7 @@ def main() -> int:
         install(requirement)
     except subprocess.CalledProcessError:
         sys.exit("The set-up failed: see the message above. Mend that, and run this again.")
-    return subprocess.run([PYTHON, "-m", *command, *sys.argv[2:]], cwd=ROOT).returncode
+    return subprocess.run([PYTHON, *command.split(), *sys.argv[2:]], cwd=ROOT).returncode
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -22,6 +23,16 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each command compiles its libraries anew
+
+# The other tests use confined workers, links, POSIX signals or a POSIX environment's layout.
+PORTABLE = ("tests/windows/", "tests/sheets/", "tests/values/test_encoding.py")
+
+
+def pytest_runtest_setup(item):
+    if sys.platform != "linux" and not item.nodeid.startswith(PORTABLE):
+        pytest.skip("needs Linux")
+    if sys.platform != "win32" and item.nodeid.startswith("tests/windows/"):
+        pytest.skip("needs Windows, or `python3 run.py windows`")
 
 
 def pytest_configure(config):

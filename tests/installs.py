@@ -1,6 +1,5 @@
 """Ridgeline installed as users install it, outside the checkout, where any user can run it."""
 
-import fcntl
 import os
 import shutil
 import subprocess
@@ -35,6 +34,8 @@ def open_python():
 
 def once(path, make):
     """Make `path` unless another test process already has."""
+    import fcntl  # Windows has none
+
     with open(f"{path}.lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not Path(f"{path}.done").exists():

@@ -10,7 +10,6 @@ import sys
 from functools import cache
 from pathlib import Path
 
-import seccompy
 from typer.testing import CliRunner
 
 from ridgeline.cli import commands
@@ -21,7 +20,11 @@ from ridgeline.release.student_text import short_answer_line
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 SETS = [each.name for each in Course(CHECKOUT).sets()]
-seccompy.supported()  # loads libc now, which a child that has changed user could not
+
+if sys.platform == "linux":
+    import seccompy
+
+    seccompy.supported()  # loads libc now, which a child that has changed user could not
 
 
 @cache

@@ -12,6 +12,8 @@ import pytest
 
 from support import copy_course, notebook, read_results, ridgeline, solved
 
+pytest.importorskip("seccompy", reason="needs Linux")
+
 RUNAWAYS = {
     "loops": "while True: pass",
     "hoards": "kept = []\n    while True: kept.append(np.ones(10**6))",

@@ -1,6 +1,5 @@
 import os
 import random
-import resource
 import signal
 import sqlite3
 import subprocess
@@ -13,6 +12,8 @@ import pytest
 from ridgeline.common.errors import UserError
 from ridgeline.gradebook.store import gradebook_path, open_gradebook
 from support import notebook, ridgeline, solved
+
+resource = pytest.importorskip("resource", reason="needs Linux")
 
 COUNT = 16
 

@@ -7,6 +7,8 @@ import pickle
 import zipfile
 
 import pytest
+
+pytest.importorskip("seccompy", reason="needs Linux")
 import seccompy
 
 from hosts.samples import (

@@ -37,7 +37,7 @@ class Laptop:
             cwd=folder,
             env=self.environment | variables,
             capture_output=True,
-            encoding=variables.get("PYTHONIOENCODING", "utf-8"),
+            encoding="utf-8",
         )
 
     def client(self, folder, notebook, **options):

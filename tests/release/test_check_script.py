@@ -18,8 +18,8 @@ def check(laptop, folder):
 def test_blank_work_lists_everything_on_any_console(check, exam):
     done = check(PYTHONIOENCODING="cp1252")
     assert (done.returncode, done.stderr) == (1, "")
-    assert all(f"o {name}: not attempted" in done.stdout for name in exam.automatic_points)
-    assert all(f"o {name}: not answered" in done.stdout for name in exam.written)
+    assert all(f"○ {name}: not attempted" in done.stdout for name in exam.automatic_points)
+    assert all(f"○ {name}: not answered" in done.stdout for name in exam.written)
     assert "hidden cases" in done.stdout and done.stdout.rstrip().endswith(NOTEBOOK)
 
 

@@ -17,7 +17,7 @@ import pytest
 from installs import AS_NOBODY, NOBODY, install, open_python, run
 from support import copy_course, notebook, read_results, without_landlock
 
-ROOT = os.geteuid() == 0
+ROOT = sys.platform == "linux" and os.geteuid() == 0
 
 ANSWER = """
 import ctypes, os, resource, socket, subprocess

@@ -14,6 +14,8 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+
+pytest.importorskip("seccompy", reason="needs Linux")
 import seccompy
 
 from ridgeline.batch.grader import Grader

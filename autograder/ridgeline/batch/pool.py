@@ -53,6 +53,8 @@ def run_pool(
     if not items:
         return
     jobs = min(jobs or available_cores(), len(items))
+    if sys.platform == "win32":
+        jobs = min(jobs, 61)  # the most that ProcessPoolExecutor takes there
     main = threading.current_thread() is threading.main_thread()
     context = multiprocessing.get_context("fork" if main and sys.platform == "linux" else "spawn")
     stop = context.Semaphore(0)

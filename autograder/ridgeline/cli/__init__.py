@@ -26,11 +26,12 @@ from ridgeline.cli import (  # noqa: F401  (each adds its commands)
     upkeep,
 )
 from ridgeline.cli.app import app as commands
-from ridgeline.common.console import say
-from ridgeline.common.errors import GraderFault, UserError
+from ridgeline.common.console import print_utf8, say
+from ridgeline.common.errors import GraderFault, UserError, error_message
 
 
 def main() -> None:
+    print_utf8()  # for warnings and usage errors too
     # The arrays are small, and the cores are shared out by process.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Where JupyterLab is installed, nbformat's validator spends seconds on this optional import.
@@ -38,5 +39,5 @@ def main() -> None:
     try:
         commands(prog_name="ridgeline")
     except (UserError, GraderFault, OSError) as error:
-        say(f"ridgeline: {error}", stream=sys.stderr)
+        say(f"ridgeline: {error_message(error)}", stream=sys.stderr)
         sys.exit(2 if isinstance(error, UserError) else 1)

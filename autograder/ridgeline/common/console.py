@@ -1,20 +1,20 @@
-"""Prints to a console, whatever its encoding and whoever wrote the text."""
+"""Prints to a console, a pipe or a file, whoever wrote the text."""
 
+import io
 import sys
 from typing import TextIO
 
 from .text import printable
 
-_PLAIN = str.maketrans(
-    {"✓": "+", "✗": "x", "○": "o", "…": "...", "−": "-", "ᵀ": "'", "‖": "||", "→": "->"}
-)
+
+def print_utf8() -> None:
+    """A pipe would get the locale's encoding, which may lack ✓ or Ł."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # not in a notebook or in IDLE
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def say(*lines: str, stream: TextIO | None = None) -> None:
-    stream = stream or sys.stdout
-    for line in map(printable, lines):
-        try:
-            print(line, file=stream, flush=True)
-        except UnicodeEncodeError:
-            plain = line.translate(_PLAIN).encode(stream.encoding, "backslashreplace")
-            print(plain.decode(stream.encoding), file=stream, flush=True)
+    print_utf8()
+    for line in lines:
+        print(printable(line), file=stream, flush=True)

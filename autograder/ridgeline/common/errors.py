@@ -11,3 +11,13 @@ class Unreadable(UserError):
 
 class GraderFault(Exception):
     """Our own failure, which must never become a student's zero."""
+
+
+def error_message(error: Exception) -> str:
+    """Windows refuses a file that another program has open, often as if rights were lacking."""
+    if isinstance(error, PermissionError) and error.filename:
+        return (
+            f"Cannot use {error.filename}: {error.strerror}. If it is open in a spreadsheet or "
+            "another program, close it. Otherwise check its permissions. Then try again."
+        )
+    return str(error)

@@ -20,8 +20,15 @@ def write_whole(path: Path, data: bytes) -> None:
     try:
         partial.write_bytes(data)
         partial.replace(path)
+    except OSError as error:  # it names the partial file, which nobody has heard of
+        raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         partial.unlink(missing_ok=True)
+
+
+def utf8_path(folder: Path, name: str) -> Path:
+    """For a name in any script. An ASCII locale would refuse it as text, but takes its bytes."""
+    return folder / os.fsdecode(name.encode())
 
 
 def unused_path(wanted: Path) -> Path:

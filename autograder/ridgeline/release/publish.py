@@ -1,6 +1,5 @@
 """Releases a set: builds its bundle, scans it, tries it, writes it and records it."""
 
-import shutil
 import tempfile
 from pathlib import Path
 
@@ -56,7 +55,7 @@ def publish(problem_set: ProblemSet, bundle: Bundle, out: Path) -> None:
             (fresh / path).write_bytes(data)
         record(problem_set, bundle.release)  # first, so that no two contents share a number
         if (out / name).exists():
-            shutil.rmtree(out / name)
+            (out / name).rename(Path(scratch, ".old"))  # whole, even if one of its files is open
         fresh.rename(out / name)
     inside = {f"{name}/{path}": data for path, data in bundle.files.items()}
     write_whole(out / f"{name}.zip", zipped(inside))

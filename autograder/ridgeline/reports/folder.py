@@ -12,8 +12,8 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from ridgeline.common.errors import UserError
-from ridgeline.common.files import PARTIAL_FILES, file_digest, unused_path, write_whole
+from ridgeline.common.errors import UserError, error_message
+from ridgeline.common.files import PARTIAL_FILES, file_digest, unused_path, utf8_path, write_whole
 from ridgeline.common.text import printable
 from ridgeline.course.git import keep_out_of_git
 from ridgeline.course.policy import read_policy
@@ -89,9 +89,8 @@ def refresh_folders(book: Gradebook) -> None:
                 folders.mark_current(book, name, folder, policy)
             except OSError as error:
                 failure = UserError(
-                    f"Cannot write in {folder}: {error.strerror}. The grades are safe in the "
-                    "gradebook. Close any file of that folder that is open, or mend the cause, and "
-                    "run `ridgeline status`."
+                    f"{error_message(error)}\nThe grades are safe in the gradebook. "
+                    f"`ridgeline status` will bring {folder} up to date."
                 )
             folders.save_files(book, folder, files)
     if failure:
@@ -104,7 +103,7 @@ def _write_folder(book: Gradebook, set_name: str, folder: Path, files: dict[str,
         litter.unlink(missing_ok=True)
     wanted = dict(_contents(book, set_name, folder)) if set_name else {}
     for name in files.keys() - wanted.keys():
-        path = folder / name
+        path = utf8_path(folder, name)
         if path.is_file() and _is_ours(path.read_bytes(), files[name]):
             path.unlink()
         del files[name]
@@ -112,7 +111,7 @@ def _write_folder(book: Gradebook, set_name: str, folder: Path, files: dict[str,
         ours = files.get(name, OurFile())
         if not source or source != ours.source:
             data = text().encode(errors="replace")
-            _replace(folder / name, data, ours)
+            _replace(utf8_path(folder, name), data, ours)
             files[name] = OurFile(source, file_digest(data))
 
 

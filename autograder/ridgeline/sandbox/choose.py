@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
@@ -19,6 +20,7 @@ _WAYS_FORWARD = (
     "Grade in WSL 2 or a Linux container (docs/confinement.md has the command), or, "
     "for code that you trust, pass --no-sandbox."
 )
+_MOUNTS = Path("/proc/self/mountinfo")
 
 
 class NoConfinement(UserError):
@@ -46,7 +48,9 @@ def choose_launcher(
             f"{_WAYS_FORWARD}"
         )
     libraries = import_path()
-    if not landlock:
+    if landlock:
+        _check_drives([*libraries, Path(tempfile.gettempdir())])
+    else:
         _check_permissions([*private, *ENGINE.glob("starter")], libraries)
     return partial(
         LinuxLauncher,
@@ -72,6 +76,20 @@ def best_launcher(exam: Exam, private: Collection[Path]) -> LauncherFactory:
         return choose_launcher(exam, private)
     except NoConfinement:
         return choose_launcher(exam, private, sandbox=False)
+
+
+def _check_drives(needed: Collection[Path]) -> None:
+    """WSL's 9p file system gives a folder a new inode at each visit, so no rule matches it."""
+    mounts = _MOUNTS.read_bytes().splitlines()
+    drives = {line.split()[2] for line in mounts if b" - 9p " in line and b"aname=drvfs" in line}
+    for folder in needed:
+        device = folder.stat().st_dev
+        if b"%d:%d" % (os.major(device), os.minor(device)) in drives:
+            raise NoConfinement(
+                f"Students' code needs {folder}, but that is on a Windows drive, where Landlock "
+                "cannot grant access. Install Ridgeline in WSL's own home folder (`cd ~`), and "
+                "keep TMPDIR off the drive too. The course and the download may stay there."
+            )
 
 
 def _check_permissions(private: Collection[Path], libraries: Collection[Path]) -> None:

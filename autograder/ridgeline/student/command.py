@@ -12,7 +12,7 @@ from ..checker.exam.model import Exam
 from ..checker.exam.results import Outcome, Result
 from ..checker.notebook.written import WrittenAnswer, find_written
 from ..common.console import say
-from ..common.errors import UserError
+from ..common.errors import UserError, error_message
 from ..common.text import counted, in_words
 from .bundle import UnpackedBundle
 from .saved_work import SavedWork, find_work
@@ -46,7 +46,7 @@ def main(path: Path) -> int:
             return 0
         return _check(UnpackedBundle(path), options.file)
     except (UserError, OSError) as error:
-        say(str(error), stream=sys.stderr)
+        say(error_message(error), stream=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

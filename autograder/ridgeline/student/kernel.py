@@ -23,6 +23,9 @@ from ..checker.worker.libraries import ignore
 
 _ABSENT = object()
 _TICK = 0.05
+# Only a signal ends a sleep. SIGURG does no harm if it comes late, but Windows wakes for no other
+# than the stop button's own.
+_WAKE = getattr(signal, "SIGURG", signal.SIGINT)
 
 
 def running_shell() -> Any:
@@ -127,12 +130,7 @@ class KernelClock(Clock):
         self._finished = threading.Event()
         self._tracer = sys.gettrace()
         self._handler: Any = None
-        # Only a signal ends a sleep. This one does nothing if it comes after the check.
-        self._signal = (
-            getattr(signal, "SIGURG", None)
-            if threading.current_thread() is threading.main_thread()
-            else None
-        )
+        self._signal = _WAKE if threading.current_thread() is threading.main_thread() else None
 
         def raise_again(_: object) -> None:
             self._raise_at_next_line()
@@ -166,16 +164,21 @@ class KernelClock(Clock):
                 if self._idle > process.IDLE_SECONDS and self.overrun > -math.inf:
                     self.allow(-_TICK)
                 if self.overrun > 0 and self._signal:
-                    signal.pthread_kill(self._thread, self._signal)
+                    if sys.platform == "win32":
+                        signal.raise_signal(self._signal)
+                    else:
+                        signal.pthread_kill(self._thread, self._signal)
                 elif self.overrun > 0:
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(
                         ctypes.c_ulong(self._thread), ctypes.py_object(self._time_up)
                     )
 
-    def _raise(self, *_: object) -> None:
+    def _raise(self, number: int, frame: FrameType | None) -> None:
         if self.overrun > 0:
             self._raise_at_next_line()
             raise self._time_up
+        if number == signal.SIGINT and callable(self._handler):
+            self._handler(number, frame)
 
     def _raise_at_next_line(self) -> None:
         if self.overrun > 0:

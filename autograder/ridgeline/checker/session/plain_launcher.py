@@ -6,8 +6,8 @@ import sys
 from collections.abc import Collection
 
 from ...common.shipping import ENGINE
-from ..worker import main
-from .process import WorkerProcess
+from ..worker import idle, main
+from .process import IDLE_SECONDS, WorkerProcess
 from .scratch import Scratch
 
 WORKER_ENVIRONMENT = {
@@ -29,14 +29,17 @@ def heavy_modules(libraries: Collection[str]) -> list[str]:
 class PlainLauncher:
     def __init__(self, files: dict[str, bytes]) -> None:
         self._scratch = Scratch(files)
+        self._process: subprocess.Popen[bytes] | None = None
 
     def start(self, libraries: Collection[str]) -> WorkerProcess:
         self._scratch.reset()
-        imports = ", ".join([f"{main.__name__} as worker", *heavy_modules(libraries)])
+        ours = [f"{main.__name__} as worker", f"{idle.__name__} as idle"]
         script = (
-            f"import sys; sys.path.append({str(ENGINE.parent)!r}); import {imports}; worker.main()"
+            f"import sys; sys.path.append({str(ENGINE.parent)!r}); "
+            f"import {', '.join([*ours, *heavy_modules(libraries)])}; "
+            f"idle.leave_when_idle({IDLE_SECONDS}); worker.main()"
         )
-        process = subprocess.Popen(
+        self._process = process = subprocess.Popen(
             [sys.executable, "-P", "-c", script],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -52,4 +55,7 @@ class PlainLauncher:
         return WorkerProcess(process.pid, process.stdin, process.stdout, reap, self._scratch)
 
     def close(self) -> None:
+        if self._process:  # still running, if the grader is being stopped
+            self._process.kill()
+            self._process.wait()
         self._scratch.remove()

@@ -48,6 +48,10 @@ def _is_for_the_student() -> bool:
     for frame, _ in traceback.walk_stack(sys._getframe()):
         if (file := frame.f_code.co_filename).startswith("<frozen importlib"):
             return False
-        if file.startswith(CELL_PREFIX) or file.isidentifier():  # a cell, or a module of their own
+        if is_students(file):
             return True
     return False
+
+
+def is_students(file: str) -> bool:
+    return file.startswith(CELL_PREFIX) or file.isidentifier()  # a cell, or a module of their own
