@@ -3,6 +3,7 @@
 import shutil
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -57,6 +58,8 @@ def _marked(page: Page) -> int:
 def time_marking(ridgeline: Path, course: Path, name: str, answers: int = 100) -> dict[str, str]:
     """Mark a graded set by keyboard, four answers a second. Gives each figure by its label."""
     with sync_playwright() as playwright:
+        if not find_chromium(playwright):
+            subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
         browser = playwright.chromium.launch(executable_path=find_chromium(playwright))
         page = browser.new_page(viewport={"width": LAPTOP[0], "height": LAPTOP[1]})
         began = time.perf_counter()

@@ -14,7 +14,7 @@ from .clock import OUT_OF_TIME_EXIT
 from .imitation import is_students
 
 _TICK = 0.1
-_TRICKLE = 0.02  # of a core: more than a sleeper uses, and less than a busy machine gives
+_TRICKLE = 0.005  # of a core: more than a sleeper uses, and less than a busy machine gives
 
 
 def leave_when_idle(seconds: float) -> None:
