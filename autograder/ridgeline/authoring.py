@@ -50,6 +50,7 @@ class QuestionSpec:
     ordered: bool | None
     draws: int
     seconds: float
+    barred: tuple[str, ...]
     declared_at: str
 
     @property
@@ -88,6 +89,7 @@ def question(
     ordered: bool | None = None,
     draws: int = 50,
     seconds: float = 20,
+    barred: Sequence[str] = (),
 ) -> QuestionSpec:
     """Declare a function that students write. List these in the suite's `QUESTIONS`.
 
@@ -110,6 +112,7 @@ def question(
     ordered: whether the order of the rows counts in a Series or DataFrame that is returned. By
         default it does if the solution calls sort_values, nlargest or nsmallest.
     seconds: the CPU time for all the cases together.
+    barred: libraries that this answer may not use, beyond those that the set bars.
     """
     _require_solution(solution)
     _require(
@@ -150,6 +153,11 @@ def question(
     _require_list("either_sign", either_sign, str, "names from returns")
     _require_list("properties", properties, FunctionType, "functions")
     _require_list("helpers", helpers, FunctionType, "functions from solution.py")
+    _require_list("barred", barred, str, 'libraries, such as ["scipy"]')
+    _require(
+        all(name.isidentifier() and name != "numpy" for name in barred),
+        f"bar whole libraries other than numpy, by the names that import them, not {barred!r}.",
+    )
     for name, function in ("valid", valid), ("allowance", allowance):
         _require(
             function is None or callable(function),
@@ -180,6 +188,7 @@ def question(
         ordered=ordered,
         draws=draws,
         seconds=float(seconds),
+        barred=tuple(sorted(set(barred))),
         declared_at=_author_line(),
     )
 

@@ -1,5 +1,6 @@
 """Every mutant of the reference must lose marks, or be listed as a right answer."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from enum import StrEnum
 
@@ -28,11 +29,13 @@ class Fate(StrEnum):
     SURVIVED = "survived"
 
 
-def check_mutants(problem_set: ProblemSet, grader: Grader, findings: Findings) -> None:
+def check_mutants(
+    problem_set: ProblemSet, grader: Grader, findings: Findings, skipped: Collection[str] = ()
+) -> None:
     listed, listing = read_equivalents(problem_set), equivalents_file(problem_set)
     source = problem_set.solution.read_text(encoding="utf-8-sig")
     every, trial = mutants(source), _Trial(grader, source)
-    for mutant in every:
+    for mutant in (each for each in every if each.key.function not in skipped):
         key = mutant.key
         fate, evidence = trial.run(mutant, key in listed)
         findings.mutants[fate] += 1

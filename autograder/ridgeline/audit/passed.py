@@ -16,8 +16,8 @@ def alternatives(problem_set: ProblemSet) -> list[Path]:
 
 def audit_stamp(problem_set: ProblemSet) -> str:
     """A digest of the set's own files. The cases are left out, as the audit may freeze them."""
-    settings = problem_set.assignment / "set.toml"
-    files = [settings, problem_set.lesson, equivalents_file(problem_set)]
+    files = [problem_set.settings_file, problem_set.lesson, equivalents_file(problem_set)]
+    files += [path for lender in problem_set.lenders for path in own_files(lender)]
     return _digest(problem_set, [*own_files(problem_set), *files, *alternatives(problem_set)])
 
 

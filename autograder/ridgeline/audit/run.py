@@ -17,11 +17,13 @@ from ridgeline.audit.right_answers import check_notebooks, check_solution
 from ridgeline.audit.wrong_answers import check_constants, check_mistake
 from ridgeline.batch.grader import Grader
 from ridgeline.batch.pool import run_pool
+from ridgeline.checker.exam.model import Exam
 from ridgeline.checker.worker.clock import Clock
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import ProblemSet
 from ridgeline.freeze.build import course_seed, freeze
-from ridgeline.freeze.load import load_exam, with_surroundings
+from ridgeline.freeze.cut import only
+from ridgeline.freeze.load import frozen_exam, with_surroundings
 from ridgeline.freeze.suite import load_suite
 from ridgeline.sandbox.choose import best_launcher
 
@@ -60,29 +62,48 @@ def _round(rounds: list[tuple[ProblemSet, int]], index: int) -> Findings:
 
 
 def _check(problem_set: ProblemSet, number: int, findings: Findings) -> None:
-    clock, own_cases = _clock(), number == 0
-    if own_cases:
-        exam = load_exam(problem_set)
-    else:
-        seed = f"{course_seed(problem_set)} audit {number}"
-        exam = with_surroundings(freeze(problem_set, seed, clock), problem_set)
-
-    suite = load_suite(problem_set)
+    frozen = _frozen(problem_set, number)
+    exam = with_surroundings(frozen, problem_set)
     with Grader(exam, best_launcher(exam, [problem_set.course.root])) as grader:
-        check_solution(problem_set.solution, grader, findings, public=own_cases)
-        if findings.complaints:
-            return  # nothing else can be compared with a reference that fails
-        for path in alternatives(problem_set):
-            check_solution(path, grader, findings, public=own_cases)
-        for name, question in suite.questions.items():
-            check_parameters(exam.functions[name], question, findings)
-        for mistake in suite.mistakes:
-            check_mistake(mistake, exam, clock, findings)
-            check_part_marks(mistake, exam, clock, findings)
-        for name, function in exam.functions.items():
-            check_constants(function, suite.questions[name].declared_at, exam, findings)
-        if own_cases:
-            check_mutants(problem_set, grader, findings)
-        if own_cases and exam.own_question:
+        # A borrowed function is tried with the solutions and mistakes of the set that lends it.
+        for home, names in {problem_set: list(frozen.functions), **problem_set.lenders}.items():
+            if asked := exam.functions.keys() & names:
+                whole = (
+                    exam if home == problem_set else with_surroundings(_frozen(home, number), home)
+                )
+                if not _check_functions(home, whole.with_skipped, asked, grader, number, findings):
+                    return
+        grader.exam = exam
+        if number == 0 and exam.own_question:
             check_own_numbers(exam.own_question, problem_set.reference / "answers.py", findings)
         check_notebooks(problem_set, grader, findings)
+
+
+def _frozen(problem_set: ProblemSet, number: int) -> Exam:
+    if number == 0:
+        return frozen_exam(problem_set)
+    return freeze(problem_set, f"{course_seed(problem_set)} audit {number}", _clock())
+
+
+def _check_functions(
+    home: ProblemSet, exam: Exam, asked: set[str], grader: Grader, number: int, findings: Findings
+) -> bool:
+    """Whether the reference passes. Nothing else can be compared with one that fails."""
+    clock, own_cases, suite = _clock(), number == 0, load_suite(home)
+    grader.exam, before = only(exam, asked), len(findings.complaints)
+    check_solution(home.solution, grader, findings, public=own_cases)
+    if len(findings.complaints) > before:
+        return False
+    for path in alternatives(home):
+        check_solution(path, grader, findings, public=own_cases)
+    for name, function in grader.exam.functions.items():
+        check_parameters(function, suite.questions[name], findings)
+    for mistake in (each for each in suite.mistakes if each.of in asked):
+        check_mistake(mistake, exam, clock, findings)
+        check_part_marks(mistake, exam, clock, findings)
+    for name, function in grader.exam.functions.items():
+        check_constants(function, suite.questions[name].declared_at, exam, findings)
+    if own_cases:
+        grader.exam = only(exam, suite.questions)  # any of them may catch a mutant of shared code
+        check_mutants(home, grader, findings, suite.questions.keys() - asked)
+    return True

@@ -23,17 +23,23 @@ def grade(
     notebook: Notebook, exam: Exam, launcher: Launcher, *, run_everything: bool = False
 ) -> Result:
     """`run_everything` runs the notebook from top to bottom, not only what the answers need."""
-    plan = RunPlan(notebook, exam, run_everything=run_everything)
+    questions: dict[str, QuestionResult] = {}
+    doubts: dict[str, Doubt | None] = {}
     try:
-        questions, doubts = _run(plan, exam, launcher, exam.automatic_points)
-        for other_plan, names, notes in _second_tries(notebook, exam, plan, questions):
-            others, other_doubts = _run(other_plan, exam, launcher, names)
-            for name, other in others.items():
-                if _worth(other) > _worth(questions[name]):
-                    questions[name], doubts[name] = other, other_doubts[name]
-                    other.notes += notes
+        # Each part has its own workers, so a library that one imports never reaches another.
+        for part, asked in exam.parts:
+            plan = RunPlan(notebook, part, run_everything=run_everything)
+            first, first_doubts = _run(plan, part, launcher, asked)
+            questions, doubts = questions | first, doubts | first_doubts
+            for other_plan, names, notes in _second_tries(notebook, part, plan, asked, questions):
+                others, other_doubts = _run(other_plan, part, launcher, names)
+                for name, other in others.items():
+                    if _worth(other) > _worth(questions[name]):
+                        questions[name], doubts[name] = other, other_doubts[name]
+                        other.notes += notes
     except GraderFault as fault:
         return faulted(exam, str(fault))
+    questions = {name: questions[name] for name in exam.automatic_points}
     notes = [
         f"{trace[0].where.capitalize()} cannot be read by Python ({crash}), "
         "so nothing in that cell or block was run."
@@ -70,22 +76,28 @@ def _run(
 
 
 def _second_tries(
-    notebook: Notebook, exam: Exam, plan: RunPlan, results: dict[str, QuestionResult]
+    notebook: Notebook,
+    exam: Exam,
+    plan: RunPlan,
+    asked: list[str],
+    results: dict[str, QuestionResult],
 ) -> Iterator[tuple[RunPlan, list[str], list[str]]]:
     """Other ways to run the notebook, each with the answers that it may help and a note for them.
 
     A short answer that has a value gets none, as that would be a second guess.
     """
-    for name in exam.functions:
+    functions = [name for name in asked if name in exam.functions]
+    for name in functions:
         if results[name].outcome in _MAY_DO_BETTER or results[name].failed_helpers:
             if reuses := plan.reuses(name):
                 yield RunPlan(notebook, exam, without=reuses), [name], [reuses[min(reuses)]]
     failed = {name for name, each in results.items() if each.outcome in _MAY_DO_BETTER}
-    names = [name for name in exam.functions if name in failed and plan.may_have_skipped(name)]
+    names = [name for name in functions if name in failed and plan.may_have_skipped(name)]
     names += [
         name
         for name in exam.short_answers
-        if results[name].outcome is Outcome.CRASHED
+        if name in asked
+        and results[name].outcome is Outcome.CRASHED
         and results[name].mistake != "syntax_error"
         and failed.isdisjoint(plan.names_behind(name) - {name})
     ]

@@ -11,6 +11,7 @@ from ridgeline.cli.app import (
     app,
 )
 from ridgeline.common.console import say
+from ridgeline.common.text import in_words
 from ridgeline.course.paths import Course
 
 
@@ -45,14 +46,28 @@ def freeze(
 
 
 @app.command()
-def new(name: SetArgument, course: CourseOption = Path()) -> None:
+def new(
+    name: SetArgument,
+    questions: Annotated[
+        str | None,
+        typer.Option(metavar="SET.NAME,...", help="Borrow these questions from other sets."),
+    ] = None,
+    course: CourseOption = Path(),
+) -> None:
     """Start a problem set, with one working question of each kind to replace."""
     from ridgeline.course.new_set import create_set
 
     found = Course.find(course)
-    paths = create_set(found, name)
+    if questions is None:
+        paths, helpers = create_set(found, name), list[str]()
+    else:
+        from ridgeline.workflows.combine import combine
+
+        paths, helpers = combine(found, name, questions.replace(",", " ").split() or [questions])
     say(f"Made the set {name}:")
     for path in paths:
         say(f"  {path.relative_to(found.root)}")
+    if helpers:
+        say(f"They build on {in_words(helpers)}, which set.toml borrows too, for no points.")
     say("A function takes three edits, in the first three: its solution, question, placeholder.")
     say(f"Next: ridgeline audit {name}")

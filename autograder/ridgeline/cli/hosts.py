@@ -70,7 +70,8 @@ def gradescope(
             metavar="[WHICH=]WHEN",
             help="When students see a result: visible, after_due_date, after_published or hidden. "
             "WHICH is a question's name, functions or short_answers. May be repeated. The "
-            "default is functions=visible and short_answers=after_published.",
+            "default is functions=visible and short_answers=after_published, and for an exam "
+            "all=after_published.",
         ),
     ] = None,
 ) -> None:

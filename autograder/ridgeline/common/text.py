@@ -1,5 +1,6 @@
 """Keeps a student's text harmless and short, and words counts and lists."""
 
+import difflib
 import unicodedata
 from collections.abc import Sequence
 
@@ -22,6 +23,12 @@ def counted(count: float, noun: str) -> str:
 def in_words(words: Sequence[str], last: str = "and") -> str:
     """As in "a, b and c"."""
     return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def nearest(typed: str, names: Sequence[str]) -> str:
+    """The remedy for a name that is not among `names`."""
+    near = difflib.get_close_matches(typed.lower(), names, 1)
+    return f"Did you mean {near[0]}?" if near else f"Choose one of: {', '.join(names)}."
 
 
 def plain_login(typed: object) -> str:

@@ -12,8 +12,8 @@ _TEMPLATES = Path(__file__).with_name("templates")
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,59}")
 
 
-def create_set(course: Course, name: str) -> list[Path]:
-    """Write the new set's files, and say which they are. Nothing is ever overwritten."""
+def unused_set(course: Course, name: str) -> ProblemSet:
+    """Where a new set of this name goes. Nothing is ever overwritten."""
     if not _NAME.fullmatch(name) or keyword.iskeyword(name):
         raise UserError(
             f"{name!r} cannot name a set, because Python imports it. Start with a letter, and use "
@@ -23,12 +23,12 @@ def create_set(course: Course, name: str) -> list[Path]:
     for path in (new.assignment, new.reference, new.suite):
         if path.exists():
             raise UserError(f"{path} already exists. Choose another name, or remove it first.")
-    blanks = {
-        "name": name,
-        "title": name.replace("_", " ").strip().capitalize(),
-        "order": 1 + max((each.settings.order for each in course.sets()), default=0),
-        "format": FORMAT,
-    }
+    return new
+
+
+def create_set(course: Course, name: str) -> list[Path]:
+    """Write the new set's files, and say which they are."""
+    new = unused_set(course, name)
     paths = {
         "solution.py": new.solution,
         "suite.py": new.suite,
@@ -37,7 +37,29 @@ def create_set(course: Course, name: str) -> list[Path]:
         "mistakes.py": new.reference / "mistakes.py",
         "answers.py": new.reference / "answers.py",
         "loops.py": new.reference / "alternatives" / "loops.py",
-        "set.toml": new.assignment / "set.toml",  # last, as it is what makes the set exist
+        "set.toml": new.settings_file,  # last, as it is what makes the set exist
+    }
+    return _write(new, paths)
+
+
+def create_borrowing_set(new: ProblemSet, settings: str, sections: str) -> list[Path]:
+    """A set with no question of its own yet. `settings` is TOML, and `sections` is Markdown."""
+    paths = {
+        "borrowing_solution.py": new.solution,
+        "borrowing_suite.py": new.suite,
+        "borrowing_lesson.md": new.lesson,
+        "borrowing_set.toml": new.settings_file,
+    }
+    return _write(new, paths, settings=settings, sections=sections)
+
+
+def _write(new: ProblemSet, paths: dict[str, Path], **more: str) -> list[Path]:
+    blanks = {
+        "name": new.name,
+        "title": new.name.replace("_", " ").strip().capitalize(),
+        "order": 1 + max((each.settings.order for each in new.course.sets()), default=0),
+        "format": FORMAT,
+        **more,
     }
     for template, path in paths.items():
         text = (_TEMPLATES / f"{template}.txt").read_text(encoding="utf-8")

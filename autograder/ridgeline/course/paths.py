@@ -1,11 +1,13 @@
 """Where a course keeps its files."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from ridgeline.common.errors import UserError
+from ridgeline.common.text import nearest
 from ridgeline.course.settings import SetSettings, read_settings
 
 SETTINGS_FILE = "ridgeline.toml"
@@ -74,6 +76,19 @@ class Course:
             raise UserError(f"This course has no set {name!r}. Choose one of: {', '.join(sets)}.")
         return sets[name]
 
+    def questions(self, listed: Iterable[str]) -> dict["ProblemSet", list[str]]:
+        """By set, the questions that are listed as SET.QUESTION."""
+        sets = sorted(file.parent.name for file in self.root.glob("assignments/*/set.toml"))
+        found: dict[ProblemSet, list[str]] = {}
+        for each in dict.fromkeys(listed):
+            set_name, _, name = each.partition(".")
+            if not name:
+                raise UserError(f"Write {each!r} as SET.QUESTION, as in ridge.ridge_cost.")
+            if set_name not in sets:
+                raise UserError(f"This course has no set {set_name!r}. {nearest(set_name, sets)}")
+            found.setdefault(ProblemSet(self, set_name), []).append(name)
+        return found
+
 
 @dataclass(frozen=True)
 class ProblemSet:
@@ -82,7 +97,20 @@ class ProblemSet:
 
     @cached_property
     def settings(self) -> SetSettings:
-        return read_settings(self.assignment / "set.toml", SetSettings)
+        return read_settings(self.settings_file, SetSettings)
+
+    @property
+    def settings_file(self) -> Path:
+        return self.assignment / "set.toml"
+
+    @cached_property
+    def lenders(self) -> dict["ProblemSet", list[str]]:
+        """The sets that this one borrows from, each with the questions that it lends."""
+        listed = self.settings.borrow
+        try:
+            return self.course.questions(listed)
+        except UserError as error:
+            raise UserError(f"{self.settings_file}, borrow: {error}") from error
 
     @property
     def assignment(self) -> Path:
@@ -117,18 +145,46 @@ class ProblemSet:
         """It exists from an audit that fails until one that passes."""
         return self.course.root / "autograder" / ".audits" / f"{self.name}.failed"
 
+    def how_to_skip(self, question: str) -> str:
+        """For an author who has begun to remove a question by hand."""
+        return (
+            f"To drop {question} from the set, leave its code and its placeholder in place, and "
+            f'write skip = ["{question}"] in {self.settings_file}.'
+        )
+
+    def lent_files(self) -> dict[str, Path]:
+        """Its own helpers and data, by the paths that they have in a set that borrows from it."""
+        lent = {f"{self.name}_{path.name}": path for path in self.assignment.glob("*.py")}
+        data = self.assignment.glob("data/*.*")
+        return lent | {f"data/{self.name}_{path.name}": path for path in data}
+
+    def _borrowed_files(self) -> dict[str, Path]:
+        """The lenders' files that this lesson names, or that a borrowed solution may open."""
+        found = {}
+        for lender in self.lenders:
+            lesson, solution = (
+                path.read_text("utf-8-sig", "replace") if path.is_file() else ""
+                for path in (self.lesson, lender.solution)
+            )
+            for name, path in lender.lent_files().items():
+                if name.removesuffix(".py") in lesson:
+                    found[name] = path
+                if f"data/{path.name}" in solution:
+                    found[f"data/{path.name}"] = path
+        return found
+
     def public_files(self) -> dict[str, bytes]:
         """What lies beside the student's notebook, by relative path: helpers and data.
 
         Text has LF line ends, whatever git checked out.
         """
         modules = [*self.assignment.parent.glob("*.py"), *self.assignment.glob("*.py")]
-        paths = {path.name: path for path in modules}
+        paths = self._borrowed_files() | {path.name: path for path in modules}
         paths |= {f"data/{path.name}": path for path in self.assignment.glob("data/*.*")}
         for name in self.settings.datasets:
             if not (self.course.datasets / name).is_file():
                 raise UserError(
-                    f"{self.assignment / 'set.toml'} lists {name}, which is not in "
+                    f"{self.settings_file} lists {name}, which is not in "
                     f"{self.course.datasets}. Add the file or correct the list."
                 )
             paths[f"data/{name}"] = self.course.datasets / name

@@ -10,6 +10,7 @@ from ridgeline.common.errors import UserError
 
 FORMAT = 1
 Credit = Annotated[float, msgspec.Meta(ge=0, lt=1)]
+Points = Annotated[float, msgspec.Meta(ge=0, le=100_000)]
 Settings = TypeVar("Settings")
 
 
@@ -24,6 +25,10 @@ class SetSettings(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
     libraries: tuple[str, ...] = ()  # further ones that graded code may import
     changed_argument_credit: Credit = 0.75
     edge_credit: Credit = 0.5
+    borrow: tuple[str, ...] = ()  # other sets' questions, each as SET.QUESTION
+    skip: tuple[str, ...] = ()
+    points: dict[str, Points] = {}  # by question
+    exam: bool = False
 
 
 def read_settings(path: Path, shape: type[Settings]) -> Settings:

@@ -92,6 +92,7 @@ def build_exam(
         barred=(),
         changed_argument_credit=0.0,
         edge_credit=0.0,
+        barred_in={name: q.barred for name, q in sorted(suite.questions.items()) if q.barred},
     )
     return replace(exam, digest=_digest(exam))
 

@@ -12,7 +12,7 @@ from ridgeline.checker.notebook.usage import Usage, called_name, root
 from ridgeline.common.files import file_digest
 
 # Arguments of `question` that bear on no case, and those that bear on no input.
-_NOT_CASES = {"points", "helpers", "either_sign"}
+_NOT_CASES = {"points", "helpers", "either_sign", "barred"}
 _NOT_INPUTS = {*_NOT_CASES, "returns", "allowance", "ordered", "properties", "seconds"}
 _BY_STRING = set("eval exec globals vars __import__ import_module run_path exec_module".split())
 _CHANGING = {

@@ -5,7 +5,7 @@ import contextlib
 import hashlib
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -20,6 +20,8 @@ from ridgeline.checker.exam.versions import installed_versions
 from ridgeline.checker.notebook.usage import Usage
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import ProblemSet
+from ridgeline.freeze.borrow import with_borrowed
+from ridgeline.freeze.cut import cut
 from ridgeline.freeze.fingerprint import statement_digests
 from ridgeline.freeze.stamp import is_frozen
 
@@ -27,6 +29,11 @@ _IF_INSTALLED = ("scipy", "sklearn", "statsmodels")
 
 
 def load_exam(problem_set: ProblemSet) -> Exam:
+    return with_surroundings(frozen_exam(problem_set), problem_set)
+
+
+def frozen_exam(problem_set: ProblemSet) -> Exam:
+    """The set's own questions, untouched by its set.toml."""
     freeze_sets([problem_set])
     path = problem_set.cases_file
     try:
@@ -34,13 +41,26 @@ def load_exam(problem_set: ProblemSet) -> Exam:
     except file.Damaged:
         _freeze(problem_set)
         exam = file.load_exam(path.read_bytes(), str(path))
-    return with_surroundings(exam, problem_set)
+    return exam
+
+
+def with_loans(exam: Exam, lenders: Mapping[ProblemSet, list[str]], where: str = "") -> Exam:
+    for lender, names in lenders.items():
+        lent = frozen_exam(lender)
+        try:
+            exam = with_borrowed(exam, lent, names)
+        except UserError as error:
+            raise UserError(f"{where or '--questions'}: {error}") from error
+    return exam
 
 
 def with_surroundings(exam: Exam, problem_set: ProblemSet) -> Exam:
     """Add what can change without the cases being drawn again."""
     settings, files, lesson = problem_set.settings, problem_set.public_files(), problem_set.lesson
-    imported = {name.partition(".")[0] for name in Usage(_body(problem_set.solution)).imports}
+    lenders = problem_set.lenders
+    exam = cut(with_loans(exam, lenders, f"{problem_set.settings_file}, borrow"), problem_set)
+    code = [node for each in (problem_set, *lenders) for node in _body(each.solution)]
+    imported = {name.partition(".")[0] for name in Usage(code).imports}
     usual = [name for name in _IF_INSTALLED if name not in settings.barred and find_spec(name)]
     wanted = {*LIBRARIES, *usual, *settings.libraries, *imported}
     libraries = sorted(wanted - sys.stdlib_module_names)
@@ -58,12 +78,13 @@ def with_surroundings(exam: Exam, problem_set: ProblemSet) -> Exam:
         changed_argument_credit=settings.changed_argument_credit,
         edge_credit=settings.edge_credit,
         other_sets={
-            other.name: _public_functions(other.solution)
+            other.name: _public_functions(other.solution, lenders.get(other, []))
             for other in problem_set.course.sets()
             if other.name != problem_set.name
         },
         files=files,
         libraries=tuple(libraries),
+        form_only=settings.exam,
         lesson=lesson.read_text("utf-8-sig", "replace") if lesson.is_file() else "",
     )
 
@@ -88,9 +109,9 @@ def _freeze(problem_set: ProblemSet, redraw: bool = False) -> None:
         raise UserError(done.stderr.strip())
 
 
-def _public_functions(solution: Path) -> tuple[str, ...]:
+def _public_functions(solution: Path, lent: list[str]) -> tuple[str, ...]:
     names = (node.name for node in _body(solution) if isinstance(node, ast.FunctionDef))
-    return tuple(name for name in names if not name.startswith("_"))
+    return tuple(name for name in names if not name.startswith("_") and name not in lent)
 
 
 def _body(solution: Path) -> list[ast.stmt]:

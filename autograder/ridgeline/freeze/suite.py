@@ -98,7 +98,7 @@ def load_suite(problem_set: ProblemSet) -> Suite:
         short_answers={each.name: each for each in others if isinstance(each, ShortAnswer)},
         written={each.name: each for each in others if isinstance(each, Written)},
     )
-    _check_links(loaded)
+    _check_links(loaded, problem_set)
     return loaded
 
 
@@ -154,8 +154,11 @@ def _check_listing(
     """Nothing that the author declared may be lost without a word."""
     for each in vars(suite).values():
         if isinstance(each, QuestionSpec) and not any(each is listed for listed in questions):
-            raise UserError(f"{each.declared_at}: add this question to QUESTIONS, or remove it.")
-    if not questions:
+            raise UserError(
+                f"{each.declared_at}: {each.name} is not in QUESTIONS, so add this question to "
+                f"QUESTIONS. {problem_set.how_to_skip(each.name)}"
+            )
+    if not questions and not problem_set.settings.borrow:
         raise UserError(f"{_line_of(problem_set.suite, 'QUESTIONS')}: list at least one question.")
     for mistake in _mistakes(suite):
         home = problem_set.reference / "mistakes.py"
@@ -191,7 +194,7 @@ def _check_distinct_names(path: Path) -> None:
                 )
 
 
-def _check_links(suite: Suite) -> None:
+def _check_links(suite: Suite, problem_set: ProblemSet) -> None:
     links = [(m.declared_at, m.of, f"the mistake {m.name}") for m in suite.mistakes]
     links += [
         (q.declared_at, helper, f"it from the helpers of {q.name}")
@@ -203,6 +206,7 @@ def _check_links(suite: Suite) -> None:
         raise UserError(
             f"{steps[0]}, because {name} is not among this set's QUESTIONS."
             + "".join(f"\n{step}." for step in steps[1:])
+            + f"\n{problem_set.how_to_skip(name)}"
         )
     try:
         TopologicalSorter({name: q.helpers for name, q in suite.questions.items()}).prepare()

@@ -85,7 +85,7 @@ def read_lesson(problem_set: ProblemSet, exam: Exam) -> Lesson:
         aims=outline.aims(opening),
         time=outline.time_needed(opening),
         questions=[Question(each.name, each.points, _KINDS[type(each)]) for each in in_order],
-        slides=slides(outline.points(notebook)),
+        slides=[] if exam.form_only else slides(outline.points(notebook)),  # they show its results
         images=lesson_images(notebook, problem_set, exam),
     )
 

@@ -11,11 +11,13 @@ import nbformat
 from ridgeline.checker import RULES
 from ridgeline.checker.exam.file import dump_exam, encoded
 from ridgeline.checker.exam.model import Exam
+from ridgeline.checker.grading.form import with_forms_only
 from ridgeline.common.errors import UserError
 from ridgeline.common.files import file_digest
 from ridgeline.common.shipping import engine_files
 from ridgeline.course.paths import ProblemSet
 from ridgeline.course.releases import Release, release_for
+from ridgeline.freeze.cut import self_contained
 from ridgeline.release import student_text
 from ridgeline.release.hints import HINTS_FILE, hints_page, read_hints
 from ridgeline.release.needs import lesson_images, requirements
@@ -49,11 +51,9 @@ def bundle_files(problem_set: ProblemSet, exam: Exam) -> dict[str, bytes]:
 
 
 def build_bundle(problem_set: ProblemSet, exam: Exam) -> Bundle:
-    exam = exam.for_students()
-    name = exam.name
-    notebook = build_notebook(problem_set, exam)
-    blocks = script_blocks(notebook, exam)
-    hints, images = read_hints(problem_set, exam), lesson_images(notebook, problem_set, exam)
+    notebook, hints = build_notebook(problem_set, exam), read_hints(problem_set, exam)
+    exam, name = _students_copy(exam), exam.name
+    blocks, images = script_blocks(notebook, exam), lesson_images(notebook, problem_set, exam)
     contracts = {each.name: each.stub for each in exam.functions.values()}
     contracts |= {each.name: each.prompt for each in exam.short_answers.values()}
     contracts |= {each.name: each.prompt for each in exam.written.values()}
@@ -91,6 +91,14 @@ def build_bundle(problem_set: ProblemSet, exam: Exam) -> Bundle:
     questions = {each: file_digest(words.encode()) for each, words in contracts.items()}
     release = release_for(problem_set, digest, questions)
     return Bundle(release, numbered(release.number, checker_files() | {CASES: dump_exam(exam)}))
+
+
+def _students_copy(exam: Exam) -> Exam:
+    exam = self_contained(exam).for_students()
+    if not exam.form_only:
+        return exam
+    functions = {name: with_forms_only(each) for name, each in exam.functions.items()}
+    return replace(exam, functions=functions, property_source="")
 
 
 def checker_files(*more: str) -> dict[str, bytes]:

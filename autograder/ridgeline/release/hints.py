@@ -1,5 +1,7 @@
 """A set's hints, folded so that a student opens one at a time."""
 
+from pathlib import Path
+
 from ridgeline.checker.exam.model import Exam
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import ProblemSet
@@ -9,15 +11,24 @@ HINTS_FILE = "hints.md"  # for students who answer in the script
 
 
 def read_hints(problem_set: ProblemSet, exam: Exam) -> dict[str, list[str]]:
-    """By function. A function may have none."""
-    path = problem_set.hints
-    table = read_settings(path, dict) if path.is_file() else {}
-    for name, hints in table.items():
-        if name not in exam.functions:
+    """By function. A function may have none. The set's own take the place of a lender's."""
+    found: dict[str, list[str]] = {}
+    for lender, names in problem_set.lenders.items():
+        found |= {name: hints for name, hints in _read(lender.hints).items() if name in names}
+    for name, hints in _read(path := problem_set.hints).items():
+        found[name] = hints
+        if name not in exam.with_skipped.functions:
             raise UserError(
                 f"{path}: there is no function {name!r}. "
-                f"Choose one of: {', '.join(exam.functions)}."
+                f"Choose one of: {', '.join(exam.functions)}. {problem_set.how_to_skip(name)}"
             )
+    asked = () if exam.form_only else exam.functions
+    return {name: hints for name, hints in found.items() if hints and name in asked}
+
+
+def _read(path: Path) -> dict[str, list[str]]:
+    table = read_settings(path, dict) if path.is_file() else {}
+    for name, hints in table.items():
         if not isinstance(hints, list) or not all(isinstance(h, str) and h.strip() for h in hints):
             raise UserError(
                 f"{path}: {name} needs a list of hints, none of them empty, "
@@ -28,7 +39,7 @@ def read_hints(problem_set: ProblemSet, exam: Exam) -> dict[str, list[str]]:
                 f"{path}: in a hint of {name}, TOML has read a backslash as a control character. "
                 r"Put a hint with LaTeX in single quotes, as in '$\beta$'."
             )
-    return {name: hints for name, hints in table.items() if hints}
+    return table
 
 
 def folded(name: str, hints: list[str]) -> str:

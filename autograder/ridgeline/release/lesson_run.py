@@ -23,7 +23,7 @@ from ridgeline.course.paths import ProblemSet
 from ridgeline.release.hints import HINTS_FILE
 from ridgeline.release.lesson_code import expected_branch
 from ridgeline.release.notebook import build_notebook
-from ridgeline.student.bundle import CASES, MANIFEST, PICTURES
+from ridgeline.student.bundle import CASES, MANIFEST, PICTURES, SKIPPED
 
 if TYPE_CHECKING:
     from nbclient import NotebookClient
@@ -45,10 +45,13 @@ class LessonRun(msgspec.Struct, frozen=True):
 def run_lesson(problem_set: ProblemSet, exam: Exam, files: Mapping[str, bytes]) -> LessonRun:
     """`files` are the bundle's, and `exam` is the private one."""
     blank, solved = (build_notebook(problem_set, exam, each) for each in (False, True))
-    path = problem_set.course.runs / f"{exam.name}-{_digest(exam, files, blank, solved)}.run"
+    notebooks = [blank, solved]
+    if _shown(blank):  # only the uncut lesson can make them
+        notebooks.append(build_notebook(problem_set, exam.with_skipped, solved=True))
+    path = problem_set.course.runs / f"{exam.name}-{_digest(exam, files, *notebooks)}.run"
     with suppress(FileNotFoundError, msgspec.DecodeError):  # a half-written one is made again
         return msgspec.msgpack.decode(path.read_bytes(), type=LessonRun)
-    run = _run(problem_set, files, blank, solved)
+    run = _run(problem_set, files, *notebooks)
     path.parent.mkdir(exist_ok=True)
     path.with_name(".gitignore").write_bytes(b"*\n")
     path.write_bytes(msgspec.msgpack.encode(run))
@@ -74,7 +77,11 @@ def _digest(exam: Exam, files: Mapping[str, bytes], *notebooks: NotebookNode) ->
 
 
 def _run(
-    problem_set: ProblemSet, files: Mapping[str, bytes], blank: NotebookNode, solved: NotebookNode
+    problem_set: ProblemSet,
+    files: Mapping[str, bytes],
+    blank: NotebookNode,
+    solved: NotebookNode,
+    uncut: NotebookNode | None = None,
 ) -> LessonRun:
     # These are slow to import, and a run that was kept needs none of them.
     from jupyter_client.kernelspec import KernelSpecManager
@@ -96,6 +103,7 @@ def _run(
         with client.setup_kernel(cwd=str(folder), env=variables, cleanup_kc=True):
             before = _run_all(client, blank, f"{problem_set.lesson}, with no answers,")
             after = _run_all(client, solved, f"{problem_set.lesson}, with the reference,")
+            whole = _run_all(client, uncut, f"{problem_set.lesson}, uncut,") if uncut else {}
     expected = {
         f"{PICTURES}/{cell.id}-{number:02}.png": _smaller(png)
         for cell in blank.cells
@@ -103,7 +111,24 @@ def _run(
         for number, png in enumerate(figures(after[cell.id]), 1)
         if png not in figures(before[cell.id])
     }
+    for cell_id in _shown(blank):
+        outputs, start = whole.get(cell_id, []), f"{PICTURES}/{SKIPPED}{cell_id}"
+        for number, png in enumerate(figures(outputs), 1):
+            expected[f"{start}-{number:02}.png"] = _smaller(png)
+        if text := _printed(outputs):
+            expected[f"{start}-text.txt"] = text.encode()
     return LessonRun(before, after, expected)
+
+
+def _shown(notebook: NotebookNode) -> list[str]:
+    """The ids of the experiments that were cut, but that a question may be about."""
+    tags = (cell.metadata.ridgeline for cell in notebook.cells)
+    return [tag.shows for tag in tags if "shows" in tag]
+
+
+def _printed(outputs: list[dict[str, Any]]) -> str:
+    shown = (each.get("data", {"text/plain": each.get("text", "")}) for each in outputs)
+    return "\n".join(each.get("text/plain", "") for each in shown if "image/png" not in each)
 
 
 def _run_all(client: "NotebookClient", notebook: NotebookNode, what: str) -> Outputs:

@@ -58,7 +58,9 @@ def requirements(notebook: NotebookNode, problem_set: ProblemSet, exam: Exam) ->
     helpers = {path[:-3]: data for path, data in exam.files.items() if path.endswith(".py")}
     sources = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
     sources += [data.decode("utf-8-sig") for data in helpers.values()]
-    sources.append(problem_set.solution.read_text(encoding="utf-8-sig"))
+    sources += [
+        each.solution.read_text("utf-8-sig") for each in (problem_set, *problem_set.lenders)
+    ]
     modules = {name for source in sources for name in needed_modules(source)}
     modules -= {*_PROVIDED, *helpers, *sys.stdlib_module_names}
     packages = packages_distributions() if modules else {}  # it is slow

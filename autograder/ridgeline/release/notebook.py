@@ -3,7 +3,7 @@
 Every cell has `metadata["ridgeline"]`, with a `role`, and a `question` where it belongs to one:
 
     lesson   the lesson's own prose or code
-    guide    how to check, and how to hand in
+    guide    how to check, how to hand in, and what is left out
     setup    the cell for Colab
     prompt   a short or written answer's words
     answer   what the student fills in: a stub, `NAME = None`, or Markdown
@@ -14,6 +14,7 @@ Every cell has `metadata["ridgeline"]`, with a `role`, and a `question` where it
 import ast
 import re
 from collections import Counter
+from itertools import chain
 from typing import Any
 
 import jupytext
@@ -21,11 +22,14 @@ from nbformat import NotebookNode, from_dict
 
 from ridgeline.checker.exam.model import Exam, ShortAnswer, Written
 from ridgeline.checker.notebook import prose, written
+from ridgeline.checker.notebook.usage import Usage
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import ProblemSet
+from ridgeline.freeze.borrow import needed
 from ridgeline.release import student_text
 from ridgeline.release.hints import folded, read_hints
-from ridgeline.release.lesson_code import with_expected_picture
+from ridgeline.release.lesson_code import quoted_names, with_expected_picture
+from ridgeline.release.lesson_cut import cut_lesson
 
 FORMAT = 1
 _PLACEHOLDER = re.compile(r"(?m)^# ?question: *(\S*) *$")
@@ -38,7 +42,8 @@ def build_notebook(problem_set: ProblemSet, exam: Exam, solved: bool = False) ->
     solutions = solution_sources(problem_set, exam) if solved else None
     hints = read_hints(problem_set, exam)
     cells: list[Cell] = []
-    for cell in _lesson_cells(problem_set, exam):
+    used = _asked_text(problem_set, exam, hints) if exam.skipped else ""
+    for cell in cut_lesson(lesson_cells(problem_set, exam), problem_set, exam, used):
         name = cell["metadata"]["ridgeline"].get("question")
         cells += _question_cells(name, exam, solutions) if name else [cell]
         if name in hints:
@@ -51,7 +56,7 @@ def build_notebook(problem_set: ProblemSet, exam: Exam, solved: bool = False) ->
     cells.append(_cell("markdown", student_text.how_to_hand_in(exam), "guide"))
     _close_written_answers(cells, exam)
     _give_ids(cells)
-    for cell in cells:
+    for cell in cells if not exam.form_only else ():
         if cell["cell_type"] == "code" and cell["metadata"]["ridgeline"]["role"] == "lesson":
             cell["source"] = with_expected_picture(cell["source"], cell["id"])
     metadata = {
@@ -64,24 +69,52 @@ def build_notebook(problem_set: ProblemSet, exam: Exam, solved: bool = False) ->
 
 
 def solution_sources(problem_set: ProblemSet, exam: Exam) -> dict[str, str]:
-    """Each function's reference code. The first also has whatever else the file defines."""
+    """Each function's reference code. The first of each file also has what they share."""
+    placed = _PLACEHOLDER.findall(problem_set.lesson.read_text(encoding="utf-8-sig"))
+    asked = [name for name in placed if name in exam.functions]
+    lent = {name for names in problem_set.lenders.values() for name in names}
     source = problem_set.solution.read_text(encoding="utf-8-sig")
+    body, own = ast.parse(source).body, [name for name in asked if name not in lent]
+    unused = exam.skipped.keys() - Usage(needed(body, own)).binds
+    found = _pieces(source, [n for n in body if getattr(n, "name", "") not in unused], own)
+    taken = {*exam.questions, *Usage(body).binds}
+    for lender, names in problem_set.lenders.items():
+        source, own = lender.solution.read_text("utf-8-sig"), [n for n in asked if n in names]
+        body = needed(ast.parse(source).body, own)
+        defined = Usage(n for n in body if not isinstance(n, ast.Import | ast.ImportFrom)).binds
+        for name, code in _pieces(source, body, own).items():
+            for clash in (defined & taken).difference(names):
+                code = re.sub(rf"(?<![\w.]){clash}\b", f"{clash}_of_{lender.name}", code)
+            found[name] = code
+        taken |= defined
+    return found
+
+
+def _pieces(source: str, body: list[ast.stmt], names: list[str]) -> dict[str, str]:
     lines = source.split("\n")
     functions, shared = {}, []
-    for node in ast.parse(source).body:
+    for node in body:
         first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
         code = "\n".join(lines[first - 1 : node.end_lineno])
-        if isinstance(node, ast.FunctionDef) and node.name in exam.functions:
+        if isinstance(node, ast.FunctionDef) and node.name in names:
             functions[node.name] = code
         elif not isinstance(node, ast.Expr) and code != "import numpy as np":
             shared.append(code)
-    names = _PLACEHOLDER.findall(problem_set.lesson.read_text(encoding="utf-8-sig"))
     for name in [name for name in names if name in functions][:1]:
         functions[name] = "\n\n\n".join([*shared, functions[name]])
     return functions
 
 
-def _lesson_cells(problem_set: ProblemSet, exam: Exam) -> list[Cell]:
+def _asked_text(problem_set: ProblemSet, exam: Exam, hints: dict[str, list[str]]) -> str:
+    """The functions' code, the hints, the keys' code, and the names that the prompts quote."""
+    texts = [*solution_sources(problem_set, exam).values(), *chain(*hints.values())]
+    texts += [each.own.key_source for each in exam.short_answers.values() if each.own]
+    prompts = (getattr(each, "prompt", "") for each in exam.questions.values())
+    return "\n".join([*texts, *chain(*map(quoted_names, prompts))])
+
+
+def lesson_cells(problem_set: ProblemSet, exam: Exam) -> list[Cell]:
+    """As written, with each placeholder tagged. A skipped question need not have one."""
     path = problem_set.lesson
     if not path.is_file():
         raise UserError(f"{path} is missing. Write the lesson there.")
@@ -99,8 +132,9 @@ def _lesson_cells(problem_set: ProblemSet, exam: Exam) -> list[Cell]:
     seen = set()
     for found in _PLACEHOLDER.finditer(text):
         name, line = found[1], text.count("\n", 0, found.start()) + 1
-        if name not in questions:
+        if name not in questions and name not in exam.skipped:
             remedy = f"there is no question {name!r}. Choose one of: {', '.join(questions)}."
+            remedy += f" {problem_set.how_to_skip(name)}"
         elif name in seen:
             remedy = f"{name} already has a placeholder. Remove one of them."
         elif not placed.get(name):
@@ -113,7 +147,8 @@ def _lesson_cells(problem_set: ProblemSet, exam: Exam) -> list[Cell]:
         if name not in seen:
             raise UserError(
                 f"{path} has no placeholder for {name}. "
-                f"Add a ```python cell that holds the one line `# question: {name}`."
+                f"Add a ```python cell that holds the one line `# question: {name}`. "
+                f"{problem_set.how_to_skip(name)}"
             )
     return cells
 

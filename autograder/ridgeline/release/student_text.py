@@ -5,18 +5,36 @@ from ridgeline.checker.exam.own_numbers import own_cell
 from ridgeline.common.text import counted, in_words
 from ridgeline.release.hints import HINTS_FILE
 
+_CHECKS = """\
+An experiment waits until the functions that it needs
+pass, and shows the picture to expect meanwhile."""
+_EXAM_CHECKS = """\
+This is an exam, so a check says only whether an answer
+runs and has the right form, and never whether it is right. An experiment runs as soon as its
+functions have the right form."""
+
 
 def how_to_work(exam: Exam) -> str:
     barred = f" Do not use {in_words(exam.barred, 'or')} in them." if exam.barred else ""
+    barred += "".join(f" {line}" for line in _barred_in_one(exam))
+    checks = _EXAM_CHECKS if exam.form_only else _CHECKS
     return f"""\
 ## How to work
 
 Run the cells in order. Write each function in place of its `raise NotImplementedError`, run that
-cell, and then run the `check` cell below it. An experiment waits until the functions that it needs
-pass, and shows the picture to expect meanwhile. You may add cells and helper functions of your
+cell, and then run the `check` cell below it. {checks} You may add cells and \
+helper functions of your
 own.{barred}
 
 To write in a text cell, double-click it."""
+
+
+def _barred_in_one(exam: Exam) -> list[str]:
+    return [
+        f"Do not use {in_words(barred, 'or')} in `{name}`."
+        for name, barred in exam.barred_in.items()
+        if name not in exam.skipped
+    ]
 
 
 def colab_setup(exam: Exam) -> str:
@@ -64,11 +82,12 @@ def short_answer_line(question: ShortAnswer, solved: bool = False) -> str:
 
 
 def script_opening(exam: Exam, hinted: bool) -> str:
-    hints = f"\nIf you are stuck, there are hints in {HINTS_FILE}." * hinted
+    more = f"\nIf you are stuck, there are hints in {HINTS_FILE}." * hinted
+    more += "".join(f"\n{line}" for line in _barred_in_one(exam))
     return f'''\
 """The questions of the set {exam.name}, for an editor. The lesson is in {exam.name}.ipynb.
 
-Answer here or in the notebook, not in both. Check with `python check.py` or `pytest`.{hints}
+Answer here or in the notebook, not in both. Check with `python check.py` or `pytest`.{more}
 """
 
 import numpy as np'''

@@ -14,6 +14,7 @@ FORMAT = 1
 CASES = "checker/public.cases"
 MANIFEST = "checker/release.json"
 PICTURES = "checker/expected"
+SKIPPED = "skipped-"  # before the id of an experiment that needs a skipped question
 
 
 @dataclass(frozen=True)

@@ -92,8 +92,9 @@ def _written_line(name: str, answer: WrittenAnswer) -> str:
 def _summary(exam: Exam, result: Result, written: dict[str, WrittenAnswer]) -> list[str]:
     done = _passing(result) | {n for n, each in written.items() if each.given}
     points = exam.automatic_points | {name: each.points for name, each in exam.written.items()}
+    passing = "run, and return the right form" if exam.form_only else "pass the public cases"
     groups: list[tuple[Collection[str], str, str, str]] = [
-        (exam.functions, "Functions", "pass the public cases", "hidden cases of the same kinds"),
+        (exam.functions, "Functions", passing, "hidden cases of the same kinds"),
         (exam.short_answers, "Short answers", "have the right form", "a hidden answer key"),
         (exam.written, "Written answers", "are filled in", "a marker"),
     ]
@@ -103,6 +104,8 @@ def _summary(exam: Exam, result: Result, written: dict[str, WrittenAnswer]) -> l
         for names, title, state, who in groups
         if names
     ]
+    if exam.form_only:
+        return [*lines, "This is an exam, so nothing here says whether an answer is right."]
     return lines if points.keys() - done else [*lines, "Nothing is left to do."]
 
 

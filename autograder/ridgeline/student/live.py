@@ -90,7 +90,8 @@ class LiveChecks:
     def _grade(self, name: str, answer: object, names: Names) -> QuestionResult:
         """`answer` is the function or value itself, or the question's name."""
         code = LiveCode(names.get(name) if answer is name else answer, names)
-        return Grading(self._folder.exam, _KernelWork(self._folder.exam, name, code)).result(name)
+        exam = next(part for part, asked in self._folder.exam.parts if name in asked)
+        return Grading(exam, _KernelWork(exam, name, code)).result(name)
 
 
 class _KernelWork:

@@ -29,7 +29,8 @@ class SavedWork:
     def grade(self, exam: Exam) -> Result:
         with closing(PlainLauncher(exam.files)) as launcher:
             result = grade(self.notebook, exam, launcher)
-            investigate(result, self.notebook, exam, launcher)
+            if not exam.form_only:
+                investigate(result, self.notebook, exam, launcher)
         return result
 
 

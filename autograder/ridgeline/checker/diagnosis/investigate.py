@@ -42,7 +42,7 @@ _MENDED = "One small change to the line below makes it right on every public cas
 
 def investigate(result: Result, notebook: Notebook, exam: Exam, launcher: Launcher) -> None:
     """Add to `result` the mistakes and the lines that can be found."""
-    unexplained = []
+    exam, unexplained = exam.with_skipped, []
     for name, question in result.questions.items():
         if question.mistake not in question.mistakes:  # it was named by the grading flow
             question.mistakes = [question.mistake] if question.mistake else []

@@ -54,6 +54,8 @@ _STORED: dict[str, tuple[Any, str]] = {
     ),
 }
 _TAGS = {kind: tag for tag, (kind, _) in _STORED.items()}
+# Left out when empty, so that a set that does without them has the digest that it always had.
+_OPTIONAL = {"barred_in", "skipped", "form_only"}
 
 
 class Damaged(UserError):
@@ -76,7 +78,9 @@ def encoded(exam: Exam) -> bytes:
             raw.extend(array.tobytes() + bytes(-array.nbytes % 8))
             return {type(value).__name__: [array.dtype.str, start, array.shape]}
         if is_dataclass(value):
-            named = {each.name: encode(getattr(value, each.name)) for each in fields(value)}
+            names = (each.name for each in fields(value))
+            stored = [name for name in names if name not in _OPTIONAL or getattr(value, name)]
+            named = {name: encode(getattr(value, name)) for name in stored}
             return {"class": _TAGS[type(value)], **named}
         if isinstance(value, Enum):
             return {"Kind": [value.value]}

@@ -14,6 +14,7 @@ from .variants import Variants
 LEAST_CALL_SECONDS = 2.0
 # Ridgeline depends on these, so every grader has them.
 LIBRARIES = ("numpy", "pandas", "matplotlib", "mpl_toolkits", "pylab", "IPython")
+KINDS = ("functions", "short_answers", "written")  # the fields of an exam that hold its questions
 
 
 class CaseKind(StrEnum):
@@ -159,6 +160,32 @@ class Exam:
     files: dict[str, bytes] = field(default_factory=dict)  # what lies beside the notebook
     lesson: str = ""  # its text, where the course is at hand. It is not frozen
     libraries: tuple[str, ...] = LIBRARIES  # what graded code may import
+    barred_in: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by question, on top
+    skipped: dict[str, Any] = field(default_factory=dict)  # questions that are not asked
+    form_only: bool = False  # the students' copy checks only the form of an answer
+
+    @property
+    def questions(self) -> dict[str, Any]:
+        return {name: each for kind in KINDS for name, each in getattr(self, kind).items()}
+
+    @cached_property
+    def with_skipped(self) -> "Exam":
+        """With the skipped functions back, for an answer may still use one as its helper."""
+        back = {n: each for n, each in self.skipped.items() if isinstance(each, FunctionQuestion)}
+        rest = {name: each for name, each in self.skipped.items() if name not in back}
+        return replace(self, functions=self.functions | back, skipped=rest) if back else self
+
+    @cached_property
+    def parts(self) -> list[tuple["Exam", list[str]]]:
+        """The automatic questions, grouped by what they bar, each with the exam that grades it."""
+        groups: dict[tuple[str, ...], list[str]] = {}
+        for name in self.automatic_points:
+            groups.setdefault(self.barred_in.get(name, ()), []).append(name)
+        whole = self.with_skipped
+        return [
+            (replace(whole, barred=(*self.barred, *more)) if more else whole, names)
+            for more, names in groups.items() or [((), [])]
+        ]
 
     @property
     def modules(self) -> list[str]:
@@ -188,6 +215,7 @@ class Exam:
             self,
             digest="",
             other_sets={},
+            skipped={},
             functions={
                 name: replace(each, hidden=None, source="") for name, each in self.functions.items()
             },

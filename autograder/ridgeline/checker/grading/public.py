@@ -1,6 +1,7 @@
 """Grades answers on cases that the student may see."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Any, Protocol
 
@@ -15,6 +16,7 @@ from ..selection.plan import Cause
 from ..session.session import Enough, Session
 from ..worker.calls import Reply
 from ..worker.crashes import Crash
+from .form import form_result
 
 
 class Work(Protocol):
@@ -58,6 +60,10 @@ class Grading:
         return self._results[name]
 
     def _grade_function(self, function: FunctionQuestion) -> QuestionResult:
+        if self._exam.form_only and not function.hidden:
+            reply = self._work.call(function, function.public, enough=lambda _: None)
+            trace = self._work.trace(reply.crash) if reply.crash else []
+            return replace(form_result(function, reply), trace=trace)
         comparison = run_cases(self._work, function)
         reply = comparison.reply
         if comparison.passed and not (

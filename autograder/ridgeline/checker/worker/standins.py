@@ -72,15 +72,16 @@ class _Finder:
 def _limit_imports(program: Program) -> None:
     """A student's code gets the same libraries on every machine, whatever else is installed."""
     real_import, students = builtins.__import__, {"__main__", *program.modules}
-    # A barred library is refused further on, in its own words.
-    known = {*sys.stdlib_module_names, *program.importable, *program.barred, "check", "__main__"}
+    known = {*sys.stdlib_module_names, *program.importable, "check", "__main__"}
 
     def limited(
         name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
         if globals and not level and globals.get("__name__") in students:
             library, *parts = name.split(".")
-            if library in STAND_INS and library not in {*program.modules, *program.barred}:
+            if library in program.barred:  # the finder never sees one that is loaded already
+                raise BarredImport(f"{library} is not allowed in graded code", name=library)
+            if library in STAND_INS and library not in program.modules:
                 return reduce(getattr, parts if fromlist else [], STAND_INS[library])
             if library not in known:
                 raise ModuleNotFoundError(f"The grader does not have {library}", name=library)
@@ -98,8 +99,13 @@ def _own_data(program: Program, term: str) -> tuple[np.ndarray, ...]:
 
 def install(program: Program) -> None:
     sys.stdout = sys.stderr = _Sink(io.FileIO(1, "w", closefd=False), encoding="utf-8")
+    # One that a single question bars may have been loaded for another.
+    if loaded := (sys.modules.keys() & program.barred) - sys.stdlib_module_names - {"numpy"}:
+        for name in [each for each in sys.modules if each.partition(".")[0] in loaded]:
+            del sys.modules[name]
     sys.meta_path.insert(0, _Finder(program.barred, program.modules))
     sys.breakpointhook = ignore
     _limit_imports(program)
     check = sys.modules["check"] = ModuleType("check")
     vars(check).update(check=ignore, ready=lambda *_: True, own_data=partial(_own_data, program))
+    vars(check).update(show_expected=ignore)

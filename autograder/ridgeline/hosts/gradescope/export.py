@@ -46,7 +46,7 @@ def export_gradescope(exam: Exam, out: Path, choices: Sequence[str] = ()) -> Pat
 def question_visibility(exam: Exam, choices: Sequence[str]) -> dict[str, str]:
     """Each choice is WHEN or WHICH=WHEN, and a later one overrides an earlier."""
     # A short answer that was marked at once could be answered by handing in each option.
-    chosen = dict.fromkeys(exam.functions, "visible")
+    chosen = dict.fromkeys(exam.functions, "after_published" if exam.form_only else "visible")
     chosen |= dict.fromkeys(exam.short_answers, "after_published")
     groups = {name: [name] for name in chosen}
     groups |= {

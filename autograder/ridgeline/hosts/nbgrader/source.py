@@ -17,6 +17,11 @@ _HAND_IN = """\
 
 Save this notebook, and choose *Validate* to try it on the public cases. Then submit it as usual.
 It is graded on hidden cases of the same kinds."""
+_HAND_IN_EXAM = """\
+## Hand it in
+
+Save this notebook, and choose *Validate* to check the form of each answer. That does not say
+whether an answer is right. Then submit it as usual."""
 
 
 def source_notebook(problem_set: ProblemSet, exam: Exam) -> NotebookNode:
@@ -38,7 +43,7 @@ def source_notebook(problem_set: ProblemSet, exam: Exam) -> NotebookNode:
             cell.source = _function_cell(exam.functions[name].stub, cell.source)
             _tag(cell, answer_id(name), solution=True)
     last = notebook.cells[-1]  # it may open with the mark that ends a written answer
-    last.source = last.source.partition("## ")[0] + _HAND_IN
+    last.source = last.source.partition("## ")[0] + (_HAND_IN_EXAM if exam.form_only else _HAND_IN)
     return notebook
 
 

@@ -18,7 +18,7 @@ name = "{name}"
 points = {points!r}
 
 
-@test_case(name="public cases")
+@test_case(name="{what}")
 def test_public_cases(env):
     from check import require
 
@@ -31,8 +31,9 @@ def export_otter(
 ) -> tuple[Path, Path]:
     """Gives the autograder, and the zip for students."""
     student = out / "student"
+    what = "the form of the answer" if exam.form_only else "public cases"
     tests = {
-        f"tests/{name}.py": _TEST.format(name=name, points=points).encode()
+        f"tests/{name}.py": _TEST.format(name=name, points=points, what=what).encode()
         for name, points in exam.automatic_points.items()
     }
     publish(problem_set, for_host(prepare(problem_set, exam, student), tests), student)

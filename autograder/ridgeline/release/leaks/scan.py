@@ -30,7 +30,7 @@ _TELLING_DIGITS = 4
 
 def find_leaks(files: Mapping[str, bytes], problem_set: ProblemSet, exam: Exam) -> list[str]:
     """One line for each thing in `files` that students must not get. `exam` is the private one."""
-    course = problem_set.course
+    course, exam = problem_set.course, exam.with_skipped
     code, numbers = PrivateCode(course), HiddenNumbers(exam)
     seeds, sentences = _seeds(course), _private_sentences(course, exam)
     texts = hidden_texts(exam)
