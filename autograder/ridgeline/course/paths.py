@@ -159,17 +159,17 @@ class ProblemSet:
         return lent | {f"data/{self.name}_{path.name}": path for path in data}
 
     def _borrowed_files(self) -> dict[str, Path]:
-        """The lenders' files that this lesson names, or that a borrowed solution may open."""
+        """The lenders' files that this lesson names, or that their own private code may open."""
         found = {}
         for lender in self.lenders:
-            lesson, solution = (
+            lesson, solution, suite = (
                 path.read_text("utf-8-sig", "replace") if path.is_file() else ""
-                for path in (self.lesson, lender.solution)
+                for path in (self.lesson, lender.solution, lender.suite)
             )
             for name, path in lender.lent_files().items():
                 if name.removesuffix(".py") in lesson:
                     found[name] = path
-                if f"data/{path.name}" in solution:
+                if f"data/{path.name}" in solution + suite:
                     found[f"data/{path.name}"] = path
         return found
 

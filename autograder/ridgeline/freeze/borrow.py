@@ -14,19 +14,19 @@ from ridgeline.checker.notebook.usage import Usage
 from ridgeline.checker.selection.names import closure
 from ridgeline.common.errors import UserError
 from ridgeline.common.text import nearest
-from ridgeline.freeze.cut import only, self_contained
+from ridgeline.freeze.cut import only, self_contained, taken_by_tests
 from ridgeline.freeze.fingerprint import digest
 
 
 def with_borrowed(exam: Exam, lender: Exam, names: Collection[str]) -> Exam:
     """Both exams are as frozen."""
-    for name in names:
-        if name not in lender.questions:
-            remedy = nearest(name, list(lender.questions))
-            raise UserError(f"{lender.name} has no question {name!r} of its own. {remedy}")
-        if name in exam.questions:
-            raise UserError(f"two questions are called {name}. Leave one out, or rename it.")
-    lent = self_contained(only(lender, names))
+    require_lent(lender, names)
+    for name in sorted(exam.questions.keys() & names):
+        raise UserError(f"two questions are called {name}. Leave one out, or rename it.")
+    lent = only(lender, names)
+    for name, taken in taken_by_tests(lent):
+        raise UserError(f"the tests of {name} take {taken}. Borrow {lender.name}.{taken} too.")
+    lent = self_contained(lent)
     if lent.own_question and exam.own_question:
         raise UserError(
             f"a set can have one own_number, and {exam.own_question.name} is that one. "
@@ -45,15 +45,24 @@ def with_borrowed(exam: Exam, lender: Exam, names: Collection[str]) -> Exam:
     )
 
 
+def require_lent(lender: Exam, names: Collection[str]) -> None:
+    for name in names:
+        if name not in lender.questions:
+            remedy = nearest(name, list(lender.questions))
+            raise UserError(f"{lender.name} has no question {name!r} of its own. {remedy}")
+
+
 def needed(body: list[ast.stmt], names: Collection[str]) -> list[ast.stmt]:
     """The statements of a module that define these names, and all that those use."""
     usages = [Usage([node]) for node in body]
+    sets = [each.binds or each.stores | each.touches for each in usages]
 
     def used_by(name: str) -> set[str]:
-        return {n for each in usages if name in each.binds for n in each.reads | each.later_reads}
+        setters = (usage for usage, its in zip(usages, sets) if name in its)
+        return {used for usage in setters for used in usage.reads | usage.later_reads}
 
     reached = closure(set(names), used_by)
-    return [node for node, usage in zip(body, usages) if usage.binds & reached]
+    return [node for node, its in zip(body, sets) if its & reached]
 
 
 def _with_properties_apart(lent: Exam) -> Exam:

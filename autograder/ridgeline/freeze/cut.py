@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ridgeline.checker.exam.model import KINDS, Exam, FunctionQuestion, Written
+from ridgeline.checker.exam.tested import TestedQuestion
 from ridgeline.common.errors import UserError
 from ridgeline.common.text import nearest
 from ridgeline.course.paths import ProblemSet
@@ -32,6 +33,11 @@ def cut(exam: Exam, problem_set: ProblemSet) -> Exam:
         for kind in KINDS
     }
     exam = only(replace(exam, **worth), set(names) - set(skip))
+    for name, taken in taken_by_tests(exam):
+        raise UserError(
+            f"{path}: the tests of {name} take {taken}. Skip {name} too, or keep {taken} for "
+            "0 points."
+        )
     graded = sorted(exam.automatic_points.items()), sorted(exam.written)
     return replace(exam, digest=digest((exam.digest, graded)))
 
@@ -46,15 +52,26 @@ def only(exam: Exam, names: Collection[str]) -> Exam:
     return replace(exam, **asked, skipped=exam.skipped | others)
 
 
+def taken_by_tests(exam: Exam) -> list[tuple[str, str]]:
+    """Each tested question that cannot run without a skipped one, with that one."""
+    return [
+        (name, helper)
+        for name, each in exam.tested.items()
+        for helper in each.helpers
+        if helper in exam.skipped and not each.needs.isdisjoint(exam.with_skipped.names_of(helper))
+    ]
+
+
 def self_contained(exam: Exam) -> Exam:
     """With no trace of the skipped questions, not even as helpers."""
     functions = {name: _without_skipped(each, exam) for name, each in exam.functions.items()}
-    barred_in = {name: each for name, each in exam.barred_in.items() if name in functions}
-    return replace(exam, functions=functions, barred_in=barred_in, skipped={})
+    barred_in = {name: each for name, each in exam.barred_in.items() if name in exam.code}
+    tested = {name: replace(each, helpers=_asked(each, exam)) for name, each in exam.tested.items()}
+    return replace(exam, functions=functions, tested=tested, barred_in=barred_in, skipped={})
 
 
 def _without_skipped(function: FunctionQuestion, exam: Exam) -> FunctionQuestion:
-    gone = [exam.with_skipped.functions[name] for name in function.helpers if name in exam.skipped]
+    gone = [exam.with_skipped.code[name] for name in function.helpers if name in exam.skipped]
     if not gone:
         return function
     mistakes = {name for helper in gone for name in helper.hints}
@@ -66,8 +83,12 @@ def _without_skipped(function: FunctionQuestion, exam: Exam) -> FunctionQuestion
             sketches=variants.sketches[kept],
             outlines=variants.outlines[kept],
         )
-    helpers = tuple(name for name in function.helpers if name not in exam.skipped)
-    return replace(function, helpers=helpers, public=replace(function.public, variants=variants))
+    public = replace(function.public, variants=variants)
+    return replace(function, helpers=_asked(function, exam), public=public)
+
+
+def _asked(question: FunctionQuestion | TestedQuestion, exam: Exam) -> tuple[str, ...]:
+    return tuple(name for name in question.helpers if name not in exam.skipped)
 
 
 def _worth(question: Any, points: float | None) -> Any:

@@ -11,6 +11,7 @@ import nbformat
 from ridgeline.checker import RULES
 from ridgeline.checker.exam.file import dump_exam, encoded
 from ridgeline.checker.exam.model import Exam
+from ridgeline.checker.exam.tested import TestRound
 from ridgeline.checker.grading.form import with_forms_only
 from ridgeline.common.errors import UserError
 from ridgeline.common.files import file_digest
@@ -54,7 +55,7 @@ def build_bundle(problem_set: ProblemSet, exam: Exam) -> Bundle:
     notebook, hints = build_notebook(problem_set, exam), read_hints(problem_set, exam)
     exam, name = _students_copy(exam), exam.name
     blocks, images = script_blocks(notebook, exam), lesson_images(notebook, problem_set, exam)
-    contracts = {each.name: each.stub for each in exam.functions.values()}
+    contracts = {each.name: each.stub for each in exam.code.values()}
     contracts |= {each.name: each.prompt for each in exam.short_answers.values()}
     contracts |= {each.name: each.prompt for each in exam.written.values()}
     unnumbered = {
@@ -98,7 +99,11 @@ def _students_copy(exam: Exam) -> Exam:
     if not exam.form_only:
         return exam
     functions = {name: with_forms_only(each) for name, each in exam.functions.items()}
-    return replace(exam, functions=functions, property_source="")
+    tested = {  # a public test says what is right
+        name: replace(each, tests=(), hints={}, public=TestRound(0, {}))
+        for name, each in exam.tested.items()
+    }
+    return replace(exam, functions=functions, tested=tested, property_source="")
 
 
 def checker_files(*more: str) -> dict[str, bytes]:

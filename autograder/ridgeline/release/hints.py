@@ -17,12 +17,12 @@ def read_hints(problem_set: ProblemSet, exam: Exam) -> dict[str, list[str]]:
         found |= {name: hints for name, hints in _read(lender.hints).items() if name in names}
     for name, hints in _read(path := problem_set.hints).items():
         found[name] = hints
-        if name not in exam.with_skipped.functions:
+        if name not in exam.with_skipped.code:
             raise UserError(
                 f"{path}: there is no function {name!r}. "
-                f"Choose one of: {', '.join(exam.functions)}. {problem_set.how_to_skip(name)}"
+                f"Choose one of: {', '.join(exam.code)}. {problem_set.how_to_skip(name)}"
             )
-    asked = () if exam.form_only else exam.functions
+    asked = () if exam.form_only else exam.code
     return {name: hints for name, hints in found.items() if hints and name in asked}
 
 

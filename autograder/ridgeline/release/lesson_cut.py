@@ -38,7 +38,7 @@ def cut_lesson(cells: list[Cell], problem_set: ProblemSet, exam: Exam, used: str
             kept.append(cell | {"source": remains[index]})
         if index in shown:
             kept.append(_results_of(cell))
-        elif name in exam.skipped and name in exam.with_skipped.functions and _names(used, name):
+        elif name in exam.skipped and name in exam.with_skipped.code and _names(used, name):
             kept.append(_text(_contract(name, exam)))
         elif name in exam.skipped or remains.get(index) == "":
             if _drop_section(kept, cells[index + 1 :]):
@@ -54,12 +54,13 @@ def cut_lesson(cells: list[Cell], problem_set: ProblemSet, exam: Exam, used: str
 def _remains(cells: list[Cell], problem_set: ProblemSet, exam: Exam) -> dict[int, str]:
     """For each code cell that needs a skipped question, the part of it that others still need."""
     own = [each.own for each in exam.skipped.values() if isinstance(each, ShortAnswer)]
-    lost = {*exam.skipped, *(name for each in own if each for name in each.variables)}
+    answers = {name for each in exam.skipped for name in exam.with_skipped.names_of(each)}
+    lost = answers | {name for each in own if each for name in each.variables}
     modules: set[str] = set()
     remains = {}
     for index, cell in enumerate(cells):
         if name := _question(cell):
-            for missing in sorted(_prompt_names(name, exam) & lost - exam.skipped.keys()):
+            for missing in sorted(_prompt_names(name, exam) & lost - answers):
                 raise UserError(
                     f"{problem_set.settings_file}: {name} asks about {missing}, which the lesson "
                     f"makes with {in_words(list(exam.skipped), 'or')}. Add {name} to skip too."
@@ -74,7 +75,7 @@ def _remains(cells: list[Cell], problem_set: ProblemSet, exam: Exam) -> dict[int
                     lines = {n: line for n, line in lines.items() if not above < n <= last}
                     remains[index] = "\n".join(lines.values()).strip("\n")
                 else:
-                    lost -= usage.binds - exam.skipped.keys()
+                    lost -= usage.binds - answers
                     modules |= usage.binds if usage.imports and not usage.reads else set()
                 above = last
     wanted: set[str] = set()
@@ -117,7 +118,7 @@ def _results_of(experiment: Cell) -> Cell:
 
 
 def _contract(name: str, exam: Exam) -> str:
-    stub = exam.with_skipped.functions[name].stub.rstrip().rpartition("\n")[0]
+    stub = re.sub(r"\n +raise NotImplementedError", "", exam.with_skipped.code[name].stub.rstrip())
     return (
         f"`{name}` is not set, and earns no points, but other questions build on it. Do its work "
         f"inside those, or write it as a helper of your own. It would do this:\n\n"

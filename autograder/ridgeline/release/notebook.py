@@ -11,7 +11,6 @@ Every cell has `metadata["ridgeline"]`, with a `role`, and a `question` where it
     hints    a function's hints, folded
 """
 
-import ast
 import re
 from collections import Counter
 from itertools import chain
@@ -22,14 +21,13 @@ from nbformat import NotebookNode, from_dict
 
 from ridgeline.checker.exam.model import Exam, ShortAnswer, Written
 from ridgeline.checker.notebook import prose, written
-from ridgeline.checker.notebook.usage import Usage
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import ProblemSet
-from ridgeline.freeze.borrow import needed
 from ridgeline.release import student_text
 from ridgeline.release.hints import folded, read_hints
 from ridgeline.release.lesson_code import quoted_names, with_expected_picture
 from ridgeline.release.lesson_cut import cut_lesson
+from ridgeline.release.reference import reference_cells
 
 FORMAT = 1
 _PLACEHOLDER = re.compile(r"(?m)^# ?question: *(\S*) *$")
@@ -69,40 +67,8 @@ def build_notebook(problem_set: ProblemSet, exam: Exam, solved: bool = False) ->
 
 
 def solution_sources(problem_set: ProblemSet, exam: Exam) -> dict[str, str]:
-    """Each function's reference code. The first of each file also has what they share."""
-    placed = _PLACEHOLDER.findall(problem_set.lesson.read_text(encoding="utf-8-sig"))
-    asked = [name for name in placed if name in exam.functions]
-    lent = {name for names in problem_set.lenders.values() for name in names}
-    source = problem_set.solution.read_text(encoding="utf-8-sig")
-    body, own = ast.parse(source).body, [name for name in asked if name not in lent]
-    unused = exam.skipped.keys() - Usage(needed(body, own)).binds
-    found = _pieces(source, [n for n in body if getattr(n, "name", "") not in unused], own)
-    taken = {*exam.questions, *Usage(body).binds}
-    for lender, names in problem_set.lenders.items():
-        source, own = lender.solution.read_text("utf-8-sig"), [n for n in asked if n in names]
-        body = needed(ast.parse(source).body, own)
-        defined = Usage(n for n in body if not isinstance(n, ast.Import | ast.ImportFrom)).binds
-        for name, code in _pieces(source, body, own).items():
-            for clash in (defined & taken).difference(names):
-                code = re.sub(rf"(?<![\w.]){clash}\b", f"{clash}_of_{lender.name}", code)
-            found[name] = code
-        taken |= defined
-    return found
-
-
-def _pieces(source: str, body: list[ast.stmt], names: list[str]) -> dict[str, str]:
-    lines = source.split("\n")
-    functions, shared = {}, []
-    for node in body:
-        first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
-        code = "\n".join(lines[first - 1 : node.end_lineno])
-        if isinstance(node, ast.FunctionDef) and node.name in names:
-            functions[node.name] = code
-        elif not isinstance(node, ast.Expr) and code != "import numpy as np":
-            shared.append(code)
-    for name in [name for name in names if name in functions][:1]:
-        functions[name] = "\n\n\n".join([*shared, functions[name]])
-    return functions
+    order = _PLACEHOLDER.findall(problem_set.lesson.read_text(encoding="utf-8-sig"))
+    return reference_cells(problem_set, exam, order)
 
 
 def _asked_text(problem_set: ProblemSet, exam: Exam, hints: dict[str, list[str]]) -> str:
@@ -119,7 +85,7 @@ def lesson_cells(problem_set: ProblemSet, exam: Exam) -> list[Cell]:
     if not path.is_file():
         raise UserError(f"{path} is missing. Write the lesson there.")
     text = path.read_text(encoding="utf-8-sig")
-    questions = [*exam.functions, *exam.short_answers, *exam.written]
+    questions = [*exam.code, *exam.short_answers, *exam.written]
     cells = [
         _cell(each.cell_type, each.source, "lesson") for each in jupytext.reads(text, "md").cells
     ]
@@ -158,8 +124,9 @@ def _question_cells(name: str, exam: Exam, solutions: dict[str, str] | None) -> 
         return _written_cells(exam.written[name], solutions is not None)
     if name in exam.short_answers:
         return _short_answer_cells(exam.short_answers[name], solutions is not None)
-    code = exam.functions[name].stub.rstrip() if solutions is None else solutions[name]
-    return [_cell("code", code, "answer", name), _cell("code", f"check({name})", "check", name)]
+    code = exam.code[name].stub.rstrip() if solutions is None else solutions[name]
+    check = f'check("{name}")' if name in exam.variables else f"check({name})"
+    return [_cell("code", code, "answer", name), _cell("code", check, "check", name)]
 
 
 def _short_answer_cells(question: ShortAnswer, solved: bool) -> list[Cell]:

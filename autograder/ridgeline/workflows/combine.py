@@ -14,7 +14,8 @@ from ridgeline.checker.notebook.usage import Usage
 from ridgeline.common.files import write_whole
 from ridgeline.course.new_set import create_borrowing_set, unused_set
 from ridgeline.course.paths import Course, ProblemSet
-from ridgeline.freeze.borrow import needed
+from ridgeline.freeze.borrow import needed, require_lent
+from ridgeline.freeze.cut import only, taken_by_tests
 from ridgeline.freeze.load import frozen_exam, with_loans
 from ridgeline.release.lesson_code import HEADING, needs, quoted_names, statements
 from ridgeline.release.needs import lesson_images
@@ -32,7 +33,6 @@ def combine(course: Course, name: str, questions: Sequence[str]) -> tuple[list[P
     """Gives the files written, and the helpers that came along, which are worth no points."""
     new, wanted = unused_set(course, name), course.questions(questions)
     blank = Exam(name, "", "", {}, {}, {}, "", (), 0.0, 0.0)
-    with_loans(blank, wanted)  # refuses a name before it is looked for in a lesson
     loans = {lender: _loan(lender, names) for lender, names in wanted.items()}
     with_loans(blank, {lender: loan.names for lender, loan in loans.items()})
 
@@ -54,13 +54,14 @@ def combine(course: Course, name: str, questions: Sequence[str]) -> tuple[list[P
 
 
 def _loan(lender: ProblemSet, asked: list[str]) -> _Loan:
-    """A docstring is a function's whole contract. Any other question brings its section."""
+    """A docstring is the whole contract of a function or a class. Any other question brings its section."""
     exam = frozen_exam(lender)
+    require_lent(exam, asked)
     cells = from_dict(lesson_cells(lender, with_loans(exam, lender.lenders)))
     wanted, in_section, kept = set(asked), False, []
     for cell in reversed(cells):
         name = cell.metadata.ridgeline.get("question")
-        if name in asked and name not in exam.functions:
+        if name in asked and name not in exam.definitions:
             in_section = True
             wanted |= _mentioned(name, exam)
         if name:
@@ -84,6 +85,8 @@ def _loan(lender: ProblemSet, asked: list[str]) -> _Loan:
 
 def _mentioned(name: str, exam: Exam) -> set[str]:
     """The variables and functions that a short or written question is about."""
+    if name in exam.tested:
+        return quoted_names(exam.tested[name].stub) | needs(statements(exam.tested[name].stub))
     question = exam.short_answers.get(name) or exam.written[name]
     own = getattr(question, "own", None)
     return quoted_names(question.prompt) | (
@@ -92,13 +95,15 @@ def _mentioned(name: str, exam: Exam) -> set[str]:
 
 
 def _with_helpers(names: set[str], lender: ProblemSet, exam: Exam) -> set[str]:
-    """With the declared helpers that their solutions call, or that their docstrings name."""
+    """With the declared helpers that their solutions call, their stubs name or their tests take."""
     called = Usage(needed(ast.parse(lender.solution.read_bytes()).body, names)).binds
     helpers = {
         helper
-        for name in names & exam.functions.keys()
-        for helper in exam.functions[name].helpers
-        if helper in called or helper in re.findall(r"\w+", exam.functions[name].stub)
+        for name in names & exam.code.keys()
+        for helper in exam.code[name].helpers
+        if helper in called
+        or helper in re.findall(r"\w+", exam.code[name].stub)
+        or (name, helper) in taken_by_tests(only(exam, names))
     }
     return names if helpers <= names else _with_helpers(names | helpers, lender, exam)
 

@@ -27,6 +27,7 @@ from .model import (
     ShortAnswer,
     Written,
 )
+from .tested import Test, TestedQuestion, TestRound
 from .variants import Variants
 
 FORMAT = 2
@@ -37,6 +38,9 @@ _STORED: dict[str, tuple[Any, str]] = {
     "Cases": (Cases, "cases expected allowance mistakes properties"),
     "Outputs": (Outputs, "forms numbers"),
     "Encoded": (Encoded, ""),
+    "Test": (Test, ""),
+    "TestRound": (TestRound, ""),
+    "TestedQuestion": (TestedQuestion, ""),
     "Variants": (Variants, ""),
     "OwnNumbers": (OwnNumbers, ""),
     "Property": (Property, "name claim trials"),
@@ -55,7 +59,7 @@ _STORED: dict[str, tuple[Any, str]] = {
 }
 _TAGS = {kind: tag for tag, (kind, _) in _STORED.items()}
 # Left out when empty, so that a set that does without them has the digest that it always had.
-_OPTIONAL = {"barred_in", "skipped", "form_only"}
+_OPTIONAL = {"tested", "barred_in", "skipped", "form_only"}
 
 
 class Damaged(UserError):

@@ -9,12 +9,13 @@ import numpy as np
 
 from ..worker.values import Outputs, is_structured
 from .close import load_properties
+from .tested import TestedQuestion
 from .variants import Variants
 
 LEAST_CALL_SECONDS = 2.0
 # Ridgeline depends on these, so every grader has them.
 LIBRARIES = ("numpy", "pandas", "matplotlib", "mpl_toolkits", "pylab", "IPython")
-KINDS = ("functions", "short_answers", "written")  # the fields of an exam that hold its questions
+KINDS = ("functions", "tested", "short_answers", "written")  # an exam's fields that hold questions
 
 
 class CaseKind(StrEnum):
@@ -160,6 +161,7 @@ class Exam:
     files: dict[str, bytes] = field(default_factory=dict)  # what lies beside the notebook
     lesson: str = ""  # its text, where the course is at hand. It is not frozen
     libraries: tuple[str, ...] = LIBRARIES  # what graded code may import
+    tested: dict[str, TestedQuestion] = field(default_factory=dict)
     barred_in: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by question, on top
     skipped: dict[str, Any] = field(default_factory=dict)  # questions that are not asked
     form_only: bool = False  # the students' copy checks only the form of an answer
@@ -170,10 +172,15 @@ class Exam:
 
     @cached_property
     def with_skipped(self) -> "Exam":
-        """With the skipped functions back, for an answer may still use one as its helper."""
-        back = {n: each for n, each in self.skipped.items() if isinstance(each, FunctionQuestion)}
-        rest = {name: each for name, each in self.skipped.items() if name not in back}
-        return replace(self, functions=self.functions | back, skipped=rest) if back else self
+        """With the skipped code back, for an answer may still use it as a helper."""
+        if not self.skipped:
+            return self
+        functions = {n: q for n, q in self.skipped.items() if isinstance(q, FunctionQuestion)}
+        tested = {n: q for n, q in self.skipped.items() if isinstance(q, TestedQuestion)}
+        rest = {n: q for n, q in self.skipped.items() if n not in functions | tested}
+        return replace(
+            self, functions=self.functions | functions, tested=self.tested | tested, skipped=rest
+        )
 
     @cached_property
     def parts(self) -> list[tuple["Exam", list[str]]]:
@@ -186,6 +193,25 @@ class Exam:
             (replace(whole, barred=(*self.barred, *more)) if more else whole, names)
             for more, names in groups.items() or [((), [])]
         ]
+
+    @cached_property
+    def code(self) -> dict[str, FunctionQuestion | TestedQuestion]:
+        """The questions that are answered by filling in a stub."""
+        return {**self.functions, **self.tested}
+
+    @cached_property
+    def variables(self) -> list[str]:
+        """The names of the answers that are values."""
+        return [*self.short_answers, *(name for q in self.tested.values() for name in q.variables)]
+
+    @cached_property
+    def definitions(self) -> list[str]:
+        """The names of the answers that are functions or classes."""
+        tested = (name for each in self.tested.values() for name in each.names)
+        return [*self.functions, *(name for name in tested if name not in self.variables)]
+
+    def names_of(self, question: str) -> tuple[str, ...]:
+        return self.tested[question].names if question in self.tested else (question,)
 
     @property
     def modules(self) -> list[str]:
@@ -203,11 +229,8 @@ class Exam:
 
     @property
     def automatic_points(self) -> dict[str, float]:
-        questions: list[FunctionQuestion | ShortAnswer] = [
-            *self.functions.values(),
-            *self.short_answers.values(),
-        ]
-        return {question.name: question.points for question in questions}
+        points = {name: each.points for name, each in self.code.items()}
+        return points | {name: each.points for name, each in self.short_answers.items()}
 
     def for_students(self) -> "Exam":
         """The same exam with nothing private in it, and nothing of other sets."""
@@ -219,6 +242,7 @@ class Exam:
             functions={
                 name: replace(each, hidden=None, source="") for name, each in self.functions.items()
             },
+            tested={name: each.for_students() for name, each in self.tested.items()},
             short_answers={name: each.for_students() for name, each in self.short_answers.items()},
             written={
                 name: Written(name, each.points, each.prompt) for name, each in self.written.items()
