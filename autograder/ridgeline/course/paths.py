@@ -158,7 +158,8 @@ class ProblemSet:
         data = self.assignment.glob("data/*.*")
         return lent | {f"data/{self.name}_{path.name}": path for path in data}
 
-    def _borrowed_files(self) -> dict[str, Path]:
+    @cached_property
+    def borrowed_files(self) -> dict[str, Path]:
         """The lenders' files that this lesson names, or that their own private code may open."""
         found = {}
         for lender in self.lenders:
@@ -179,7 +180,7 @@ class ProblemSet:
         Text has LF line ends, whatever git checked out.
         """
         modules = [*self.assignment.parent.glob("*.py"), *self.assignment.glob("*.py")]
-        paths = self._borrowed_files() | {path.name: path for path in modules}
+        paths = self.borrowed_files | {path.name: path for path in modules}
         paths |= {f"data/{path.name}": path for path in self.assignment.glob("data/*.*")}
         for name in self.settings.datasets:
             if not (self.course.datasets / name).is_file():

@@ -39,6 +39,7 @@ def refreeze(problem_set: ProblemSet, redraw: bool, clock: Clock) -> None:
     if data != digests(course.root, data):
         earlier = {}
 
+    _ = problem_set.borrowed_files  # reads set.toml and the lesson now, as they bear on no case
     files = watch_reads(problem_set)
     suite, seed = load_suite(problem_set), course_seed(problem_set)
     questions = _fingerprints(problem_set, suite, seed, list(files))

@@ -54,7 +54,7 @@ def combine(course: Course, name: str, questions: Sequence[str]) -> tuple[list[P
 
 
 def _loan(lender: ProblemSet, asked: list[str]) -> _Loan:
-    """A docstring is the whole contract of a function or a class. Any other question brings its section."""
+    """A function or a class needs only its docstring. Any other question brings its section."""
     exam = frozen_exam(lender)
     require_lent(exam, asked)
     cells = from_dict(lesson_cells(lender, with_loans(exam, lender.lenders)))
