@@ -29,14 +29,15 @@ def grade(
         # Each part has its own workers, so a library that one imports never reaches another.
         for part, asked in exam.parts:
             plan = RunPlan(notebook, part, run_everything=run_everything)
-            first, first_doubts = _run(plan, part, launcher, asked)
-            questions, doubts = questions | first, doubts | first_doubts
-            for other_plan, names, notes in _second_tries(notebook, part, plan, asked, questions):
+            results, first_doubts = _run(plan, part, launcher, asked)
+            doubts |= first_doubts
+            for other_plan, names, notes in _second_tries(notebook, part, plan, results):
                 others, other_doubts = _run(other_plan, part, launcher, names)
                 for name, other in others.items():
-                    if _worth(other) > _worth(questions[name]):
-                        questions[name], doubts[name] = other, other_doubts[name]
+                    if _worth(other) > _worth(results[name]):
+                        results[name], doubts[name] = other, other_doubts[name]
                         other.notes += notes
+            questions |= results
     except GraderFault as fault:
         return faulted(exam, str(fault))
     questions = {name: questions[name] for name in exam.automatic_points}
@@ -76,17 +77,13 @@ def _run(
 
 
 def _second_tries(
-    notebook: Notebook,
-    exam: Exam,
-    plan: RunPlan,
-    asked: list[str],
-    results: dict[str, QuestionResult],
+    notebook: Notebook, exam: Exam, plan: RunPlan, results: dict[str, QuestionResult]
 ) -> Iterator[tuple[RunPlan, list[str], list[str]]]:
     """Other ways to run the notebook, each with the answers that it may help and a note for them.
 
     A short answer that has a value gets none, as that would be a second guess.
     """
-    code = [name for name in asked if name in exam.code]
+    code = [name for name in results if name in exam.code]
     for name in code:
         if name in exam.variables:
             continue
@@ -98,7 +95,7 @@ def _second_tries(
     names += [
         name
         for name in exam.short_answers
-        if name in asked
+        if name in results
         and results[name].outcome is Outcome.CRASHED
         and results[name].mistake != "syntax_error"
         and failed.isdisjoint(plan.names_behind(name) - {name})
