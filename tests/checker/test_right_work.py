@@ -265,7 +265,7 @@ def test_ordinary_wrong_work_is_not_run_again(grade, complete_lesson):
     saved = read_notebook("hw.ipynb", notebook(*cells))
     results = grade(cells).questions
     assert {results["predict"].outcome, results[ANSWER].outcome} == {"wrong"}
-    assert not list(_second_tries(saved, exam, RunPlan(saved, exam), results))
+    assert not list(_second_tries(saved, exam, RunPlan(saved, exam), results, {}))
 
 
 def test_a_run_records_its_versions_and_only_runs_go_stale(grade, monkeypatch):

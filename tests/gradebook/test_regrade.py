@@ -1,9 +1,11 @@
 import json
+from dataclasses import replace
 
 import pytest
 
 from new_sets import ANSWERS, SUITE, edit, new_set
 from ridgeline.batch import grader
+from ridgeline.checker.session.session import Session
 from ridgeline.common.errors import UserError
 from ridgeline.common.files import write_whole
 from ridgeline.freeze.load import load_exam
@@ -12,9 +14,10 @@ from ridgeline.gradebook.marking.log import RubricChoice
 from ridgeline.gradebook.store import open_gradebook
 from ridgeline.gradebook.submissions import mark_exported
 from ridgeline.release.notebook import build_notebook
+from ridgeline.sandbox.choose import choose_launcher
 from ridgeline.web.marking_api import MarkingApi, MarkRequest
 from ridgeline.workflows.marking import open_marking
-from support import exam_of, notebook, read_results, run_here, solved
+from support import CHECKOUT, exam_of, notebook, read_results, run_here, solved
 
 
 def with_credit(desk, share):
@@ -51,7 +54,7 @@ def test_exported_grades_wait_for_regrade_and_never_lower_holds(desk, monkeypatc
         mark_exported(book, [desk.grades()["ann"].submission])
     desk.credit(0.25)
     with monkeypatch.context() as patch:
-        patch.setattr(grader, "grade", lambda *_: 1 / 0)
+        patch.setattr(grader, "grade", lambda *_, **__: 1 / 0)
         desk.run("regrade least_squares --apply", code=1)
     assert "would become" in desk.grade(files)
     assert desk.totals() == before and desk.grades()["ann"].stale
@@ -168,3 +171,25 @@ def test_a_class_has_one_maximum_whichever_runs_count(demo, tmp_path):
     assert "ridgeline regrade" in run_here(demo.course.root, "show", "bob")
     run_here(demo.course.root, "regrade", "demo", "--never-lower", "--apply")
     assert scores(demo) == [(7, 8, True), (6, 8, True)]
+
+
+def test_only_a_changed_question_and_what_builds_on_it_run_again(grade, monkeypatch):
+    exam = exam_of("least_squares")
+    lacks = "def r_squared(y, y_hat):\n    import rare"
+    files = {
+        "hw.ipynb": notebook(*solved(predict="predict = lambda X, w, b: X @ w", r_squared=lacks))
+    }
+    earlier, called, call = grade(files), set(), Session.call
+    worth_more = replace(exam.functions["normal_equations"], points=9)
+    changed = replace(exam, functions=exam.functions | {"normal_equations": worth_more})
+
+    def counted(session, function, *more, **options):
+        called.add(function.name)
+        return call(session, function, *more, **options)
+
+    with grader.Grader(changed, choose_launcher(changed, [CHECKOUT])) as regrader:
+        afresh, _ = regrader.grade_files(files)
+        monkeypatch.setattr(Session, "call", counted)
+        again, _ = regrader.grade_files(files, earlier)
+    assert called == {"normal_equations", "standard_errors", "predict"}  # the last is a helper
+    assert again == afresh and again.doubts and again.questions["normal_equations"].points == 9

@@ -5,8 +5,10 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from weakref import WeakSet
 
+from ridgeline.batch.reuse import question_digests, still_holding
 from ridgeline.checker.diagnosis.investigate import investigate
 from ridgeline.checker.exam.model import Exam
 from ridgeline.checker.exam.results import Result, Status
@@ -44,13 +46,18 @@ class Grader:
             self._launcher = self._launcher or self._make_launcher()
             return self._launcher
 
-    def grade_files(self, files: Mapping[str, bytes]) -> tuple[Result, Notebook | None]:
-        """Grade what one student handed in, by path. Also gives the notebook that was graded."""
-        notebook = None
+    def grade_files(
+        self, files: Mapping[str, bytes], earlier: Result | None = None
+    ) -> tuple[Result, Notebook | None]:
+        """Grade what one student handed in, by path. Also gives the notebook that was graded.
+
+        `earlier` is a run of the same files on another exam, whose unchanged questions are kept.
+        """
+        notebook, kept = None, still_holding(earlier, self._digests)
         try:
             with _own_time_limited():
                 notebook = find_answers(files, self.exam)
-                result = grade(notebook, self.exam, self.launcher)
+                result = grade(notebook, self.exam, self.launcher, kept=kept.questions)
                 result.notes += notebook.notes
                 result.doubts += notebook.doubts
         except TimeUp:
@@ -69,7 +76,19 @@ class Grader:
             self.close()  # the next student gets a fresh start
         elif notebook:
             self._investigate(result, notebook)
+            self._complete(result, kept)
         return result, notebook
+
+    @cached_property
+    def _digests(self) -> dict[str, str]:
+        return question_digests(self.exam)
+
+    def _complete(self, result: Result, kept: Result) -> None:
+        for name, question in result.questions.items():
+            question.digest = self._digests[name]
+        found = result.questions | kept.questions
+        result.questions = {name: found[name] for name in self.exam.automatic_points}
+        result.doubts = list(dict.fromkeys([*kept.doubts, *result.doubts]))
 
     def _investigate(self, result: Result, notebook: Notebook) -> None:
         try:

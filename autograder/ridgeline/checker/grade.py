@@ -1,6 +1,6 @@
 """The one grading flow: the batch, the hosts and a student's own checks all come through here."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from ..common.errors import GraderFault
 from .exam.model import Exam
@@ -20,13 +20,22 @@ _MAY_DO_BETTER = (Outcome.WRONG, Outcome.CRASHED, Outcome.TIMED_OUT)
 
 
 def grade(
-    notebook: Notebook, exam: Exam, launcher: Launcher, *, run_everything: bool = False
+    notebook: Notebook,
+    exam: Exam,
+    launcher: Launcher,
+    *,
+    run_everything: bool = False,
+    kept: Mapping[str, QuestionResult] | None = None,
 ) -> Result:
-    """`run_everything` runs the notebook from top to bottom, not only what the answers need."""
+    """`run_everything` runs the notebook from top to bottom, not only what the answers need.
+
+    The questions in `kept` have their results already, and are left out of this one.
+    """
     plan = RunPlan(notebook, exam, run_everything=run_everything)
     try:
-        questions, doubts = _run(plan, exam, launcher, exam.automatic_points)
-        for other_plan, names, notes in _second_tries(notebook, exam, plan, questions):
+        wanted = [name for name in exam.automatic_points if name not in (kept or ())]
+        questions, doubts = _run(plan, exam, launcher, wanted) if wanted else ({}, {})
+        for other_plan, names, notes in _second_tries(notebook, exam, plan, questions, kept or {}):
             others, other_doubts = _run(other_plan, exam, launcher, names)
             for name, other in others.items():
                 if _worth(other) > _worth(questions[name]):
@@ -70,24 +79,31 @@ def _run(
 
 
 def _second_tries(
-    notebook: Notebook, exam: Exam, plan: RunPlan, results: dict[str, QuestionResult]
+    notebook: Notebook,
+    exam: Exam,
+    plan: RunPlan,
+    results: dict[str, QuestionResult],
+    kept: Mapping[str, QuestionResult],
 ) -> Iterator[tuple[RunPlan, list[str], list[str]]]:
     """Other ways to run the notebook, each with the answers that it may help and a note for them.
 
     A short answer that has a value gets none, as that would be a second guess.
     """
     for name in exam.code:
-        if name in exam.variables:
+        if name in exam.variables or name in kept:
             continue
         if results[name].outcome in _MAY_DO_BETTER or results[name].failed_helpers:
             if reuses := plan.reuses(name):
                 yield RunPlan(notebook, exam, without=reuses), [name], [reuses[min(reuses)]]
-    failed = {name for name, each in results.items() if each.outcome in _MAY_DO_BETTER}
-    names = [name for name in exam.code if name in failed and plan.may_have_skipped(name)]
+    failed = {name for name, each in {**results, **kept}.items() if each.outcome in _MAY_DO_BETTER}
+    names = [
+        name for name in exam.code if name in failed - kept.keys() and plan.may_have_skipped(name)
+    ]
     names += [
         name
         for name in exam.short_answers
-        if results[name].outcome is Outcome.CRASHED
+        if name in results
+        and results[name].outcome is Outcome.CRASHED
         and results[name].mistake != "syntax_error"
         and failed.isdisjoint(plan.names_behind(name) - {name})
     ]

@@ -130,6 +130,13 @@ def find_run(book: Gradebook, files_digest: str, exam: str) -> int | None:
     return book.value(query, files_digest, exam, Status.GRADER_FAULT.value)
 
 
+def latest_result(book: Gradebook, files_digest: str) -> Result | None:
+    """Of these files, on any exam. One that was put together from two runs does not count."""
+    query = "SELECT max(id) FROM runs WHERE work = ? AND status = ? AND exam NOT LIKE 'runs %'"
+    run = book.value(query, files_digest, Status.GRADED.value)
+    return run and load_result(book, run)
+
+
 class NewRun(NamedTuple):
     """A run, ready to be saved."""
 

@@ -81,7 +81,8 @@ class CachedGrader:
         if run := runs.find_run(book, files_digest, exam.digest):
             return SavedRun(files_digest, run, False)
         unread = Result(Status.UNREADABLE, problem), None
-        result, notebook = unread if problem else grader.grade_files(files)
+        earlier = runs.latest_result(book, files_digest)
+        result, notebook = unread if problem else grader.grade_files(files, earlier)
         answers = _written_answers(notebook, exam, files_digest, result) if notebook else {}
         with book.transaction():
             runs.save_files(book, files_digest, files, digests)

@@ -69,8 +69,8 @@ def dump_exam(exam: Exam, stamp: bytes = b"-") -> bytes:
     return b"%s%d %s\n" % (MAGIC, FORMAT, stamp) + zlib.compress(encoded(exam))
 
 
-def encoded(exam: Exam) -> bytes:
-    """The bytes to take a digest of, since zlib's output depends on its build."""
+def encoded(exam: object) -> bytes:
+    """An exam or its parts, to take a digest of, since zlib's output depends on its build."""
     raw = bytearray()
 
     def encode(value: Any) -> Any:

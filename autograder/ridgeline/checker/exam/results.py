@@ -90,6 +90,7 @@ class QuestionResult:
     mistakes: list[str] = field(default_factory=list)  # all that are named; `mistake` is the first
     line: Place | None = None  # the student's line that is at fault, where that is known
     own: OwnAnswer | None = None
+    digest: str = ""  # of the question as it was graded
 
 
 @dataclass

@@ -1,12 +1,12 @@
 """Makes code that is right on one allowed version of Python or NumPy run on the others."""
 
 import ast
-import pickle
+import contextlib
 import re
+from collections.abc import Iterable, Iterator
 
 from ..worker.crashes import ONE_NUMBER
 
-WANTING_NUMBERS = frozenset({"float", "int", "math"})
 _FIELD = r"\{(?:[^{}]|\{[^{}]*+\})*+\}"
 _F_STRING = re.compile(
     rf"""(?i)\b(f|rf|fr)(["'])((?:\\.|\{{\{{|{_FIELD}|(?!\2)[^{{\n\\])*+)\2""",
@@ -23,17 +23,22 @@ def with_triple_quoted_f_strings(source: str) -> str:
     return _F_STRING.sub(requoted, source)
 
 
-def with_arrays_as_numbers(node: ast.stmt) -> ast.stmt:
-    """A copy in which `float`, `int` and `math` take an array of one entry, as NumPy 2.0 allows."""
-    node = pickle.loads(pickle.dumps(node))  # several times quicker than deepcopy
-    for each in list(ast.walk(node)):
-        match each:
+@contextlib.contextmanager
+def arrays_as_numbers(calls: Iterable[ast.Call]) -> Iterator[None]:
+    """Meanwhile `float`, `int` and `math` take an array of one entry, as NumPy 2.0 allows."""
+    changed = []
+    for call in calls:
+        match call:
             case ast.Call(
                 func=ast.Name(id="float" | "int")
                 | ast.Attribute(value=ast.Name(id="math"), attr="sqrt" | "log" | "exp" | "fabs"),
                 args=[argument],
             ):
-                wrapped = ast.Call(ast.Name(ONE_NUMBER, ast.Load()), [argument], [])
-                each.args = [ast.copy_location(wrapped, argument)]
-                ast.copy_location(wrapped.func, argument)
-    return node
+                wrapper = ast.copy_location(ast.Name(ONE_NUMBER, ast.Load()), argument)
+                call.args = [ast.copy_location(ast.Call(wrapper, [argument], []), argument)]
+                changed.append((call, argument))
+    try:
+        yield
+    finally:
+        for call, argument in changed:
+            call.args = [argument]

@@ -3,7 +3,6 @@
 import __future__
 
 import ast
-import contextlib
 import hashlib
 import marshal
 import re
@@ -15,7 +14,7 @@ from functools import cached_property, lru_cache
 
 from ...common.text import clipped
 from ..worker.crashes import CELL_PREFIX, Crash
-from .portable import WANTING_NUMBERS, with_arrays_as_numbers, with_triple_quoted_f_strings
+from .portable import arrays_as_numbers, with_triple_quoted_f_strings
 from .usage import Usage, root
 
 # Magics that run their Python as usual.
@@ -63,11 +62,8 @@ class Statement:
             node = ast.fix_missing_locations(
                 ast.copy_location(ast.If(self.guard, [node], []), node)
             )
-        if WANTING_NUMBERS & (self.usage.reads | self.usage.later_reads):
-            with contextlib.suppress(RecursionError):
-                node = with_arrays_as_numbers(node)
         try:
-            with warnings.catch_warnings(action="ignore"):
+            with warnings.catch_warnings(action="ignore"), arrays_as_numbers(self.usage.call_nodes):
                 flags = __future__.annotations.compiler_flag
                 return marshal.dumps(compile(ast.Module([node], []), self.file, "exec", flags))
         except _CANNOT_PARSE as error:

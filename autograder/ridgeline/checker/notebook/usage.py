@@ -72,6 +72,7 @@ class Usage:
         self.reads: set[str] = set()
         self.calls: set[str] = set()
         self.called_paths: set[str] = set()  # such as "random.seed", inside functions too
+        self.call_nodes: set[ast.Call] = set()  # inside functions too
         self.stores: set[str] = set()  # an item or attribute is assigned, added or removed
         self.touches: set[str] = set()  # a call may change the object
         self.passes: set[tuple[str, str]] = set()  # (function, argument)
@@ -142,6 +143,7 @@ class Usage:
 
     def _call(self, node: ast.Call) -> None:
         name, start = called_name(node), root(node)
+        self.call_nodes.add(node)
         if isinstance(node.func, ast.Name):
             self.calls.add(name)
             self.called_paths.add(name)
@@ -234,6 +236,7 @@ class Usage:
 
         self.imports |= body.imports
         self.called_paths |= body.called_paths
+        self.call_nodes |= body.call_nodes
         self.later_reads |= (body.reads | body.later_reads) - local
         self.later_calls |= (body.calls | body.later_calls) - local
         self.later_stores |= (body.stores | body.later_stores) - local | body._globals & body.binds
