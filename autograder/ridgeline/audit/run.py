@@ -96,12 +96,8 @@ def _check_code(
     """Whether the reference passes. Nothing else can be compared with one that fails."""
     if not asked:
         return True
-    clock, own_cases, suite, exam = (
-        _clock(),
-        number == 0,
-        load_suite(home),
-        grader.exam.with_skipped,
-    )
+    clock, own_cases = _clock(), number == 0
+    suite, exam = load_suite(home), grader.exam.with_skipped
     grader.exam, before = only(exam, asked), len(findings.complaints)
     check_solution(home.solution, grader, findings, public=own_cases)
     if len(findings.complaints) > before:

@@ -1,6 +1,6 @@
 """The one grading flow: the batch, the hosts and a student's own checks all come through here."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from ..common.errors import GraderFault
 from .exam.model import Exam
@@ -20,18 +20,28 @@ _MAY_DO_BETTER = (Outcome.WRONG, Outcome.CRASHED, Outcome.TIMED_OUT)
 
 
 def grade(
-    notebook: Notebook, exam: Exam, launcher: Launcher, *, run_everything: bool = False
+    notebook: Notebook,
+    exam: Exam,
+    launcher: Launcher,
+    *,
+    run_everything: bool = False,
+    kept: Mapping[str, QuestionResult] | None = None,
 ) -> Result:
-    """`run_everything` runs the notebook from top to bottom, not only what the answers need."""
+    """`run_everything` runs the notebook from top to bottom, not only what the answers need.
+
+    The questions in `kept` have their results already, and are left out of this one.
+    """
     questions: dict[str, QuestionResult] = {}
     doubts: dict[str, Doubt | None] = {}
+    kept = kept or {}
     try:
         # Each part has its own workers, so a library that one imports never reaches another.
         for part, asked in exam.parts:
             plan = RunPlan(notebook, part, run_everything=run_everything)
-            results, first_doubts = _run(plan, part, launcher, asked)
+            wanted = [name for name in asked if name not in kept]
+            results, first_doubts = _run(plan, part, launcher, wanted) if wanted else ({}, {})
             doubts |= first_doubts
-            for other_plan, names, notes in _second_tries(notebook, part, plan, results):
+            for other_plan, names, notes in _second_tries(notebook, part, plan, results, kept):
                 others, other_doubts = _run(other_plan, part, launcher, names)
                 for name, other in others.items():
                     if _worth(other) > _worth(results[name]):
@@ -40,7 +50,7 @@ def grade(
             questions |= results
     except GraderFault as fault:
         return faulted(exam, str(fault))
-    questions = {name: questions[name] for name in exam.automatic_points}
+    questions = {name: questions[name] for name in exam.automatic_points if name not in kept}
     notes = [
         f"{trace[0].where.capitalize()} cannot be read by Python ({crash}), "
         "so nothing in that cell or block was run."
@@ -77,7 +87,11 @@ def _run(
 
 
 def _second_tries(
-    notebook: Notebook, exam: Exam, plan: RunPlan, results: dict[str, QuestionResult]
+    notebook: Notebook,
+    exam: Exam,
+    plan: RunPlan,
+    results: dict[str, QuestionResult],
+    kept: Mapping[str, QuestionResult],
 ) -> Iterator[tuple[RunPlan, list[str], list[str]]]:
     """Other ways to run the notebook, each with the answers that it may help and a note for them.
 
@@ -90,7 +104,7 @@ def _second_tries(
         if results[name].outcome in _MAY_DO_BETTER or results[name].failed_helpers:
             if reuses := plan.reuses(name):
                 yield RunPlan(notebook, exam, without=reuses), [name], [reuses[min(reuses)]]
-    failed = {name for name, each in results.items() if each.outcome in _MAY_DO_BETTER}
+    failed = {name for name, each in {**results, **kept}.items() if each.outcome in _MAY_DO_BETTER}
     names = [name for name in code if name in failed and plan.may_have_skipped(name)]
     names += [
         name
