@@ -81,7 +81,8 @@ def test_a_library_that_one_answer_may_use_is_kept_from_another(use):
     }
     top = "import importlib\nimport numpy as np\nimport statistics as stats"
     if "pandas" in use:
-        top += "\nimport pandas as pd"
+        top += "\nimport pandas as pd"  # used below, so the zygote loads it for every worker
+        answers["shrinkage_factors"] = answers["shrinkage_factors"].replace(use, "pd.Series")
     assert outcomes(graded(exam, np=top, **answers)) == {"ridge_cost": "refused"}
     if "stats" in use:
         code, public = "\n".join([top, *answers.values()]), exam.for_students()
