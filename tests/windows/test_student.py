@@ -64,7 +64,7 @@ def test_tested_answers(course, home):
 @pytest.fixture(scope="module")
 def client(first, home):
     shutil.unpack_archive(first, home / "live")
-    client = NotebookClient(new_notebook(), allow_errors=True, timeout=60)
+    client = NotebookClient(new_notebook(), allow_errors=True, timeout=120, startup_timeout=300)
     with client.setup_kernel(cwd=str(home / "live" / "small"), cleanup_kc=True):
         yield client
 

@@ -1,13 +1,12 @@
 """`demo`."""
 
-import shlex
 import shutil
 import sysconfig
 from contextlib import chdir
 from pathlib import Path
 
 from ridgeline.cli.app import app
-from ridgeline.common.console import say
+from ridgeline.common.console import quoted, say
 from ridgeline.common.files import unused_path
 
 
@@ -34,7 +33,7 @@ def demo() -> None:
         "  report.html, similar.html              What to reteach, and the copied pair",
         "  submissions.zip, gradebook.csv         Canvas's files, to drop on the pages",
         "\nTo open the pages:",
-        f"  cd {shlex.quote(str(folder))}",
+        f"  cd {quoted(str(folder))}",
         f"  {_program()} serve",
     )
 
@@ -42,7 +41,7 @@ def demo() -> None:
 def _program() -> str:
     """After `run.py demo`, the command is in an environment that nobody has activated."""
     ours = shutil.which("ridgeline", path=sysconfig.get_path("scripts"))
-    return shlex.quote(ours) if ours and ours != shutil.which("ridgeline") else "ridgeline"
+    return quoted(ours) if ours and ours != shutil.which("ridgeline") else "ridgeline"
 
 
 def _run(command: str) -> None:

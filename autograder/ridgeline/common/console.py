@@ -1,6 +1,8 @@
 """Prints to a console, a pipe or a file, whoever wrote the text."""
 
 import io
+import shlex
+import subprocess
 import sys
 from typing import TextIO
 
@@ -12,6 +14,11 @@ def print_utf8() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # not in a notebook or in IDLE
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def quoted(path: str) -> str:
+    """For a command to paste. Windows runs no program whose path is in single quotes."""
+    return subprocess.list2cmdline([path]) if sys.platform == "win32" else shlex.quote(path)
 
 
 def say(*lines: str, stream: TextIO | None = None) -> None:

@@ -100,6 +100,7 @@ def _run(
         variables = {key: value for key, value in os.environ.items() if key != "MPLBACKEND"}
         variables["IPYTHONDIR"] = scratch
         client = NotebookClient(blank, km=manager, timeout=_CELL_SECONDS, record_timing=False)
+        client.startup_timeout = _CELL_SECONDS  # a first start on Windows can take over a minute
         with client.setup_kernel(cwd=str(folder), env=variables, cleanup_kc=True):
             before = _run_all(client, blank, f"{problem_set.lesson}, with no answers,")
             after = _run_all(client, solved, f"{problem_set.lesson}, with the reference,")
