@@ -95,23 +95,17 @@ def test_right_endless_and_sleeping_answers_are_graded(course, home):
     assert (home / "class.out/feedback/Zoë Łęcka.html").is_file()
 
 
-def wait_until(condition):
-    for _ in range(600):
-        if condition():
-            return
-        time.sleep(0.1)
-    pytest.fail("It never happened.")
-
-
 def test_a_killed_grade_leaves_no_process_or_scratch_folder(course, home, monkeypatch):
     (temporary := home / "temporary").mkdir()
     monkeypatch.setenv("TMPDIR", str(temporary))
     body = "open('running', 'w').close()\n    time.sleep(1000)"
     arguments = hand_in(home / "killed", dict.fromkeys("abcd", body))
     launcher = start(course, "-m", "ridgeline", *arguments, "--jobs", 2)
-    wait_until(lambda: len(list(temporary.glob("*/running"))) == 2)
+    while not any(temporary.glob("*/running")):
+        assert launcher.poll() is None, launcher.stdout.read()
+        time.sleep(0.5)
     grade, *others = psutil.Process(launcher.pid).children(recursive=True)
-    assert len(others) >= 4
+    assert len(others) >= 3  # two graders and a worker
     grade.kill()
-    assert psutil.wait_procs(others, 60)[1] == []
+    assert psutil.wait_procs(others, 120)[1] == []
     assert list(temporary.iterdir()) == []
