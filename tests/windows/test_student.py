@@ -4,6 +4,7 @@ import shutil
 import threading
 
 import pytest
+from jupyter_client.win_interrupt import send_interrupt
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
@@ -87,8 +88,6 @@ def test_a_kernel_checks_and_stops_what_never_ends(client):
 
 def test_the_stop_button_ends_a_check(client):
     stop = client.km.provisioner.process.win32_interrupt_event
-    from jupyter_client.win_interrupt import send_interrupt
-
     check(client, RIGHT)
     threading.Timer(3, send_interrupt, [stop]).start()
-    assert "KeyboardInterrupt" in check(client, HEAD + "while True: time.sleep(0.1)", 1000)
+    assert "You stopped the check" in check(client, HEAD + "while True: time.sleep(0.1)", 1000)

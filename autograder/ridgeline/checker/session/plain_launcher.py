@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import threading
 from collections.abc import Collection
 
 from ...common.shipping import ENGINE
@@ -18,6 +19,11 @@ WORKER_ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
 }
+_PYTHON, _VENV = sys.executable, dict[str, str]()
+if sys.platform == "win32":
+    # A venv's python.exe only starts the real one, which outlives it for a moment and holds the
+    # scratch folder. This is how multiprocessing goes round it.
+    _PYTHON, _VENV = sys._base_executable, {"__PYVENV_LAUNCHER__": sys.executable}
 # Slow to import, so they are loaded before the student's time starts.
 _HEAVY = {"pandas": "pandas", "matplotlib": "matplotlib.pyplot", "pylab": "pylab"}
 
@@ -30,8 +36,13 @@ class PlainLauncher:
     def __init__(self, files: dict[str, bytes]) -> None:
         self._scratch = Scratch(files)
         self._process: subprocess.Popen[bytes] | None = None
+        self._lock = threading.Lock()  # another thread may close it
 
     def start(self, libraries: Collection[str]) -> WorkerProcess:
+        with self._lock:
+            return self._start(libraries)
+
+    def _start(self, libraries: Collection[str]) -> WorkerProcess:
         self._scratch.reset()
         ours = [f"{main.__name__} as worker", f"{idle.__name__} as idle"]
         script = (
@@ -39,12 +50,13 @@ class PlainLauncher:
             f"import {', '.join([*ours, *heavy_modules(libraries)])}; "
             f"idle.leave_when_idle({IDLE_SECONDS}); worker.main()"
         )
+        temporary = os.path.realpath(self._scratch.path)
         self._process = process = subprocess.Popen(
-            [sys.executable, "-P", "-c", script],
+            [_PYTHON, "-P", "-c", script],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=self._scratch.path,
-            env=os.environ | WORKER_ENVIRONMENT | {"TMPDIR": os.path.realpath(self._scratch.path)},
+            env=os.environ | WORKER_ENVIRONMENT | _VENV | {"TMPDIR": temporary},
         )
 
         def reap() -> int:
@@ -55,7 +67,8 @@ class PlainLauncher:
         return WorkerProcess(process.pid, process.stdin, process.stdout, reap, self._scratch)
 
     def close(self) -> None:
-        if self._process:  # still running, if the grader is being stopped
-            self._process.kill()
-            self._process.wait()
-        self._scratch.remove()
+        with self._lock:
+            if self._process:  # still running, if the grader is being stopped
+                self._process.kill()
+                self._process.wait()
+            self._scratch.remove()
