@@ -8,10 +8,11 @@ import pytest
 
 from new_sets import LESSON, MISTAKES, SOLUTION, SUITE, edit, new_set
 from ridgeline.audit.passed import audit_stamp, audit_state, record_pass
+from ridgeline.audit.unchanged import question_keys, unchanged
 from ridgeline.course.create import create_course
 from ridgeline.course.new_set import create_set
 from ridgeline.course.paths import Course
-from support import ridgeline
+from support import ridgeline, run_here
 
 
 def test_a_new_set_passes_as_it_stands_and_releases(tmp_path):
@@ -24,6 +25,19 @@ def test_a_new_set_passes_as_it_stands_and_releases(tmp_path):
     assert "most of the allowance used: 0.0%" in done.stdout
     assert "9 mutants: 9 caught" in done.stdout
     assert audit_state(Course(tmp_path).problem_set("demo")) == "yes"
+
+    demo = Course(tmp_path).problem_set("demo")
+    assert unchanged(demo, question_keys(demo), 3) and not unchanged(demo, question_keys(demo), 4)
+    assert "1 question unchanged" in run_here(tmp_path, "audit", "--seeds", 1)
+    loops = "reference/demo/alternatives/loops.py"
+    for name, old, new in (
+        (loops, "** 0.5", "** 0.4"),
+        (MISTAKES, "    return", "    y = y + 0\n    return"),
+        (SOLUTION, "    return float", "    errors = errors.copy()\n    return float"),
+    ):
+        edit(demo, name, old, new)
+        assert not unchanged(demo, question_keys(demo), 1)
+        edit(demo, name, new, old)
 
     git = partial(subprocess.check_output, cwd=tmp_path, text=True)
     git(["git", "init", "-q"])

@@ -9,7 +9,6 @@ from new_sets import LESSON, MISTAKES, SOLUTION, SUITE, edit, new_set
 from ridgeline.audit.check_mutants import Fate, check_mutants
 from ridgeline.audit.equivalents import read_equivalents
 from ridgeline.audit.findings import Findings
-from ridgeline.audit.part_marks import check_part_marks
 from ridgeline.audit.right_answers import check_notebooks, check_solution
 from ridgeline.audit.wrong_answers import check_constants, check_mistake
 from ridgeline.batch.grader import Grader
@@ -145,7 +144,8 @@ def test_a_mistake_that_earns_part_marks_must_be_minor(body, credit, demo):
         edit(demo, MISTAKES, "", f"{mark}\ndef {name}(y, y_hat):\n    {body}\n")
     exam, findings = exam_of(demo), Findings()
     for each in load_suite(demo).mistakes:
-        check_part_marks(each, exam, Clock(), findings)
+        check_mistake(each, exam, Clock(), findings)
+    findings.complaints = [each for each in findings.complaints if "recognized" not in each.fault]
     expected = rf"line \d+: blunder earns part marks.* 12 of the 12 .*{credit}.*`minor=True`"
     assert re.search(expected, only(findings))
 

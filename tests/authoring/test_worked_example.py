@@ -2,14 +2,19 @@
 
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
+from ridgeline.audit.run import audit
+from ridgeline.common.files import write_whole
 from ridgeline.course.create import create_course
+from ridgeline.course.new_set import create_set
 from support import CHECKOUT
 
 GUIDE = (CHECKOUT / "docs" / "authoring.md").read_text(encoding="utf-8")
-BLOCKS = re.findall(r'(?ms)^(`{3,})(\w+)(?: title="(.+?)")?\n(.*?)^\1$', GUIDE)
+BLOCK = r'(?ms)^(`{3,})(\w+)(?: title="(.+?)")?\n(.*?)^\1$'
+BLOCKS = re.findall(BLOCK, GUIDE)
 
 STUDENT = """
 import numpy as np
@@ -62,3 +67,21 @@ def test_the_example_is_audited_released_and_graded(installed_wheel, tmp_path):
     assert "Your intercept is being shrunk" in feedback
     assert "sigmoid: passed" in feedback
     assert "logistic_cost: passed" in feedback
+
+
+def test_the_first_question_and_the_first_tests_pass_the_audit(tmp_path):
+    course = create_course(tmp_path, only=[])
+    for name in "basics", "shop":
+        create_set(course, name)
+    basics, shop = course.sets()
+    for path, (*_, text) in zip((basics.solution, basics.suite, basics.lesson), BLOCKS):
+        path.write_text(f"{path.read_text('utf-8')}\n{text}", encoding="utf-8")
+
+    shutil.rmtree(shop.reference)
+    shop.hints.unlink()
+    shop.lesson.write_text("# Shop\n\n```python\n# question: Till\n```\n", encoding="utf-8")
+    for *_, path, text in re.findall(BLOCK, (CHECKOUT / "docs/tests.md").read_text("utf-8"))[:2]:
+        write_whole(course.root / path, text.encode())
+    found = {each.name: findings for each, findings in audit(course.sets(), seeds=1)}
+    assert [each.complaints for each in found.values()] == [[], []]
+    assert all(each.mutants["caught"] for each in found.values())

@@ -31,6 +31,8 @@ class Findings:
     allowance: LimitUse = LimitUse()
     time: LimitUse = LimitUse()
     own_keys: str = ""  # what was seen of the students' own keys
+    keys: set[str] = field(default_factory=set)  # of the questions that it speaks for
+    unchanged: int = 0  # how many of those had passed as they are, and were not tried again
 
     def complain(self, where: object, fault: str, remedy: str, evidence: str = "") -> None:
         self.complaints.append(Complaint(str(where), fault, remedy, evidence))
@@ -43,4 +45,6 @@ class Findings:
         self.mutants += other.mutants
         self.allowance = max(self.allowance, other.allowance)
         self.time = max(self.time, other.time)
+        self.keys |= other.keys
+        self.unchanged = max(self.unchanged, other.unchanged)
         self.own_keys = self.own_keys or other.own_keys

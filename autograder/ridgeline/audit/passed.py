@@ -1,5 +1,6 @@
 """Remembers which sets failed the audit, and which passed it with what files."""
 
+import json
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -24,6 +25,18 @@ def audit_stamp(problem_set: ProblemSet) -> str:
 def record_pass(problem_set: ProblemSet, stamp: str) -> None:
     _write(_record_file(problem_set), _record(problem_set, stamp))
     problem_set.failed_audit.unlink(missing_ok=True)
+
+
+def passed_questions(problem_set: ProblemSet) -> dict[str, int]:
+    """By each question's key, the number of seeds on which it has passed."""
+    path = _record_file(problem_set).with_suffix(".json")
+    return json.loads(path.read_bytes()) if path.is_file() else {}
+
+
+def record_questions(problem_set: ProblemSet, keys: Iterable[str], seeds: int) -> None:
+    before = passed_questions(problem_set)
+    passed = {key: max(seeds, before.get(key, 0)) for key in keys}
+    _write(_record_file(problem_set).with_suffix(".json"), json.dumps(passed).encode())
 
 
 def record_failure(problem_set: ProblemSet) -> None:

@@ -1,4 +1,4 @@
-"""Named mistakes must lose marks and be recognized, and a constant must earn nothing."""
+"""A named mistake must be recognized, and earn nothing unless it is minor. Nor may a constant."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from ridgeline.authoring import Mistake
 from ridgeline.checker.diagnosis.explain import explain
 from ridgeline.checker.exam.model import Exam, FunctionQuestion
 from ridgeline.checker.exam.results import Outcome
-from ridgeline.checker.scoring.compare import compare
+from ridgeline.checker.scoring.compare import Comparison, compare
 from ridgeline.checker.session.session import call_options
 from ridgeline.checker.worker.calls import Reply, call_all
 from ridgeline.checker.worker.clock import Clock
@@ -20,15 +20,39 @@ from ridgeline.checker.worker.values import Outputs, is_structured
 def check_mistake(mistake: Mistake, exam: Exam, clock: Clock, findings: Findings) -> None:
     findings.mistakes += 1
     function = exam.functions[mistake.of]
-    for audience, cases in ("public", function.public), ("hidden", function.graded_cases):
-        reply = call_all(mistake.function, clock=clock, **call_options(function, cases))
-        result = explain(exam, compare(function, cases, reply))
+    public, hidden = (
+        compare(
+            function,
+            cases,
+            call_all(mistake.function, clock=clock, **call_options(function, cases)),
+        )
+        for cases in (function.public, function.graded_cases)
+    )
+    _check_recognized(mistake, exam, {"public": public, "hidden": hidden}, findings)
+    if not mistake.minor and not hidden.passed and (credit := hidden.credit(exam)):
+        drawn = hidden.cases.drawn
+        findings.complain(
+            mistake.declared_at,
+            f"{mistake.name} earns part marks.",
+            "If it is only a slip at an edge or a changed argument, add `minor=True` to its "
+            f"`@mistake`. Otherwise draw `inputs` for {mistake.of} on which it is nearly always "
+            "wrong.",
+            f"It is right on {(hidden.right & drawn).sum()} of the {drawn.sum()} drawn hidden "
+            f"cases, and earns {credit:.0%}.",
+        )
+
+
+def _check_recognized(
+    mistake: Mistake, exam: Exam, comparisons: dict[str, Comparison], findings: Findings
+) -> None:
+    for audience, comparison in comparisons.items():
+        result, reply = explain(exam, comparison), comparison.reply
         if result.outcome is Outcome.PASSED or 0 < result.max_points == result.points:
             fault = f"{mistake.name} loses no marks."
             remedy = f"Give {mistake.of} an edge on which it shows. If it is right, remove it."
         elif result.mistake != mistake.name:
             fault = f"{mistake.name} is not recognized, so its hint would not be shown."
-            remedy = _remedy(mistake, function, reply)
+            remedy = _remedy(mistake, reply)
         else:
             continue
         seen = f"On the {audience} cases: {result.message or 'it passes them all.'}"
@@ -37,7 +61,7 @@ def check_mistake(mistake: Mistake, exam: Exam, clock: Clock, findings: Findings
         return
 
 
-def _remedy(mistake: Mistake, function: FunctionQuestion, reply: Reply) -> str:
+def _remedy(mistake: Mistake, reply: Reply) -> str:
     if reply.stop:
         return "Make it finish quickly, for instance by capping its loop."
     outputs = reply.outputs

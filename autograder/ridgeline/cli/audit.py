@@ -22,6 +22,9 @@ def audit(
     seeds: Annotated[
         int, typer.Option(min=1, help="How many seeds to try, the course's own among them.")
     ] = SEEDS,
+    afresh: Annotated[
+        bool, typer.Option("--afresh", help="Also try the questions that have passed as they are.")
+    ] = False,
     course: CourseOption = Path(),
     jobs: JobsOption = None,
 ) -> None:
@@ -30,7 +33,8 @@ def audit(
     from ridgeline.workflows.audit import audit
 
     failed, enough = [], seeds >= SEEDS
-    for problem_set, findings in audit(Course.find(course), name, seeds, jobs, record=enough):
+    found = audit(Course.find(course), name, seeds, jobs, record=enough, afresh=afresh)
+    for problem_set, findings in found:
         say(report(problem_set, findings, seeds))
         failed += [problem_set.name] if findings.complaints else []
     if failed:

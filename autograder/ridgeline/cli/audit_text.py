@@ -12,6 +12,8 @@ def report(problem_set: ProblemSet, findings: Findings, seeds: int) -> str:
     count = len(findings.complaints)
     verdict = f"FAILED, with {counted(count, 'complaint')}" if count else "passed"
     lines = [f"{problem_set.name}: {verdict}"]
+    if findings.unchanged:
+        lines.append(f"  {counted(findings.unchanged, 'question')} unchanged, and not tried again")
     if findings.solutions:
         lines += [
             f"  {counted(findings.solutions, 'right solution')} and "

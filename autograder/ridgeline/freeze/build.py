@@ -57,13 +57,18 @@ def course_seed(problem_set: ProblemSet) -> str:
     return path.read_text(encoding="utf-8").strip()
 
 
-def freeze(problem_set: ProblemSet, seed: str | None = None, clock: Clock | None = None) -> Exam:
+def freeze(
+    problem_set: ProblemSet,
+    seed: str | None = None,
+    clock: Clock | None = None,
+    kept: Kept | None = None,
+) -> Exam:
     """The exam for `seed`, or for the course's own. `load.with_surroundings` completes it.
 
     A `clock` that is watching stops a solution or a mistake that never ends.
     """
     suite = load_suite(problem_set)
-    return build_exam(problem_set, suite, seed or course_seed(problem_set), clock, {})
+    return build_exam(problem_set, suite, seed or course_seed(problem_set), clock, kept or {})
 
 
 def build_exam(
