@@ -5,6 +5,7 @@ They are derived from the attempts on record, so the order of the downloads cann
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from ridgeline.checker.exam.doubts import at_stake
@@ -16,7 +17,7 @@ from ridgeline.gradebook.own_numbers import Classmates
 from ridgeline.gradebook.people.students import Student
 from ridgeline.gradebook.runs import Summary, load_summary
 from ridgeline.gradebook.store import Gradebook
-from ridgeline.gradebook.submissions import Submission, all_submissions, current_submissions
+from ridgeline.gradebook.submissions import Submission, current_submissions, submissions_of
 from ridgeline.intake.plain import likeness, people_inside
 from ridgeline.intake.unpack import may_hold_work
 from ridgeline.platforms import Platform
@@ -47,18 +48,19 @@ class Doubts:
         self._everyone, self._group_of = everyone, group_of
         self.earlier_term = earlier_term.EarlierTerm(book, set_name)
         self._classmates = Classmates(book, set_name, everyone, group_of)
-        self._attempts: defaultdict[int | str, list[Submission]] = defaultdict(list)
-        for each in all_submissions(book, set_name).values():
-            self._attempts[group_of.get(each.student, each.student)].append(each)
-        self._alike: defaultdict[str, list[Submission]] = defaultdict(list)
-        for each in current_submissions(book, set_name).values():
-            if each.origin.platform is Platform.PLAIN:
-                self._alike[likeness(each.origin.label)].append(each)
+        self._members = defaultdict(list)
+        for student, group in group_of.items():
+            self._members[group].append(student)
 
     def attempts(self, student: int) -> list[Submission]:
         """The student's, or their group's, in the order in which they are numbered from 1."""
+        group = self._group_of.get(student)
+        members = [student] if group is None else self._members[group]
+        found = (
+            each for one in members for each in submissions_of(self._book, one, self._set_name)
+        )
         distinct: dict[object, Submission] = {}
-        for each in self._attempts[self._group_of.get(student, student)]:
+        for each in sorted(found, key=lambda each: each.id):
             distinct.setdefault(each.attempt, each)
         return list(distinct.values())
 
@@ -125,6 +127,15 @@ class Doubts:
                         "one, `ridgeline link` them."
                     )
                     yield OpenDoubt("alike_names", evidence, subject=other.origin.label)
+
+    @cached_property
+    def _alike(self) -> defaultdict[str, list[Submission]]:
+        """Plainly named submissions, by what their names have in common."""
+        alike = defaultdict(list)
+        for each in current_submissions(self._book, self._set_name).values():
+            if each.origin.platform is Platform.PLAIN:
+                alike[likeness(each.origin.label)].append(each)
+        return alike
 
 
 def _against(

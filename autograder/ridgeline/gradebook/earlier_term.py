@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
+from functools import cached_property
 
 from ridgeline.course.paths import ProblemSet
 from ridgeline.course.policy import read_policy
@@ -22,10 +23,18 @@ class EarlierTerm:
     def __init__(self, book: Gradebook, set_name: str) -> None:
         self._due = due_day(book, set_name)
         self._releases = releases(ProblemSet(book.course, set_name))
-        self._last_graded = _day(book.value("SELECT max(at) FROM submissions") or str(date.min))
-        self._new_class: date | None = None
-        while day := _next_class(book, self._new_class):
-            self._new_class = day
+        self._book = book
+
+    @cached_property
+    def _last_graded(self) -> date:
+        return _day(self._book.value("SELECT max(at) FROM submissions") or str(date.min))
+
+    @cached_property
+    def _new_class(self) -> date | None:
+        last = None
+        while day := _next_class(self._book, last):
+            last = day
+        return last
 
     def doubt(self, counts: Submission, decisions: InForce) -> tuple[str, str] | None:
         """The evidence and the subject. An acceptance lasts only until the next term."""
@@ -74,11 +83,13 @@ def due_day(book: Gradebook, set_name: str) -> date | None:
 def _next_class(book: Gradebook, last: date | None) -> date | None:
     """The day when students with no work on record began on a set that was graded long before."""
     since = str(last - _HEAD_START) if last else ""
+    query = "SELECT min(at), set_name FROM submissions GROUP BY student HAVING min(at) >= ?"
+    arrivals = Counter((_day(at), name) for at, name in book.db.execute(query, (since,)))
+    if not arrivals or (not last and max(arrivals)[0] - min(arrivals)[0] <= _TERM_GAP):
+        return None  # everyone began in one term
     query = """SELECT set_name, min(at), count(DISTINCT student) FROM submissions
                WHERE at >= ? GROUP BY set_name"""
     sets = {name: (_day(at), size) for name, at, size in book.db.execute(query, (since,))}
-    query = "SELECT min(at), set_name FROM submissions GROUP BY student HAVING min(at) >= ?"
-    arrivals = Counter((_day(at), name) for at, name in book.db.execute(query, (since,)))
     for (day, name), newcomers in sorted(arrivals.items()):
         first_graded, size = sets[name]
         if day - first_graded > _TERM_GAP and newcomers >= min(_CLASS_SIZE, size / 3):

@@ -52,7 +52,7 @@ from ridgeline.gradebook.totals import (
     most_possible,
 )
 
-__all__ = ["Grade", "GradeStatus", "QuestionGrade", "grades", "slip_days"]
+__all__ = ["Grade", "GradeStatus", "QuestionGrade", "graded_submissions", "grades", "slip_days"]
 
 
 def grades(
@@ -73,6 +73,14 @@ def grades(
         on_set = _SetGrades(book, policy, set_name, written, runs or {})
         wanted = on_set.everyone.keys() if only is None else set(only)
         return [on_set.grade(id) for id in on_set.everyone if id in wanted]
+
+
+def graded_submissions(book: Gradebook, set_name: str) -> dict[int, Submission]:
+    """By student, the attempt that the grade is of: the best one, where the course counts that."""
+    latest = counted_submissions(book, set_name)
+    if not (latest and read_policy(book.course).counts_best(set_name)):
+        return latest
+    return {each.student.id: each.submission for each in grades(book, set_name) if each.submission}
 
 
 def slip_days(book: Gradebook, only: Collection[int] | None = None) -> dict[int, SlipDays]:
@@ -286,10 +294,10 @@ def _written(
     if earlier and earlier[1] == work.files_digest:
         grade.answer_group = _marked_group(book, work, name, marks) or grade.answer_group
     grade.mark = marks.mark(name, grade.answer_group)
-    held = marks.rubrics[name].standing(grade.answer_group).hold
+    is_blank = grade.answer and grade.answer.blank
     if grade.mark:
         grade.points = grade.mark.points
-    elif grade.answer and grade.answer.blank and not held:
+    elif is_blank and not marks.rubrics[name].standing(grade.answer_group).hold:
         grade.points = 0.0
     elif earlier:
         grade.outdated_mark, grade.outdated_files = earlier

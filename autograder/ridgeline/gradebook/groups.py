@@ -7,7 +7,10 @@ from ridgeline.gradebook.submissions import Submission, current_submissions
 
 
 def counted_submissions(book: Gradebook, set_name: str) -> dict[int, Submission]:
-    """By student: their own submission, unless they have none or their group has a later one."""
+    """By student: their own submission, unless they have none or their group has a later one.
+
+    Where the best attempt counts, `graded_submissions` may give another.
+    """
     counted, group_of = current_submissions(book, set_name), groups_of(book, set_name)
     latest: dict[str, Submission] = {}
     for student, each in counted.items():

@@ -29,6 +29,8 @@ class Classmates:
 
     def about_login(self, student: int, own: OwnAnswer) -> str:
         """The evidence that the login is not theirs alone. A mistyped one is nobody else's."""
+        if own.login in _logins(self._everyone[student]):  # as most are, so no index is built
+            return ""
         owners = self._owners.get(own.login, ())
         if any(self._together(student, each) for each in owners):
             return ""
@@ -65,10 +67,8 @@ class Classmates:
     def _owners(self) -> dict[str, list[int]]:
         owners = defaultdict(list)
         for each in self._everyone.values():
-            ids = [each.key, *(each.ids[kind] for kind in _TYPED_IDS if kind in each.ids)]
-            for login in {plain_login(part) for id in ids for part in (id, id.partition("@")[0])}:
+            for login in _logins(each):
                 owners[login].append(each.id)
-        owners.pop("", None)
         return owners
 
     @cached_property
@@ -82,3 +82,8 @@ class Classmates:
     @cached_property
     def _keys(self) -> list[tuple[float, int]]:
         return sorted({(own.key, student) for student, own in self._answers if own.key is not None})
+
+
+def _logins(student: Student) -> set[str]:
+    ids = [student.key, *(student.ids[kind] for kind in _TYPED_IDS if kind in student.ids)]
+    return set(map(plain_login, {*ids, *(id.partition("@")[0] for id in ids)})) - {""}

@@ -11,7 +11,7 @@ from ridgeline.gradebook.store import Gradebook
 from ridgeline.platforms import Platform
 
 
-class Origin(msgspec.Struct, frozen=True, omit_defaults=True):
+class Origin(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     """What the download said about a submission."""
 
     platform: Platform
@@ -37,7 +37,7 @@ def _comparable(moment: datetime) -> datetime:
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
-class Submission(msgspec.Struct, frozen=True):
+class Submission(msgspec.Struct, frozen=True, gc=False):
     id: int
     student: int
     files_digest: str  # for `runs.load_files`

@@ -8,8 +8,7 @@ from ridgeline.common.errors import UserError
 from ridgeline.common.files import write_whole
 from ridgeline.course.git import keep_out_of_git
 from ridgeline.course.paths import Course
-from ridgeline.gradebook.grades import grades
-from ridgeline.gradebook.groups import counted_submissions
+from ridgeline.gradebook.grades import graded_submissions, grades
 from ridgeline.gradebook.marking.marks import Marks
 from ridgeline.gradebook.people.students import students
 from ridgeline.gradebook.runs import load_result
@@ -25,7 +24,7 @@ _OMITTED = {Status.UNREADABLE: "unreadable", Status.GRADER_FAULT: "with a grader
 def report(course: Course, set_name: str, path: Path) -> None:
     with viewing(course) as book:
         graded = graded_set(book, set_name)
-        everyone, counted = students(book, set_name), counted_submissions(book, set_name)
+        everyone, counted = students(book, set_name), graded_submissions(book, set_name)
         handed_in = {each.id: each for each in counted.values()}  # a group's counts once
         results = [
             (everyone[each.student].key, load_result(book, each.run)) for each in handed_in.values()
