@@ -2,7 +2,10 @@
 
 import pytest
 
+from ridgeline.workflows.guide import _papers
 from ridgeline.workflows.marking import open_marking
+from ridgeline.workflows.report import report
+from ridgeline.workflows.similar import similar
 from support import notebook, prose, solved
 
 SET, WRITTEN = "least_squares", "why_disp_fades"
@@ -31,6 +34,23 @@ def test_the_best_total_after_penalties_counts_unless_staff_chose(desk):
     assert desk.totals()["a"] == desk.full
     desk.run(f"review {SET} a --attempt 1 --reason Asked")
     assert desk.totals()["a"] == desk.full - desk.predict and desk.grades()["a"].final
+
+
+def test_the_report_the_guide_and_similar_read_the_attempt_that_counts(desk):
+    def pages():
+        report(desk.course, SET, desk.out / "report.html")
+        pairs = similar(desk.course, SET, desk.out / "similar.html").pairs
+        lowest = min(result.total for _, result in _papers(desk.course)[SET])
+        shows_the_slip = "predict(X, w, b)" in (desk.out / "report.html").read_text("utf-8")
+        return len(pairs), lowest, shows_the_slip
+
+    copied = notebook(*solved(), {"cell_type": "markdown", "source": "", "id": "5f3a9c1e"})
+    rules(desk, attempt="latest")
+    desk.grade(attempt("a", ON_TIME, copied) | attempt("b", ON_TIME, copied))
+    desk.grade(attempt("a", DAY_LATE, desk.wrong) | attempt("c", ON_TIME, desk.right))
+    assert pages() == (0, desk.full - desk.predict, True)
+    rules(desk)
+    assert pages() == (1, desk.full, False)
 
 
 @pytest.mark.parametrize(("mark", "winner"), [(0, 1), (2, 2)])

@@ -9,6 +9,7 @@ import jupytext
 import pytest
 from bs4 import BeautifulSoup
 
+from benchmarks.disguises import scrubbed
 from ridgeline.checker.notebook.read import read_notebook
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import Course
@@ -18,7 +19,7 @@ from ridgeline.similarity.evidence import explain
 from ridgeline.similarity.pairs import Work, find_matches
 from ridgeline.similarity.traits import traits_of
 from ridgeline.workflows.similar import handout_of, similar
-from support import CHECKOUT, copy_course, exam_of, notebook, run_here, solved
+from support import CHECKOUT, copy_course, exam_of, notebook, read_results, run_here, solved
 
 SET = "ridge"
 RIDGE = Course(CHECKOUT).problem_set(SET)
@@ -80,7 +81,35 @@ def test_a_shared_phrase_or_short_function_is_not_enough():
 
 def test_long_code_is_found_with_other_names_and_layout_even_if_broken():
     disguised = LONG_CODE.replace("row", "line").replace("total", "t").replace(", ", " ,\n ") + "("
-    assert "tokens of code" in listed(notebook(LONG_CODE), notebook(disguised))[0, 1][0]
+    assert "tokens of other code" in listed(notebook(LONG_CODE), notebook(disguised))[0, 1][0]
+
+
+def functions(seed):
+    """Three short functions, each made of choices that others make too."""
+    draw = random.Random(seed)
+
+    def choice():
+        return f"{draw.choice('Xy')} {draw.choice('+-*/@')} {draw.choice(['lam', 'X.T', '2'])}"
+
+    body = "(X, y, lam):\n    a = {}\n    b = {}\n    return a.dot(b) / ({})"
+    names = list(exam_of(SET).functions)[:3]
+    return [f"def {name}{body.format(choice(), choice(), choice())}" for name in names]
+
+
+def test_short_functions_add_up_though_scrubbed_and_beside_other_code():
+    copied = [scrubbed(each, random.Random(0)) for each in reversed(functions(0))]
+    files = [notebook(*copied, LONG_CODE), *(notebook(*functions(seed)) for seed in range(12))]
+    pairs = listed(*files, size=13)
+    assert list(pairs) == [(0, 1)]
+    assert pairs[0, 1][0].startswith("100% of what is unusual in their functions")
+
+
+def test_a_large_class_s_coincidences_are_not_listed():
+    assert not listed(*(notebook(*functions(seed)) for seed in range(300)), size=300)
+
+
+def test_two_right_answers_alone_are_not_listed():
+    assert not listed(*[notebook(*solved(SET))] * 2, size=2)
 
 
 def test_a_ring_of_five_is_found_but_not_what_most_of_the_class_has():
@@ -107,7 +136,7 @@ def test_only_a_random_cell_id_counts(cell, found):
 
 
 def test_one_wrong_output_adds_to_other_evidence_but_is_not_enough():
-    files, wrong = [notebook(text(words("a", 20)))] * 2, [("ridge_cost", "abc")]
+    files, wrong = [notebook(text(words("a", 18)))] * 2, [("ridge_cost", "abc")]
     assert not listed(*files) and not listed(notebook(), notebook(), wrong=wrong)
     assert listed(*files, wrong=wrong)[0, 1][1] == "unusual wrong outputs of ridge_cost"
 
@@ -202,3 +231,15 @@ def test_a_graded_class_with_a_group_a_second_attempt_and_an_archived_term(tmp_p
         similar(course, SET, path, "spring")
     with pytest.raises(UserError, match="is this course"):
         similar(course, SET, path, str(archive.parents[1]))
+
+
+def test_a_wrong_output_counts_unless_its_cause_has_a_name(tmp_path):
+    course = copy_course(tmp_path, [SET])
+    vague = "def ridge_cost(X, y, w, b, lam):\n    return np.sin(y + X @ w + b + lam)"
+    named = "def shrinkage_factors(X, lam):\n    return 1 - right(X, lam)"
+    own = [text(words("a")), vague, "right = shrinkage_factors", named]
+    hand_in(course.root, a=own, b=[*own, "x = 1"])
+    scores = read_results(course.root / "graded")["sample_a"]["questions"]
+    assert scores["ridge_cost"]["mistake"] and scores["shrinkage_factors"]["mistake"]
+    (pair,) = similar(course, SET, tmp_path / "similar.html").pairs
+    assert "unusual wrong outputs of ridge_cost" in pair.reasons

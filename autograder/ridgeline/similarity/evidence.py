@@ -7,7 +7,7 @@ from itertools import groupby
 from ridgeline.common.text import counted, in_words
 from ridgeline.reports.templates import template
 from ridgeline.similarity.pairs import Match, Work
-from ridgeline.similarity.traits import Kind, Passage, run_length, runs, tokens_of
+from ridgeline.similarity.traits import RUN, Kind, Passage, stretches
 
 MOST_SHOWN = 300  # pairs side by side, so that a browser can open the page
 
@@ -48,16 +48,20 @@ def page(comparison: Comparison) -> str:
 
 
 def explain(match: Match) -> Pair:
-    shared = {kind: set(traits.tolist()) for kind, traits in match.shared.items()}
+    shared: dict[Kind, set[int]] = {kind: set() for kind in Kind}
+    shared |= {kind: set(traits.tolist()) for kind, traits in match.shared.items()}
     first, tokens = _side(match.first, shared)
     second, _ = _side(match.second, shared)
     wrong = [each[0] for each in match.first.wrong if hash(each) in shared[Kind.WRONG_OUTPUT]]
-    ids, words, code = len(shared[Kind.CELL_ID]), tokens[Kind.WORDS], tokens[Kind.CODE]
+    ids, words = len(shared[Kind.CELL_ID]), tokens[Kind.WORDS]
+    functions, other = tokens[Kind.FUNCTIONS], tokens[Kind.OTHER_CODE]
+    share = f"{match.share_of_functions:.0%} of what is unusual in their functions"
     reasons = [
         (ids, f"the random id of {counted(ids, 'added cell')}"),
         (words, f"{counted(words, 'word')} of comments or prose"),
         (wrong, f"unusual wrong outputs of {in_words(wrong)}"),
-        (code, f"{counted(code, 'token')} of code, names aside"),
+        (functions, f"{share} ({counted(functions, 'token')}, names aside)"),
+        (other, f"{counted(other, 'token')} of other code, names aside"),
     ]
     return Pair(first, second, match.strength, [text for found, text in reasons if found])
 
@@ -79,9 +83,10 @@ def _marked(
     passage: Passage, shared: dict[Kind, set[int]]
 ) -> tuple[list[tuple[str, bool]], Counter[Kind]]:
     marks, counts = bytearray(len(passage.text)), Counter[Kind]()
-    for kind, tokens in tokens_of(passage):
-        starts = (start for start, run in enumerate(runs(kind, tokens)) if run in shared[kind])
-        covered = {start + step for start in starts for step in range(run_length(kind))}
+    for stretch in stretches(passage):
+        kind, tokens, _ = stretch
+        starts = (start for start, run in enumerate(stretch.runs()) if run in shared[kind])
+        covered = {at for start in starts for at in range(start, start + RUN) if tokens[at].text}
         counts[kind] += len(covered)
         for place in covered:
             start, end = tokens[place].start, tokens[place].end

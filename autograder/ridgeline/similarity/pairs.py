@@ -1,17 +1,35 @@
-"""Finds the pairs that share enough rare traits, by an index from each trait to its holders."""
+"""Finds the pairs that share far more than either of the two shares with the rest of the class."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ridgeline.similarity.traits import Kind, Passage, Traits
 
-RING = 5
-MOST_HOLDERS = 20  # this also bounds the work for each trait, whatever the class's size
-# How many traits of a kind, held by a ring at most, list a pair. docs/similar.md measures these.
-ENOUGH = {Kind.WORDS: 20, Kind.CODE: 75, Kind.CELL_ID: 1, Kind.WRONG_OUTPUT: 4}
+LARGEST_RING = 20  # what a student shares with so many classmates is usual for that student
+_WORTH_TELLING = 0.1  # the strength of one kind of evidence
+_SMALL_CLASS = 5  # added to the size, so that a trait has some weight in a class of two
+_LITTLE_CODE = 20  # added to the whole, since a large share of a few lines proves nothing
+
+
+class Bar(NamedTuple):
+    """What lists a pair, beyond what is usual for the two. docs/similar.md measures these."""
+
+    least: float
+    times_usual: float
+
+
+BARS = {
+    Kind.WORDS: Bar(18, 1),
+    Kind.FUNCTIONS: Bar(100, 4),
+    Kind.OTHER_CODE: Bar(100, 4),
+    Kind.CELL_ID: Bar(0.5, 1),
+    Kind.WRONG_OUTPUT: Bar(4, 1),
+}
+SHARE_OF_FUNCTIONS = Bar(0.3, 6)
 
 
 @dataclass(frozen=True)
@@ -37,51 +55,91 @@ class Match:
     first: Work
     second: Work
     strength: float  # 1 is just enough to be listed
-    shared: Traits  # the rare traits that both have
+    shared: Traits  # those that count, of the kinds that add to the strength
+    share_of_functions: float  # by weight, of what either has
 
 
 def find_matches(works: Sequence[Work], handout: Traits) -> list[Match]:
     """The strongest first. The present term's works come first in `works`, and in each match."""
-    index = {kind: _rare_traits(works, kind, handout[kind]) for kind in Kind}
+    indexes = {kind: _Index([each.traits[kind] for each in works], handout[kind]) for kind in Kind}
+    strengths: defaultdict[tuple[int, int], dict[Kind, float]] = defaultdict(dict)
+    for kind, index in indexes.items():
+        if kind is Kind.FUNCTIONS and len(works) < 3:  # two cannot show what is usual in an answer
+            continue
+        seen = {
+            (one, other): strength
+            for one in range(len(works))
+            for other, strength in _strengths(kind, index, one)
+        }
+        for (one, other), strength in seen.items():
+            if one < other and (other, one) in seen:  # it must stand out for both
+                strengths[one, other][kind] = min(strength, seen[other, one])
     matches = []
-    for place, work in enumerate(works):
-        if work.term:
-            break
-        rare = {kind: index[kind].keys() & work.traits[kind].tolist() for kind in Kind}
-        for other, strength in _strengths(place, rare, index):
-            if strength >= 1 and not work.shares_an_author(works[other]):
-                shared = {
-                    kind: np.intersect1d(np.fromiter(held, np.int64), works[other].traits[kind])
-                    for kind, held in rare.items()
-                }
-                matches.append(Match(work, works[other], strength, shared))
+    for (one, other), by_kind in strengths.items():
+        first, second, strength = works[one], works[other], round(sum(by_kind.values()), 6)
+        if strength >= 1 and not first.term and not first.shares_an_author(second):
+            told = [kind for kind, each in by_kind.items() if each >= _WORTH_TELLING]
+            shared = {kind: indexes[kind].shared_traits(one, other) for kind in told}
+            code = indexes[Kind.FUNCTIONS]
+            share = (
+                code.shares(one, code.shared_weights(one))[other] if Kind.FUNCTIONS in told else 0
+            )
+            matches.append(Match(first, second, strength, shared, share))
     return sorted(matches, key=lambda each: (-each.strength, each.first.label, each.second.label))
 
 
-Index = dict[int, list[int]]  # each trait's holders, by their places among the works
+class _Index:
+    """Each trait's holders, by their places among the works, and its weight.
+
+    A trait weighs 1 if two hold it, and less as more do. It weighs nothing if it is the handout's,
+    or if most of the class holds it.
+    """
+
+    def __init__(self, held: list[np.ndarray], given: np.ndarray) -> None:
+        size, lengths = len(held), list(map(len, held))
+        self._traits, numbers, self._counts = np.unique(
+            np.concatenate(held), return_inverse=True, return_counts=True
+        )
+        surprise = np.log((size + _SMALL_CLASS) / np.maximum(self._counts, 2))
+        self._weights = surprise / np.log((size + _SMALL_CLASS) / 2)
+        self._weights[(self._counts > max(2, size // 2)) | np.isin(self._traits, given)] = 0
+        holders = np.repeat(np.arange(size), lengths)
+        self._totals = np.bincount(holders, self._weights[numbers], size)
+        self._holders, self._ends = holders[np.argsort(numbers)], np.cumsum(self._counts)
+        is_shared = (self._weights > 0) & (self._counts > 1)
+        self._held = [each[is_shared[each]] for each in np.split(numbers, np.cumsum(lengths)[:-1])]
+
+    def shared_traits(self, one: int, other: int) -> np.ndarray:
+        return self._traits[np.intersect1d(self._held[one], self._held[other])]
+
+    def shared_weights(self, one: int) -> np.ndarray:
+        """With each other work."""
+        held = self._held[one]
+        counts, ends = self._counts[held], self._ends[held]
+        spans = zip((ends - counts).tolist(), ends.tolist())
+        holders = np.concatenate([self._holders[:0], *(self._holders[a:b] for a, b in spans)])
+        shared = np.bincount(holders, np.repeat(self._weights[held], counts), len(self._held))
+        shared[one] = 0
+        return shared
+
+    def shares(self, one: int, shared: np.ndarray, added: float = 0) -> np.ndarray:
+        """The `shared` weights, as shares of what either work has."""
+        return shared / (self._totals[one] + self._totals - shared + added)
 
 
-def _rare_traits(works: Sequence[Work], kind: Kind, given: np.ndarray) -> Index:
-    """What at least two hold, but neither many nor most of the class, and not the handout."""
-    most = min(MOST_HOLDERS, max(2, len(works) // 2))
-    held = [each.traits[kind] for each in works]
-    traits, counts = np.unique(np.concatenate(held), return_counts=True)
-    rare = np.setdiff1d(traits[(counts >= 2) & (counts <= most)], given)
-    index: Index = {trait: [] for trait in rare.tolist()}
-    for place, each in enumerate(held):
-        for trait in index.keys() & each.tolist():
-            index[trait].append(place)
-    return index
+def _strengths(kind: Kind, index: _Index, one: int) -> Iterator[tuple[int, float]]:
+    """With the few nearest works. Functions count by how much is shared, or by what share."""
+    shared = index.shared_weights(one)
+    strengths = _beyond_usual(shared, BARS[kind])
+    if kind is Kind.FUNCTIONS:
+        shares = index.shares(one, shared, _LITTLE_CODE)
+        strengths = np.maximum(strengths, _beyond_usual(shares, SHARE_OF_FUNCTIONS))
+    nearest = np.flatnonzero(strengths > 0)
+    return zip(nearest.tolist(), strengths[nearest].tolist())
 
 
-def _strengths(
-    place: int, rare: dict[Kind, set[int]], index: dict[Kind, Index]
-) -> Iterator[tuple[int, float]]:
-    """With each later work. Past the size of a ring, a trait counts for less as more hold it."""
-    strengths: defaultdict[int, float] = defaultdict(float)
-    for kind, traits in rare.items():
-        for holders, count in Counter(tuple(index[kind][each]) for each in traits).items():
-            weight = count / ENOUGH[kind] * min(1, RING / len(holders))
-            for other in holders[holders.index(place) + 1 :]:
-                strengths[other] += weight
-    return ((other, round(strength, 6)) for other, strength in strengths.items())
+def _beyond_usual(likeness: np.ndarray, bar: Bar) -> np.ndarray:
+    """The usual likeness grows with the class, as the chance of a coincidence does."""
+    rank = min(LARGEST_RING, len(likeness) // 2 + 1)
+    usual = np.partition(likeness, -rank)[-rank]
+    return (likeness - usual) / (bar.least + bar.times_usual * usual)

@@ -1,30 +1,20 @@
 """What a submission has that another could share: runs of words or code, and cells' ids."""
 
-import builtins
-import keyword
 import re
 from collections.abc import Collection, Iterable, Iterator
 from enum import Enum, auto
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from ridgeline.checker.notebook.read import Cell, Notebook
 from ridgeline.checker.notebook.saved_outputs import as_table
+from ridgeline.similarity.tokens import Token, split_code, without_names, words_in
 
-RUN_OF_WORDS = 4
-RUN_OF_CODE = 10
+RUN = 3  # words, or tokens of one statement
 MOST_CHARACTERS = 100_000  # of one student's own text
 
-# Not `tokenize`, since broken code is copied too. Brackets and commas are layout.
-_CODE = re.compile(
-    r"(?P<gap>\n\n(?=\S)|# ?%%.*|\A# ---\n(?:#.*\n)*)"  # with jupytext's cell marks and header
-    r"""|(?P<words>#.*|"{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"[^"\n]*"|'[^'\n]*')"""
-    r"|\.?\w+|[-+*/@=<>%\[]+"
-)
-# A word that touches an operator is part of a formula, which all right derivations share.
-_WORD = re.compile(r"(?<![\w\\^/={.])[^\W\d_]{2,}(?![\w^/={(])")
-_FIXED_NAMES = {*keyword.kwlist, *dir(builtins)}
 # As Jupyter Notebook, JupyterLab and Colab draw them. Other tools only number the cells.
 _RANDOM_ID = re.compile(r"(?!0000)[0-9a-f]{8}(-[0-9a-f-]{27})?|(?=.*[A-Z])(?=.*[a-z])[\w-]{12}")
 _RELEASE_ID = re.compile(r"[0-9a-f]{12}")
@@ -37,7 +27,8 @@ _PASTED_IMAGE = re.compile(r"data:image/[^)\s\"']*")
 
 class Kind(Enum):
     WORDS = auto()
-    CODE = auto()
+    FUNCTIONS = auto()  # the code of the set's own
+    OTHER_CODE = auto()
     CELL_ID = auto()
     WRONG_OUTPUT = auto()
 
@@ -50,12 +41,20 @@ class Passage(NamedTuple):
     text: str
     is_code: bool
     cell_id: str = ""  # only if an editor drew it at random
+    functions: Collection[str] = ()  # the set's, whose names no copier can change
 
 
-class Token(NamedTuple):
-    text: str
-    start: int
-    end: int
+class Stretch(NamedTuple):
+    """Tokens that a run may span."""
+
+    kind: Kind
+    tokens: list[Token]
+    function: str = ""
+
+    def runs(self, length: int = RUN) -> Iterator[int]:
+        """The hash of the run that starts at each token."""
+        texts = [each.text for each in self.tokens]
+        return map(hash, zip(repeat(self.function), *(texts[at:] for at in range(length))))
 
 
 class Handout:
@@ -64,14 +63,21 @@ class Handout:
     def __init__(self, notebook: Notebook, functions: Collection[str], texts: Iterable[str]):
         self._sources = {cell.source for cell in notebook.cells}
         self._ids = {cell.raw.get("id") for cell in notebook.cells}
+        self._functions = frozenset(functions)
         names = "|".join(functions)
         self._docstring = re.compile(rf'(?s)(def (?:{names})\([^"]{{0,400}}?:)\s*r?""".*?"""')
         prose = (cell.source for cell in notebook.cells if cell.kind != "code")
-        given = [*self._sources, *texts, "\n\n".join(prose)]  # Colab's script joins text cells
-        given += [self._trimmed(each) for each in given]
-        self.traits = traits_of(
-            [Passage("", text, is_code) for text in given for is_code in (True, False)]
+        self.traits = traits_of([])
+        self.add([*self._sources, *texts, "\n\n".join(prose)])  # Colab's script joins text cells
+
+    def add(self, texts: Iterable[str]) -> None:
+        forms = {form for text in texts for form in (text, self._trimmed(text))}
+        new = traits_of(
+            Passage("", text, is_code, functions=self._functions)
+            for text in forms
+            for is_code in (True, False)
         )
+        self.traits = {kind: np.union1d(self.traits[kind], new[kind]) for kind in Kind}
 
     def own_passages(self, notebook: Notebook) -> list[Passage]:
         """The cells and modules that a student wrote in, without stubs' docstrings or prompts."""
@@ -89,7 +95,7 @@ class Handout:
         own, room = [], MOST_CHARACTERS
         for each in found:
             text = self._trimmed(_PASTED_IMAGE.sub("", each.text)[:room])
-            own.append(each._replace(text=text))
+            own.append(each._replace(text=text, functions=self._functions))
             room -= len(text)
         return own
 
@@ -118,44 +124,23 @@ def traits_of(passages: Iterable[Passage], wrong: Iterable[tuple[str, str]] = ()
     found: dict[Kind, set[int]] = {kind: set() for kind in Kind}
     found[Kind.WRONG_OUTPUT].update(map(hash, wrong))
     for passage in passages:
-        for kind, tokens in tokens_of(passage):
-            found[kind].update(runs(kind, tokens))
+        for stretch in stretches(passage):
+            found[stretch.kind].update(stretch.runs())
+            if stretch.kind is not Kind.WORDS:  # shorter runs outlast small edits
+                found[stretch.kind].update(stretch.runs(RUN - 1))
         if passage.cell_id:
             found[Kind.CELL_ID].add(hash(passage.cell_id))
     return {kind: np.fromiter(hashes, np.int64) for kind, hashes in found.items()}
 
 
-def tokens_of(passage: Passage) -> Iterator[tuple[Kind, list[Token]]]:
-    """Words are in lower case, and every name that a student could change is `_`.
-
-    Code comes a block at a time: in a script, a run across two cells would not be the handout's.
-    """
+def stretches(passage: Passage) -> Iterator[Stretch]:
+    text = passage.text
     if not passage.is_code:
-        yield Kind.WORDS, _words(passage.text, 0, len(passage.text))
+        yield Stretch(Kind.WORDS, words_in(text, 0, len(text)))
         return
-    words: list[Token] = []
-    code: list[Token] = []
-    for match in _CODE.finditer(passage.text):
-        if match.lastgroup == "words":
-            words += _words(passage.text, *match.span())
-        elif match.lastgroup == "gap":
-            yield from [(Kind.WORDS, words), (Kind.CODE, code)]
-            words, code = [], []
-        else:
-            is_name = match[0].isidentifier() and match[0] not in _FIXED_NAMES
-            code.append(Token("_" if is_name else match[0], *match.span()))
-    yield from [(Kind.WORDS, words), (Kind.CODE, code)]
-
-
-def _words(text: str, start: int, end: int) -> list[Token]:
-    return [Token(each[0].lower(), *each.span()) for each in _WORD.finditer(text, start, end)]
-
-
-def run_length(kind: Kind) -> int:
-    return RUN_OF_CODE if kind is Kind.CODE else RUN_OF_WORDS
-
-
-def runs(kind: Kind, tokens: list[Token]) -> Iterator[int]:
-    """The hash of the run that starts at each token."""
-    texts = [each.text for each in tokens]
-    return map(hash, zip(*(texts[start:] for start in range(run_length(kind)))))
+    blocks, statements = split_code(text)
+    yield from (Stretch(Kind.WORDS, words) for words in blocks)
+    for function, tokens in without_names(text, statements, passage.functions):
+        start, end = tokens[0].start, tokens[-1].end
+        edged = [Token("", start, start), *tokens, Token("", end, end)]
+        yield Stretch(Kind.FUNCTIONS if function else Kind.OTHER_CODE, edged, function)

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from pathlib import Path
 
+from ridgeline.checker.diagnosis.explain import is_vague
 from ridgeline.checker.exam.model import Exam
 from ridgeline.checker.exam.results import Outcome
 from ridgeline.checker.notebook.find import find_answers
@@ -13,10 +14,11 @@ from ridgeline.common.files import write_whole
 from ridgeline.course.git import keep_out_of_git
 from ridgeline.course.paths import Course, ProblemSet
 from ridgeline.freeze.load import load_exam
-from ridgeline.gradebook.groups import counted_submissions, groups_of
+from ridgeline.gradebook.grades import graded_submissions
+from ridgeline.gradebook.groups import groups_of
 from ridgeline.gradebook.people.ids import PER_SET
 from ridgeline.gradebook.people.students import Student, name_key, students
-from ridgeline.gradebook.runs import load_files, load_summary
+from ridgeline.gradebook.runs import Summary, load_files, load_summary
 from ridgeline.gradebook.sets import graded_set
 from ridgeline.gradebook.store import Gradebook, gradebook_path, open_gradebook
 from ridgeline.release.notebook import build_notebook
@@ -91,7 +93,7 @@ def _works(
         groups[group].append(student)
     counted = {  # a group's files count once, even if each member handed them in
         (group_of.get(student, student), each.files_digest): each
-        for student, each in counted_submissions(book, exam.name).items()
+        for student, each in graded_submissions(book, exam.name).items()
     }
     works, unread = [], []
     for (author, _), submission in counted.items():
@@ -102,16 +104,22 @@ def _works(
         except Unreadable:
             unread.append(label)
             continue
-        wrong = [  # a mistake that has a name is a usual one
-            (name, each.fingerprint)
-            for name, each in load_summary(book, submission.run).scores.items()
-            if each.outcome is Outcome.WRONG and each.fingerprint and not each.mistake
-        ]
+        wrong = _unusual_wrong_outputs(load_summary(book, submission.run), exam)
         passages = handout.own_passages(notebook)
         known_as = frozenset(name for each in members for name in _names(everyone[each]))
         traits = traits_of(passages, wrong)
         works.append(Work(label, term, frozenset(members), known_as, passages, wrong, traits))
     return works, sorted(unread)
+
+
+def _unusual_wrong_outputs(summary: Summary, exam: Exam) -> list[tuple[str, str]]:
+    """A mistake whose cause has a name is a usual one."""
+    return [
+        (name, each.fingerprint)
+        for name, each in summary.scores.items()
+        if each.outcome is Outcome.WRONG and each.fingerprint and name in exam.functions
+        if is_vague(exam.functions[name], each.mistake)
+    ]
 
 
 def _names(student: Student) -> set[str]:
