@@ -27,6 +27,7 @@ from .model import (
     ShortAnswer,
     Written,
 )
+from .tested import Test, TestedQuestion, TestRound
 from .variants import Variants
 
 FORMAT = 2
@@ -37,6 +38,9 @@ _STORED: dict[str, tuple[Any, str]] = {
     "Cases": (Cases, "cases expected allowance mistakes properties"),
     "Outputs": (Outputs, "forms numbers"),
     "Encoded": (Encoded, ""),
+    "Test": (Test, ""),
+    "TestRound": (TestRound, ""),
+    "TestedQuestion": (TestedQuestion, ""),
     "Variants": (Variants, ""),
     "OwnNumbers": (OwnNumbers, ""),
     "Property": (Property, "name claim trials"),
@@ -65,8 +69,8 @@ def dump_exam(exam: Exam, stamp: bytes = b"-") -> bytes:
     return b"%s%d %s\n" % (MAGIC, FORMAT, stamp) + zlib.compress(encoded(exam))
 
 
-def encoded(exam: Exam) -> bytes:
-    """The bytes to take a digest of, since zlib's output depends on its build."""
+def encoded(exam: object) -> bytes:
+    """An exam or its parts, to take a digest of, since zlib's output depends on its build."""
     raw = bytearray()
 
     def encode(value: Any) -> Any:
