@@ -8,7 +8,7 @@ from ridgeline.checker.diagnosis.explain import is_vague
 from ridgeline.checker.exam.model import Exam
 from ridgeline.checker.exam.results import Outcome
 from ridgeline.checker.notebook.find import find_answers
-from ridgeline.checker.notebook.read import read_notebook
+from ridgeline.checker.notebook.read import Notebook, read_notebook
 from ridgeline.common.errors import Unreadable, UserError
 from ridgeline.common.files import write_whole
 from ridgeline.course.git import keep_out_of_git
@@ -99,17 +99,25 @@ def _works(
     for (author, _), submission in counted.items():
         members = groups[author] if isinstance(author, str) else [author]
         label = ", ".join(sorted(everyone[each].key for each in members))
+        summary = load_summary(book, submission.run)
         try:
-            notebook = find_answers(load_files(book, submission.files_digest), exam)
+            notebook = _graded_file(load_files(book, submission.files_digest), summary, exam)
         except Unreadable:
             unread.append(label)
             continue
-        wrong = _unusual_wrong_outputs(load_summary(book, submission.run), exam)
+        wrong = _unusual_wrong_outputs(summary, exam)
         passages = handout.own_passages(notebook)
         known_as = frozenset(name for each in members for name in _names(everyone[each]))
         traits = traits_of(passages, wrong)
         works.append(Work(label, term, frozenset(members), known_as, passages, wrong, traits))
     return works, sorted(unread)
+
+
+def _graded_file(files: dict[str, bytes], summary: Summary, exam: Exam) -> Notebook:
+    """Choosing among files parses all their code, which takes longer than comparing them."""
+    if len(files) == 1 and summary.candidates:
+        return read_notebook(*next(iter(files.items())))
+    return find_answers(files, exam)
 
 
 def _unusual_wrong_outputs(summary: Summary, exam: Exam) -> list[tuple[str, str]]:
