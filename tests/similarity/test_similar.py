@@ -105,7 +105,9 @@ def test_short_functions_add_up_though_scrubbed_and_beside_other_code():
 
 
 def test_a_large_class_s_coincidences_are_not_listed():
-    assert not listed(*(notebook(*functions(seed)) for seed in range(300)), size=300)
+    draw, ways = random.Random(0), list(zip(*map(functions, range(8))))
+    files = [notebook(*map(draw.choice, ways)) for _ in range(100)]
+    assert len(set(files)) < 100 and not listed(*files, size=100)
 
 
 def test_two_right_answers_alone_are_not_listed():
