@@ -77,6 +77,7 @@ def test_the_first_question_and_the_first_tests_pass_the_audit(tmp_path):
     for path, (*_, text) in zip((basics.solution, basics.suite, basics.lesson), BLOCKS):
         path.write_text(f"{path.read_text('utf-8')}\n{text}", encoding="utf-8")
 
+    shutil.rmtree(basics.reference / "alternatives")
     shutil.rmtree(shop.reference)
     shop.hints.unlink()
     shop.lesson.write_text("# Shop\n\n```python\n# question: Till\n```\n", encoding="utf-8")

@@ -181,8 +181,8 @@ def test_days_late_outlast_a_file_that_is_saved_again_or_mended(desk):
 
 
 def test_any_kind_of_doubt_holds_a_grade_only_if_it_could_change_it(desk, monkeypatch):
-    def doubting(*arguments, real=grader.grade):
-        result = real(*arguments)
+    def doubting(*arguments, real=grader.grade, **options):
+        result = real(*arguments, **options)
         result.doubts.append(Doubt("new_kind", "Something is odd.", "predict"))
         return result
 
