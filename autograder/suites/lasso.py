@@ -223,6 +223,8 @@ coordinate_update = question(
         "a weight that is kept": updates(SMALL_PAIRS, share=0.2),
         "a weight that is shrunk by half": updates(SMALL_PAIRS, share=0.5),
         "a light penalty": updates(DATA, share=0.01),
+        # Too strong a penalty gives zeros elsewhere, so only this shows how much too strong it is.
+        "a light penalty on few rows": updates(SMALL_PAIRS, share=0.03),
         "no penalty": updates(DATA, share=0),
         "a weight that is only just kept": updates(DATA, share=0.93),
         "a weight that is only just dropped": updates(DATA, share=1.07),

@@ -12,7 +12,14 @@ from suites._extremes import NEAR_COPY, TINY_COLUMN, or_extreme, relative
 from suites._inputs import centred, generators, matrices
 from suites._known import from_r
 from suites._numerics import RELATIVE, eig_order, varies, well_conditioned
-from suites._standardizing import designs, guard_effects, in_other_units, near_sums, round_matrices
+from suites._standardizing import (
+    GUARD,
+    designs,
+    guard_effects,
+    in_other_units,
+    near_sums,
+    round_matrices,
+)
 
 Answer = Callable[..., Any]
 
@@ -47,7 +54,7 @@ DESIGNS = designs(columns=(3, 4)) | {
     "one more row than columns": matrices(columns=(3, 4), spare_rows=(1, 1)),
     "many columns": matrices(columns=(11, 12), spare_rows=(4, 8)),
 }
-EXTREMES = {"a column in tiny units": TINY_COLUMN, "one quantity in two units": NEAR_COPY}
+EXTREMES = {"one quantity in two units": NEAR_COPY}
 EDGES = {label: st.tuples(strategy) for label, strategy in DESIGNS.items()} | {
     label: (X,) for label, X in EXTREMES.items()
 }
@@ -102,16 +109,26 @@ def negating_flips_signs(correlation_matrix: Answer, X: np.ndarray) -> bool:
     return close(correlation_matrix(X * signs), correlation_matrix(X) * np.outer(signs, signs))
 
 
+def correlation_allowance(_: Any, X: np.ndarray) -> Any:
+    """Nothing is inverted here, so a near copy needs no more room than usual.
+
+    A guard on a product of two variances swamps a tiny column's correlation with itself. So that
+    entry is free, and the questions that build on this one have no such column.
+    """
+    if varies(X):
+        return RELATIVE
+    return relative(X, RELATIVE) + np.diag(X.var(axis=0) ** 2 < GUARD)
+
+
 correlation_matrix = question(
     solution.correlation_matrix,
     points=1,
     inputs=st.tuples(TYPICAL),
     small=st.tuples(round_matrices()),
-    edges=EDGES,
+    edges=EDGES | {"a column in tiny units": (TINY_COLUMN,)},
     known=[known(f"R's cor on {name}", (r.X,), r.values["cor"]) for name, r in GRAMS.items()],
     valid=or_extreme(invertible),
-    # Nothing is inverted here, so a near copy needs no more room than usual.
-    allowance=lambda _, X: RELATIVE if varies(X) else relative(X, RELATIVE),
+    allowance=correlation_allowance,
     properties=[ones_on_the_diagonal, symmetric_and_bounded, ignores_units, negating_flips_signs],
 )
 

@@ -1,6 +1,7 @@
 """Wrong answers that students give on model selection, each with the hint that it earns."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -378,8 +379,8 @@ def _cv(X: Array, y: Array, lams: Array, k: int, **steps: Any) -> Array:
     return np.sum(np.concatenate(_residuals(X, y, lams, k, **steps)) ** 2, axis=0) / len(y)
 
 
-def _fold_means(X: Array, y: Array, lams: Array, k: int) -> Array:
-    return np.array([np.mean(fold**2, axis=0) for fold in _residuals(X, y, lams, k)])
+def _fold_means(X: Array, y: Array, lams: Array, k: int, **steps: Any) -> Array:
+    return np.array([np.mean(fold**2, axis=0) for fold in _residuals(X, y, lams, k, **steps)])
 
 
 @mistake(solution.ridge_cv, f"The held-out rows help to set the scale. {_TRAINING_STATISTICS}")
@@ -480,9 +481,23 @@ def indices_negated(X: Array, y: Array, lams: Array, k: int) -> Array:
     return total / len(y)
 
 
-@mistake(solution.ridge_cv, "You average the folds' means. Do rows count alike in uneven folds?")
+_UNEVEN = "You average the folds' means. Do rows count alike in uneven folds?"
+
+
+@mistake(solution.ridge_cv, _UNEVEN)
 def mean_of_fold_means(X: Array, y: Array, lams: Array, k: int) -> Array:
     return _fold_means(X, y, lams, k).mean(axis=0)
+
+
+# These pairs are written out, since neither half can be a call of the solution.
+@mistake(solution.ridge_cv, f"{_UNEVEN} And should your sd divide by the number of training rows?")
+def fold_means_and_sd_divides_by_n(X: Array, y: Array, lams: Array, k: int) -> Array:
+    return _fold_means(X, y, lams, k, scale=partial(_by_training, ddof=0)).mean(axis=0)
+
+
+@mistake(solution.ridge_cv, f"{_UNEVEN} And your scale comes from all rows. {_TRAINING_STATISTICS}")
+def fold_means_and_scaled_before_the_split(X: Array, y: Array, lams: Array, k: int) -> Array:
+    return _fold_means(_scaled(X, X, ddof=0), y, lams, k, scale=lambda *parts: parts).mean(axis=0)
 
 
 @mistake(solution.ridge_cv, f"You divide by a fold's size, and again by n. {_POOLED}")
@@ -532,7 +547,14 @@ def last_fold_holds_out_leftovers(X: Array, y: Array, lams: Array, k: int) -> Ar
 
 @mistake(solution.ridge_cv, "Each fold holds out every k-th row. Which folds are asked for?")
 def folds_interleaved(X: Array, y: Array, lams: Array, k: int) -> Array:
-    return _cv(X, y, lams, k, folds=rows_interleaved)
+    order = np.concatenate(rows_interleaved(len(y), k))
+    return solution.ridge_cv(X[order], y[order], lams, k)
+
+
+@mistake(solution.ridge_cv, f"The last rows are never held out, or trained on. {_LEFTOVERS}")
+def leftover_rows_never_used(X: Array, y: Array, lams: Array, k: int) -> Array:
+    used = len(y) // k * k
+    return solution.ridge_cv(X[:used], y[:used], lams, k)
 
 
 # one_standard_error_rule

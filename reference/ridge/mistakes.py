@@ -202,6 +202,11 @@ def fit_left_standardized(X: Array, y: Array, lam: float) -> Fit:
     return _CLOSED(_standardized(X), y, lam)
 
 
+@mistake(_CLOSED, _RESCALED)
+def fit_left_standardized_by_population_sd(X: Array, y: Array, lam: float) -> Fit:
+    return _CLOSED(_standardized(X, ddof=0), y, lam)
+
+
 @mistake(_CLOSED, "You centre X by one overall mean. Along which axis should the mean run?")
 def centred_by_overall_mean(X: Array, y: Array, lam: float) -> Fit:
     return _with_intercept(X, y, _solve(X - X.mean(), _centred(y), lam))
@@ -318,6 +323,11 @@ def penalty_not_halved(X: Array, y: Array, w: Array, b: float, lam: float) -> fl
 @mistake(_COST, "Your cost is twice too large. What is the whole sum divided by?")
 def cost_not_halved(X: Array, y: Array, w: Array, b: float, lam: float) -> float:
     return 2 * _COST(X, y, w, b, lam)
+
+
+@mistake(_COST, "You give RSS/m plus the whole penalty. What divides each of the two terms?")
+def mean_error_plus_penalty(X: Array, y: Array, w: Array, b: float, lam: float) -> float:
+    return 2 * _COST(X, y, w, b, lam * len(X))
 
 
 @mistake(_COST, "You give RSS plus the penalty. What is that sum divided by?")

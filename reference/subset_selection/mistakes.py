@@ -159,12 +159,17 @@ def _criteria(
     *,
     misfit: Callable[[float, int], Any] = lambda rss, n: n * np.log(rss / n),
     log_n: Callable[[int], Any] = np.log,
-    extra: int = 1,
 ) -> Criteria:
-    """The right Cp, with an AIC and a BIC that count p + extra coefficients."""
+    """The right Cp, with an AIC and a BIC that are made of these terms."""
     n, shared = len(y), misfit(_squares(y - y_hat), len(y))
     cp = information_criteria(y, y_hat, p, sigma2)[0]
-    return cp, shared + 2 * (p + extra), shared + log_n(n) * (p + extra)
+    return cp, shared + 2 * (p + 1), shared + log_n(n) * (p + 1)
+
+
+def _charged(y: Array, y_hat: Array, p: int, sigma2: float, more: int) -> Criteria:
+    """With an AIC and a BIC that count `more` coefficients than they should."""
+    cp, aic, bic = information_criteria(y, y_hat, p, sigma2)
+    return cp, aic + 2 * more, bic + np.log(len(y)) * more
 
 
 def _with_cp(y: Array, y_hat: Array, p: int, cp: float) -> Criteria:
@@ -173,7 +178,7 @@ def _with_cp(y: Array, y_hat: Array, p: int, cp: float) -> Criteria:
 
 @mistake(information_criteria, f"Your AIC and BIC charge for p coefficients. {_DEGREES}")
 def intercept_free_of_charge(y: Array, y_hat: Array, p: int, sigma2: float) -> Criteria:
-    return _criteria(y, y_hat, p, sigma2, extra=0)
+    return _charged(y, y_hat, p, sigma2, more=-1)
 
 
 @mistake(
@@ -182,12 +187,12 @@ def intercept_free_of_charge(y: Array, y_hat: Array, p: int, sigma2: float) -> C
     "count?",
 )
 def variance_charged_too(y: Array, y_hat: Array, p: int, sigma2: float) -> Criteria:
-    return _criteria(y, y_hat, p, sigma2, extra=2)
+    return _charged(y, y_hat, p, sigma2, more=1)
 
 
 @mistake(information_criteria, "The 1 is added after multiplying by p. What belongs in brackets?")
 def count_not_bracketed(y: Array, y_hat: Array, p: int, sigma2: float) -> Criteria:
-    cp, aic, bic = _criteria(y, y_hat, p, sigma2, extra=0)
+    cp, aic, bic = _charged(y, y_hat, p, sigma2, more=-1)
     return cp, aic + 1, bic + 1
 
 

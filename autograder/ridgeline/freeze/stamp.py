@@ -14,7 +14,7 @@ from ridgeline.common.shipping import ENGINE
 from ridgeline.course.paths import ProblemSet
 
 # Raise it when the variants are derived differently. Older files then gain them, on the same cases.
-VERSION = 1
+VERSION = 2
 
 
 class Stamp(msgspec.Struct):

@@ -6,7 +6,7 @@ The same puts a helper's mistake inside each function that calls the helper.
 
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from types import FrameType
@@ -16,6 +16,7 @@ import numpy as np
 
 from ridgeline.authoring import Arguments, Function
 from ridgeline.checker.diagnosis.named_mistakes import LEAST_CASES, sample_of
+from ridgeline.checker.diagnosis.probes import probe_inputs, probes, responses
 from ridgeline.checker.diagnosis.variants import CHANGES, Change, Sketch, change_name, read_parts
 from ridgeline.checker.exam.model import Exam, FunctionQuestion
 from ridgeline.checker.exam.variants import Variants
@@ -84,6 +85,8 @@ class _Table:
         self.sample = sample_of([position for position in costs if costs[position] <= usual])
         self._most = _LINES_PER_CALL + 10 * usual
         self._names: list[tuple[str, ...]] = [()]
+        self._inputs = [cases[position].arguments for position in self.sample]
+        self._responses = self._probed(solution)
         right = self._sketch(solution)
         self._sketches, self._outlines = right.sums[None], right.outlines[None]
 
@@ -115,18 +118,37 @@ class _Table:
     def _is_own(self, names: tuple[str, ...]) -> bool:
         return all(name in self._question.hints for name in names)
 
-    def _sketch(self, function: Function) -> Sketch:
-        cases = self._question.public
+    def _results(self, function: Function, inputs: Sequence[Arguments]) -> list[list[np.ndarray]]:
+        forms = self._question.public.expected.forms
         results, start = [], self._meter.lines
-        for case in self.sample:
+        for case, arguments in zip(self.sample, inputs):
             most = min(self._most, start + 3 * self._most - self._meter.lines)
-            form, data = self._meter.run(function, cases.cases[case].arguments, most)
-            results.append(read_parts(form, np.frombuffer(data), cases.expected.forms[case]))
-        return Sketch.of(self._question, results)
+            form, data = self._meter.run(function, arguments, most)
+            results.append(read_parts(form, np.frombuffer(data), forms[case]))
+        return results
+
+    def _sketch(self, function: Function) -> Sketch:
+        return Sketch.of(self._question, self._results(function, self._inputs))
+
+    def repeats(self, variant: _Variant) -> bool:
+        """Whether it starts out as the same two mistakes in the other order, which is common."""
+        if (other := variant.names[::-1]) not in self._names:
+            return False
+        row, first = self._names.index(other), slice(LEAST_CASES)
+        sketch = Sketch.of(self._question, self._results(variant.function, self._inputs[first]))
+        return bool(sketch.agrees(self._sketches[row, first], self._outlines[row, first]).all())
+
+    def _probed(self, solution: Function) -> dict[str, np.ndarray]:
+        question, inputs = self._question, probe_inputs(self._question, self.sample)
+        before, found = self._results(solution, inputs), {}
+        for probe in probes(question):
+            after = self._results(solution, list(map(probe.change, inputs)))
+            found[probe.name] = responses(question, before, after, inputs, probe).astype(np.float32)
+        return found
 
     def frozen(self) -> Variants:
         sketches = self._sketches[1:].astype(np.float32)
-        return Variants(self.sample, self._names[1:], sketches, self._outlines[1:])
+        return Variants(self.sample, self._names[1:], sketches, self._outlines[1:], self._responses)
 
 
 def with_variants(exam: Exam, suite: Suite, unchanged: dict[str, FunctionQuestion]) -> Exam:
@@ -209,7 +231,7 @@ def _variants(suite: Suite, question: FunctionQuestion) -> Variants:
         for pair in pairs():
             if table.is_full:
                 break
-            if len(set(pair.names)) == 2:
+            if len(set(pair.names)) == 2 and not table.repeats(pair):
                 table.add(pair)
         return table.frozen()
 

@@ -14,16 +14,24 @@ from .errors import error_pattern
 from .example import changed_parameter
 from .named_mistakes import named_mistake
 from .properties import check_properties
-from .shapes import form_pattern, part_pattern, shape_pattern
+from .shapes import form_pattern, part_pattern, shape_pattern, zero_part_pattern
 from .structure import structure_pattern
-from .values import integer_pattern, limit_pattern, near_pattern, rounding_pattern, value_pattern
+from .values import (
+    integer_pattern,
+    limit_pattern,
+    missing_zeros_pattern,
+    near_pattern,
+    rounding_pattern,
+    value_pattern,
+)
 from .variants import behaves_as
 
 _VAGUE = frozenset(
     """
     always_zero array_as_condition array_for_number complex_result division_by_zero
-    index_out_of_range missing_key not_accurate_enough not_finite notebook_global shape_mismatch
-    singular_matrix wrong_keys wrong_labels wrong_length wrong_order wrong_shape
+    index_out_of_range missing_key not_accurate_enough not_finite notebook_global part_always_zero
+    shape_mismatch singular_matrix wrong_keys wrong_labels wrong_length wrong_order wrong_shape
+    zeros_missing
     """.split()
 )
 
@@ -163,10 +171,12 @@ def _description(comparison: Comparison) -> Diagnosis | None:
         return error_pattern(crash) if crash else structure_pattern(comparison)
     return (
         (None if crash else shape_pattern(comparison))
+        or zero_part_pattern(comparison)
         or integer_pattern(comparison)
         or limit_pattern(comparison)
         or condition_pattern(comparison)
         or (error_pattern(crash) if crash else part_pattern(comparison))
+        or missing_zeros_pattern(comparison)
         or near_pattern(comparison)
     )
 

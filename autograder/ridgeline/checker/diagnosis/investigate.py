@@ -23,6 +23,7 @@ from .conditions import cases_claimed
 from .example import first_example, showing
 from .explain import is_vague, name_mistakes
 from .named_mistakes import same_results, sample_of
+from .probing import Probing
 from .reading import definitions, global_in_helper, only_computes, unread_argument
 from .search import early_stop, faulty_site
 from .trials import GaveUp, Trials, runner
@@ -86,25 +87,36 @@ class _Inquiry:
             name_mistakes(result, [])  # "it is right when…" is false of a public case
 
         variants, every = function.public.variants, list(range(len(function.public.cases)))
-        tried = sample = (variants and variants.sample) or sample_of(every)
+        sample = (variants and variants.sample) or sample_of(every)
         seen = _unedited(trials, sample)
         if variants and variants.sample:
             if found := behaves_as(self._exam, variants, seen, list(range(len(sample)))):
                 self._name(found, seen)
                 return
+        may_edit = only_computes(self._plan.names, code.values())
         unfinished = seen.reply.outputs.forms.count(NONE)
-        if result.outcome is Outcome.WRONG and 2 * unfinished > len(sample):
-            return  # it is too slow to be run again
+        too_slow = result.outcome is Outcome.WRONG and 2 * unfinished > len(sample)
+        if not too_slow:
+            self._rerun(trials, sample, seen, may_edit)
+        if variants and variants.sample and is_vague(function, result.mistake) and not result.line:
+            if probed := Probing(self._exam, trials, variants, may_edit).findings():
+                described = [Diagnosis(result.mistake, result.hint)] if result.mistake else []
+                name_mistakes(result, probed + described)
+
+    def _rerun(self, trials: Trials, sample: list[int], seen: Comparison, may_edit: bool) -> None:
+        function, result, tried = self._function, self._result, sample
         if not seen.wrong:
-            tried, seen = every, _unedited(trials, every)
+            tried = list(range(len(function.public.cases)))
+            seen = _unedited(trials, tried)
         if not (wrong := [tried[case] for case in seen.wrong]):
             return
         if result.mistake == "wrong_shape":
             self._illustrate(seen)
         if _varies(trials, wrong[:_REPEATED]):
             self._name([_VARIES], seen)
-        elif is_vague(function, result.mistake) and only_computes(self._plan.names, code.values()):
-            self._search(trials, wrong, sample)
+        elif is_vague(function, result.mistake) and may_edit:
+            with contextlib.suppress(GaveUp):  # code that is too slow to search can still be probed
+                self._search(trials, wrong, sample)
 
     def _read(self, code: dict[str, Statement]) -> None:
         name, steps = self._function.name, self._session.setup.defined

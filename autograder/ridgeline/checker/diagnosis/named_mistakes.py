@@ -49,8 +49,8 @@ def _agreement(comparison: Comparison, name: str) -> float:
     """Among the cases that either gets wrong, the share on which they give the same result."""
     function, actual = comparison.function, comparison.reply.outputs
     mistake = comparison.cases.mistakes[name]
-    shows, telling, raised = _profile(function, comparison.cases, name)
-    telling = telling & comparison.ran
+    shows, comparable, raised = _profile(function, comparison.cases, name)
+    telling = comparable & comparison.ran
     contested = (shows | ~comparison.right) & telling
     if (shows & ~comparison.right & telling).sum() < max(AGREEMENT * contested.sum(), 1):
         return 0.0
@@ -58,7 +58,20 @@ def _agreement(comparison: Comparison, name: str) -> float:
     if not (same & contested).any():
         return 0.0  # crashing on the same cases says too little about the cause
     same |= raised & np.array([form == RAISED for form in actual.forms])
-    return float(same[contested].mean())
+    blank = _blank_cases(mistake)
+    if (shows & comparable & ~blank).any():
+        contested &= ~(same & blank)  # a worse mistake of its kind would give those zeros too
+    return float(same[contested].mean()) if contested.any() else 0.0
+
+
+def is_blank(parts: list[np.ndarray]) -> bool:
+    """Whether the largest part of a result is all zeros."""
+    return bool(parts) and not max(parts, key=np.size).any()
+
+
+def _blank_cases(outputs: Outputs) -> np.ndarray:
+    measures = bool(np.any(outputs.numbers % 1))  # as an index or a count, 0 says as much as 1
+    return np.array([measures and is_blank(outputs.parts(i)) for i in range(len(outputs.forms))])
 
 
 def same_results(function: FunctionQuestion, actual: Outputs, target: Outputs) -> np.ndarray:

@@ -33,6 +33,19 @@ _STOPS_TOO_EARLY = Diagnosis(
 
 def early_stop(trials: Trials, wrong: list[int]) -> tuple[Diagnosis, int | None] | None:
     """The diagnosis if running for longer mends the code, and the site that ends its loop."""
+    singles = longer_loops(trials)
+    together = {site: text for edit in singles for site, text in edit.items()}
+    for edits in singles, [together] * (len(singles) > 1):
+        for number, case in enumerate(sample_of(wrong, _WITNESSES), 1):  # each is larger
+            edits = trials.passing(edits, [case], number * _MOST_STEPS_IN_A_CALL)
+        if edits:
+            on_one_line = len(edits) == 1 and edits[0] in singles
+            return _STOPS_TOO_EARLY, min(edits[0]) if on_one_line else None
+    return None
+
+
+def longer_loops(trials: Trials) -> list[Edit]:
+    """For each line that ends a loop, an edit that makes it end later."""
     site_of = {id(site.node): number for number, site in enumerate(trials.sites)}
     given = trials.function.parameters[: len(trials.function.public.cases[0].arguments)]
     by_line: defaultdict[tuple[str, int], Edit] = defaultdict(dict)
@@ -42,15 +55,7 @@ def early_stop(trials: Trials, wrong: list[int]) -> tuple[Diagnosis, int | None]
                 # A count that the caller gives, such as of components, is no matter of patience.
                 if id(node) in site_of and Usage([node]).reads.isdisjoint(given):
                     by_line[definition.file, node.lineno][site_of[id(node)]] = text
-    singles = list(by_line.values())
-    together = {site: text for edit in singles for site, text in edit.items()}
-    for edits in singles, [together] * (len(singles) > 1):
-        for number, case in enumerate(sample_of(wrong, _WITNESSES), 1):  # each is larger
-            edits = trials.passing(edits, [case], number * _MOST_STEPS_IN_A_CALL)
-        if edits:
-            on_one_line = len(edits) == 1 and edits[0] in singles
-            return _STOPS_TOO_EARLY, min(edits[0]) if on_one_line else None
-    return None
+    return list(by_line.values())
 
 
 def _outer_loops(node: ast.AST) -> Iterator[ast.For | ast.While]:

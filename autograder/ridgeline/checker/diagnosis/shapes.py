@@ -1,5 +1,6 @@
 """Diagnoses read from the form of the results: their kind, order, shape and parts."""
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from itertools import permutations
@@ -9,7 +10,7 @@ import numpy as np
 from ..exam.model import FunctionQuestion
 from ..exam.results import Diagnosis
 from ..scoring.compare import Comparison
-from ..worker.values import COMPLEX, NONE, RAISED, shapes
+from ..worker.values import COMPLEX, NONE, RAISED, Shape, shapes, size
 from .named_mistakes import LEAST_CASES, same, spread
 
 MISSING_RETURN = Diagnosis(
@@ -88,10 +89,63 @@ def shape_pattern(comparison: Comparison) -> Diagnosis | None:
         )
         return Diagnosis("wrong_number_of_results", hint)
     hint = (
-        "The result has the wrong shape. Print the `.shape` or `len` of what each line makes: "
-        "where does it first differ from what you meant?"
+        f"{_misfit(comparison, misshapen) or 'The result has the wrong shape.'} Print the `.shape` "
+        "or `len` of what each line makes: where does it first differ from what you meant?"
     )
     return Diagnosis("wrong_shape", hint)
+
+
+def _misfit(comparison: Comparison, cases: list[int]) -> str:
+    """How the shape is wrong on all of these cases, in words that hold no size of a hidden one."""
+    if len(cases) < LEAST_CASES:
+        return ""
+    actual, expected = comparison.reply.outputs, comparison.cases.expected
+    got, due = ([shapes(each.forms[case]) for case in cases] for each in (actual, expected))
+    names = comparison.function.returns or ("result",)
+    if all(len(each) == len(names) for each in got + due):
+        sizes = _sizes(comparison, cases)
+        for name, ours, theirs in zip(names, zip(*got), zip(*due)):
+            is_now, should_be = _in_words(ours, sizes), _in_words(theirs, sizes)
+            if is_now and should_be and [*map(math.prod, ours)] != [*map(math.prod, theirs)]:
+                return f"Your {name} is {is_now}, where {should_be} is due."
+    if all(size(actual.forms[case]) < size(expected.forms[case]) for case in cases):
+        return "The result holds fewer values than are due, so some are left out."
+    return ""
+
+
+def _sizes(comparison: Comparison, cases: list[int]) -> dict[tuple[int, ...], str]:
+    """The sizes and counts among the arguments, by their values on these cases."""
+    found: dict[tuple[int, ...], str] = {(1,) * len(cases): "1"}
+    columns = zip(*(comparison.cases.cases[case].arguments for case in cases))
+    for name, values in zip(comparison.function.parameters, columns):
+        if all(type(value) is int for value in values):
+            found.setdefault(values, name)
+        elif all(isinstance(value, np.ndarray) for value in values):
+            for axis, lengths in enumerate(zip(*(value.shape for value in values))):
+                found.setdefault(lengths, f"{name}.shape[{axis}]")
+    for lengths, words in list(found.items())[1:]:
+        found.setdefault(tuple(n + 1 for n in lengths), f"{words} + 1")
+        found.setdefault(tuple(n - 1 for n in lengths), f"{words} - 1")
+    return found
+
+
+def _in_words(by_case: tuple[Shape, ...], sizes: dict[tuple[int, ...], str]) -> str:
+    if not any(by_case):
+        return "one number"
+    axes = [sizes.get(lengths, "") for lengths in zip(*by_case)]
+    if len(set(map(len, by_case))) > 1 or not all(axes):
+        return ""
+    return f"an array of shape ({', '.join(axes)}{',' * (len(axes) == 1)})"
+
+
+def zero_part_pattern(comparison: Comparison) -> Diagnosis | None:
+    expected, ran = comparison.cases.expected, comparison.ran[comparison.cases.expected.case_of]
+    for position, name in enumerate(comparison.function.returns):
+        chosen = (expected.part_of == position) & ran
+        if not comparison.numbers[chosen].any() and (~comparison.close[chosen]).mean() > 0.5:
+            hint = f"Your {name} is 0 on every case tried. Where should it be worked out?"
+            return Diagnosis("part_always_zero", hint)
+    return None
 
 
 def part_pattern(comparison: Comparison) -> Diagnosis | None:

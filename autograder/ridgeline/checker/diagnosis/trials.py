@@ -104,6 +104,9 @@ class Trials:
         cases = _some_cases(public, list(positions) * len(edits))
         return compare(function, cases, self._ask(requests, function.structured))
 
+    def outputs(self, edit: Edit, inputs: Sequence[tuple[Any, ...]], steps: int) -> Outputs:
+        return self._ask([("run", self.function.name, edit, steps, x) for x in inputs]).outputs
+
     def passing(self, edits: Sequence[Edit], positions: Sequence[int], steps: int) -> list[Edit]:
         if not edits:
             return []

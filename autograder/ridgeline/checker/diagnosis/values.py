@@ -9,6 +9,7 @@ from ..scoring.compare import MOST_DECIMALS, Comparison
 from ..worker.values import split
 from .named_mistakes import LEAST_CASES, same, spread
 
+_LEAST_ZEROS = 10
 _SOMETIMES = 0.1  # right on this share of the cases is more than zero results can explain
 
 # A wrong part of one result: the student's, the right one, and the case's number of rows.
@@ -93,6 +94,20 @@ def limit_pattern(comparison: Comparison) -> Diagnosis | None:
             hint = f"Your values never go {side} some limit, but they should. What stops them?"
             return Diagnosis("values_clipped", hint)
     return None
+
+
+def missing_zeros_pattern(comparison: Comparison) -> Diagnosis | None:
+    """Fractions everywhere, where many of the right ones must be exactly 0."""
+    cases = comparison.cases
+    exact = (cases.expected.numbers == 0) & (cases.allowance == 0)
+    got = comparison.numbers[exact & comparison.fits[cases.expected.case_of]]
+    if len(got) < _LEAST_ZEROS or not (got % 1 > 0).all():
+        return None
+    hint = (
+        "Wherever the right result has an exact 0, yours has not. "
+        "Which step should set an entry to 0, and does yours ever reach it?"
+    )
+    return Diagnosis("zeros_missing", hint)
 
 
 def near_pattern(comparison: Comparison) -> Diagnosis | None:
