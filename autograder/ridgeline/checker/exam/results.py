@@ -31,7 +31,7 @@ class Place:
 
 @dataclass(frozen=True)
 class Example:
-    """One failing call."""
+    """One failing call, or a failing test's code with no `expected` or `actual`."""
 
     label: str  # what kind of input it is, or where the expected value comes from
     call: str  # Python that repeats the call, ready to paste
@@ -90,6 +90,7 @@ class QuestionResult:
     mistakes: list[str] = field(default_factory=list)  # all that are named; `mistake` is the first
     line: Place | None = None  # the student's line that is at fault, where that is known
     own: OwnAnswer | None = None
+    digest: str = ""  # of the question as it was graded
 
 
 @dataclass
