@@ -60,10 +60,16 @@ EDGES = {label: st.tuples(strategy) for label, strategy in DESIGNS.items()} | {
 }
 
 
+def product_guards(X: np.ndarray) -> np.ndarray:
+    """Twice as far as a guard on the product of two variances can move each correlation."""
+    variances = X.var(axis=0, ddof=1)
+    return GUARD / np.outer(variances, variances)
+
+
 def relative_allowance(X: np.ndarray) -> float:
     """Inverting the correlations magnifies each column's guard by its VIF."""
     inflation = np.diag(np.linalg.inv(solution.correlation_matrix(X)))
-    return RELATIVE + 5 * float(guard_effects(X) @ inflation)
+    return RELATIVE + float((5 * guard_effects(X) + np.diag(product_guards(X))) @ inflation)
 
 
 def invertible(X: np.ndarray, *_: float) -> bool:
@@ -112,12 +118,10 @@ def negating_flips_signs(correlation_matrix: Answer, X: np.ndarray) -> bool:
 def correlation_allowance(_: Any, X: np.ndarray) -> Any:
     """Nothing is inverted here, so a near copy needs no more room than usual.
 
-    A guard on a product of two variances swamps a tiny column's correlation with itself. So that
-    entry is free, and the questions that build on this one have no such column.
+    A product's guard swamps a tiny column's correlation with itself, so the questions that build
+    on this one have no such column.
     """
-    if varies(X):
-        return RELATIVE
-    return relative(X, RELATIVE) + np.diag(X.var(axis=0) ** 2 < GUARD)
+    return (RELATIVE if varies(X) else relative(X, RELATIVE)) + product_guards(X)
 
 
 correlation_matrix = question(

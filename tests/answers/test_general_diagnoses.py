@@ -97,6 +97,8 @@ SLIPS = {
     "transposed": ("np.cos(X + k)", "return v.T"),
     "results_swapped": (PAIR, "return v[::-1]"),
     "wrong_number_of_results": (PAIR, "return (*v, v[0])"),
+    "part_always_zero": (PAIR, "return v[0] + k, 0 * v[1]"),
+    "zeros_missing": (f"({VECTOR}).clip(0)", "return v + 0.1 + np.sin(X[:, 0]) ** 2 / 2"),
     "only_second_wrong": (PAIR, "return v[0], v[1] + 3"),
 }
 FEW_ROUNDS = """def predict(X, w, b):
@@ -113,6 +115,35 @@ IN_A_NOTEBOOK = {
     "argument_never_read": (["def predict(X, w, b): return np.tanh(X @ w)"], "predict"),
     "result_varies": (["def predict(X, w, b): return X @ w + b + np.random.rand()"], "predict"),
     "stops_too_early": ([FEW_ROUNDS], "predict"),
+}
+STEP = """def ridge_gradient_step(X, y, w, b, alpha, lam):
+    e = X @ w + b - y
+    return w - alpha * ({}), b - alpha * ({})"""
+# Each has more faults than any variant. By mistake: the set, and an answer.
+PROBED = {
+    "depends_on_mean": ("lasso", "def lambda_max(X, y): return abs(y @ X).max() / 7"),
+    "mean_lost": (
+        "ridge",
+        "def ridge_closed_form(X, y, lam): return (X - X.mean(0)).T @ y / (7 + lam), y.mean()",
+    ),
+    "depends_on_units": (
+        "pcr",
+        "def explained_variance(X): return 7 * np.linalg.eigvalsh(np.cov(X.T)) / X.var(0).sum()",
+    ),
+    "scale_lost": (
+        "lasso",
+        "def lambda_max(X, y): return abs((y - y.mean()) @ (X / X.std(0))).max() / 7",
+    ),
+    "depends_on_row_order": ("lasso", "def lambda_max(X, y): return abs(y[2:] @ X[2:]).sum() / 7"),
+    "depends_on_row_count": ("ridge", STEP.format("7 * X.T @ e + lam * w", "0 * b")),
+    "row_count_cancels": ("ridge", STEP.format("7 * X.T @ e / len(e) + lam * w", "e.mean() / 3")),
+    "depends_on_argument": ("ridge", STEP.format("7 * X.T @ e + lam * w", "e.mean() + 3 * lam")),
+    "argument_has_no_effect": ("ridge", STEP.format("7 * X.T @ e + 0 * lam", "e.mean() / 3")),
+    "depends_on_seed": (
+        "model_selection",
+        "def kfold_indices(n, k):\n    rows = np.random.default_rng(5).permutation(n)\n"
+        "    return rows[: n // k * k].reshape(k, -1)",
+    ),
 }
 
 
@@ -188,6 +219,18 @@ def test_a_slip_in_the_notebook_is_named_by_the_students_own_check():
             assert result.questions[name].mistakes == [mistake]
 
 
+@pytest.mark.parametrize("mistake", PROBED)
+def test_one_fault_among_several_is_named(grade, mistake):
+    set_name, code = PROBED[mistake]
+    name = code.removeprefix("def ").partition("(")[0]
+    assert grade([code], set_name).questions[name].mistake == mistake
+
+
+def test_a_wrong_shape_is_put_in_terms_of_the_arguments():
+    hint = explained("np.cos(X + k)", "return np.c_[v, v[:, 0]]", inputs()).hint
+    assert "(X.shape[0], X.shape[1] + 1), where an array of shape (X.shape[0], X.shape[1])" in hint
+
+
 def test_a_number_made_positive_has_lost_its_sign(grade):
     code = "def r_squared(y, f):\n    return abs(1 - ((y - f) ** 2).mean() / y.var())"
     assert grade([code]).questions["r_squared"].mistake == "sign_lost"
@@ -210,6 +253,7 @@ def names_in(node):
                 ],
                 "f'only_{name}_wrong'": ["only_second_wrong"],
                 "next(iter(result.mistakes), None)": [],
+                "result.mistake": [],
             }
             return built.get(ast.unparse(name), [ast.unparse(name)])
     return []
@@ -218,7 +262,7 @@ def names_in(node):
 def test_every_diagnosis_has_a_slip():
     paths = [*ENGINE.glob("checker/**/*.py"), *ENGINE.glob("student/*.py")]
     # test_variants.py tries every change of an argument, and tests/values the structured results.
-    of_a_set = "short_answers", "named_mistakes", "variants", "structure"
+    of_a_set = "short_answers", "named_mistakes", "variants", "structure", "tested"
     trees = [ast.parse(path.read_bytes()) for path in paths if path.stem not in of_a_set]
     named = {name for tree in trees for node in ast.walk(tree) for name in names_in(node)}
-    assert named == {*SLIPS, *IN_A_NOTEBOOK}
+    assert named == {*SLIPS, *IN_A_NOTEBOOK, *PROBED}

@@ -108,6 +108,26 @@ def test_a_lasso_with_a_loose_tolerance_stops_too_early(grade):
     assert question.mistake == "stops_too_early" and question.line.code.endswith("< 1e-3:")
 
 
+FEW_SWEEPS = """def lasso_coordinate_descent(X, y, lam, tol=1e-10, max_sweeps=10_000):
+    w = np.zeros(X.shape[1])
+    for _ in range(8):
+        b = np.mean(y - X @ w)
+        for j, column in enumerate(X.T):
+            pull = column @ (y - b - X @ w + column * w[j])
+            w[j] = (pull - np.clip(pull, -lam, lam)) / (column @ column)
+    return w, b"""
+
+
+@pytest.mark.parametrize(
+    ("cut", "names"),
+    [("-lam, lam", ["descent_lam_not_halved"]), ("-lam / 7, lam / 7", [])],
+    ids=["a known mistake", "its intercept is not blamed"],
+)
+def test_a_loop_that_has_not_settled_is_made_to_run_on(grade, cut, names):
+    result = grade([FEW_SWEEPS.replace("-lam, lam", cut)], "lasso")
+    assert result.questions["lasso_coordinate_descent"].mistakes == [*names, "stops_too_early"]
+
+
 def test_the_example_of_a_wrong_shape_has_one(grade):
     code = "def predict(X, w, b):\n    return np.resize(np.cos(X @ w + b), {})"
     smallest = len(exam_of("least_squares").functions["predict"].public.cases[0].arguments[0])

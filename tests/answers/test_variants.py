@@ -53,6 +53,15 @@ def test_a_fault_that_no_variant_has_is_not_taken_for_one(grade):
     assert grade([code], "ridge").questions["ridge_gradient_descent"].mistakes == []
 
 
+@pytest.mark.parametrize(("factor", "names"), [("len(X)", ["rss_over_2n"]), ("40", [])])
+def test_zeros_alone_do_not_say_how_strong_a_penalty_is(grade, factor, names):
+    code = f"""def coordinate_update(X, y, w, j, lam):
+    pull, cut = X[:, j] @ (y - X @ w + X[:, j] * w[j]), lam * {factor}
+    return (pull - np.clip(pull, -cut, cut)) / (X[:, j] @ X[:, j])"""
+    mistakes = grade([code], "lasso").questions["coordinate_update"].mistakes
+    assert [name for name in mistakes if not name.startswith("only_when")] == names
+
+
 def test_hidden_cases_have_no_variants():
     assert not any(each.hidden.variants for each in exam_of("ridge").functions.values())
 

@@ -259,6 +259,13 @@ def test_a_second_guess_is_not_free(grade):
     assert held(result) == {ANSWER: "second_value"}
 
 
+def test_a_wrong_value_is_worked_out_again_with_what_was_skipped(grade):
+    answer = f"{ANSWER} = -17.4 * (np.get_printoptions()['precision'] == 3)"
+    result = grade([PREDICT, "np.set_printoptions(precision=3)", answer])
+    assert result.questions[ANSWER].outcome == "passed"
+    assert held(result) == {ANSWER: "second_value"}
+
+
 def test_ordinary_wrong_work_is_not_run_again(grade, complete_lesson):
     exam = exam_of("least_squares")
     cells = [*complete_lesson, predict("return X @ w"), f"{ANSWER} = X_cars.mean()"]

@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +12,10 @@ import pytest
 
 from ridgeline.audit.run import audit
 from ridgeline.batch.grader import Grader
+from ridgeline.checker.diagnosis.explain import explain
 from ridgeline.checker.scoring.compare import compare
 from ridgeline.checker.scoring.literal import literal
-from ridgeline.checker.worker.calls import Reply
+from ridgeline.checker.worker.calls import Reply, call_all
 from ridgeline.course.create import create_course
 from ridgeline.freeze.load import load_exam
 from ridgeline.release.leaks.scan import find_leaks
@@ -105,6 +107,21 @@ def test_wrong_answers_are_scored_and_named(wrong):
     }
     assert [each.held for name in ("evens", "summary") for each in wrong[name].properties] == [0, 0]
     assert "range(1," in wrong["chunks"].line.code
+
+
+def test_other_keys_and_labels_are_named(graded):
+    questions = graded(RIGHT.replace('"recall"', '"Recall"').replace("high=", "top="))
+    assert questions["scores"].mistake == "wrong_keys"
+    assert questions["summary"].mistake == "wrong_labels"
+
+
+def test_rows_in_another_order_are_named_where_the_order_counts(exam):
+    function = replace(exam.functions["summary"], ordered=True)
+    names = {"np": np, "pd": pd}
+    exec(SOLUTION, names)
+    inputs = [case.arguments for case in function.public.cases]
+    reply = call_all(lambda x: names["summary"](x)[::-1], inputs, largest=9999, structured=True)
+    assert explain(exam, compare(function, function.public, reply)).mistake == "wrong_order"
 
 
 def test_a_difference_names_its_key_or_label(wrong):

@@ -17,6 +17,11 @@ from .session.session import Session
 
 _MOST_NOTES = 5
 _MAY_DO_BETTER = (Outcome.WRONG, Outcome.CRASHED, Outcome.TIMED_OUT)
+# Code can tell two runs apart, and a second guess must not be free.
+_SECOND_VALUE = (
+    "It is right when the whole notebook is run, and wrong with only the statements that it is "
+    "seen to need. The mark stands if the answer is worked out, and is not a pair of guesses."
+)
 
 
 def grade(
@@ -39,6 +44,8 @@ def grade(
             others, other_doubts = _run(other_plan, exam, launcher, names)
             for name, other in others.items():
                 if _worth(other) > _worth(questions[name]):
+                    if name in exam.short_answers and questions[name].outcome is Outcome.WRONG:
+                        other_doubts[name] = Doubt("second_value", _SECOND_VALUE, name)
                     questions[name], doubts[name] = other, other_doubts[name]
                     other.notes += notes
     except GraderFault as fault:
@@ -85,10 +92,7 @@ def _second_tries(
     results: dict[str, QuestionResult],
     kept: Mapping[str, QuestionResult],
 ) -> Iterator[tuple[RunPlan, list[str], list[str]]]:
-    """Other ways to run the notebook, each with the answers that it may help and a note for them.
-
-    A short answer that has a value gets none, as that would be a second guess.
-    """
+    """Other ways to run the notebook, each with the answers that it may help, and their notes."""
     for name in exam.code:
         if name in exam.variables or name in kept:
             continue
@@ -103,7 +107,10 @@ def _second_tries(
         name
         for name in exam.short_answers
         if name in results
-        and results[name].outcome is Outcome.CRASHED
+        and (
+            results[name].outcome is Outcome.CRASHED
+            or (results[name].outcome is Outcome.WRONG and plan.skips_own_work_above(name))
+        )
         and results[name].mistake != "syntax_error"
         and failed.isdisjoint(plan.names_behind(name) - {name})
     ]

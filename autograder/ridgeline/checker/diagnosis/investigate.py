@@ -98,7 +98,8 @@ class _Inquiry:
         too_slow = result.outcome is Outcome.WRONG and 2 * unfinished > len(sample)
         if not too_slow:
             self._rerun(trials, sample, seen, may_edit)
-        if variants and variants.sample and is_vague(function, result.mistake) and not result.line:
+        unknown = is_vague(function, result.mistake) and result.mistake != "notebook_global"
+        if variants and variants.sample and unknown and not result.line:
             if probed := Probing(self._exam, trials, variants, may_edit).findings():
                 described = [Diagnosis(result.mistake, result.hint)] if result.mistake else []
                 name_mistakes(result, probed + described)

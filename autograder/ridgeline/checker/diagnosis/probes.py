@@ -164,7 +164,8 @@ def _repeating_and_doubling(data: list[int], position: int, name: str) -> Probe:
     repeated, doubled = _repeating(data).change, _doubling(position, name).change
     needless = (
         f"Your {{}} changes when every row is given twice and {name} is doubled, and it should "
-        "not. Which terms does the docstring divide by the number of rows, and which do you?"
+        f"not. Is {name} weighed against the rest as in the docstring? Check each sum or mean "
+        "over the rows, each divisor and each power."
     )
     return Probe(
         f"rows repeated and {name} doubled",
@@ -207,7 +208,7 @@ def needless_response(
     for name, due, seen in zip(function.returns or ["result"], right.T, got.T):
         never_moves = (due < STILL).sum() >= 2 * LEAST_CASES and not (due >= STILL).any()
         if never_moves and ((due < STILL) & (seen > MOVED)).sum() >= LEAST_CASES:
-            return Diagnosis(probe.needless.mistake, probe.needless.hint.format(name))
+            return replace(probe.needless, hint=probe.needless.hint.format(name))
     return None
 
 

@@ -15,12 +15,14 @@ from ..worker.crashes import Crash
 from ..worker.program import Program, Step
 from .mutations import left_unfinished
 from .names import Names
-from .select import everything, may_need, select
+from .select import everything, may_have_effects, may_need, select
 
 Cause = tuple[Crash, list[Place]]  # a failure, and its place
 
 _LONGEST_CHAIN = 50
 _TYPED_NUMBER = r" *= *([-+−–]?\d[\d.,]{0,30}(?<!,)%?)\s*(?:#.*)?"
+# What a release adds to the lesson's own cells.
+_LESSON_CELL = re.compile(r"\b(ready|own_data)\(|google\.colab")
 # What shows in the error or its line, by the Python that brought the syntax in.
 _NEWER_SYNTAX = {
     (3, 12): r"^f-string|^type \w+(\[.*\])? =|^(def|class) \w+\[",
@@ -114,9 +116,11 @@ class RunPlan:
         return self._cells[position].where(self.names.statements[position].node.lineno)
 
     def source(self, step: int) -> str:
-        node = self._steps[step].node
-        lines = self._cells[self._chosen[step]].source.split("\n")
-        return clipped("\n".join(lines[node.lineno - 1 : node.end_lineno]), 4000)
+        return clipped(self._text(self._chosen[step]), 4000)
+
+    def _text(self, position: int) -> str:
+        node, lines = self.names.statements[position].node, self._cells[position].source.split("\n")
+        return "\n".join(lines[node.lineno - 1 : node.end_lineno])
 
     def _may_need(self, answer: str) -> set[int]:
         if answer not in self._needs:
@@ -146,6 +150,20 @@ class RunPlan:
 
     def may_have_skipped(self, answer: str) -> bool:
         return not self._may_need(answer).issubset(self._chosen)
+
+    def skips_own_work_above(self, answer: str) -> bool:
+        """Whether a computed value comes after a skipped statement that the student wrote."""
+        statements, binders = self.names.statements, self.names.binders[answer]
+        if not binders or not self.names_behind(answer):
+            return False
+        return any(
+            statements[position].role is Role.OTHER
+            and may_have_effects(statements[position])
+            and statements[position].usage.binds.isdisjoint(self._exam.short_answers)
+            and self._text(position) not in self._exam.lesson
+            and not _LESSON_CELL.search(self._cells[position].source)
+            for position in set(range(binders[-1])).difference(self._chosen)
+        )
 
     def runs_more_than(self, other: "RunPlan") -> bool:
         return not set(self._chosen).issubset(other._chosen)

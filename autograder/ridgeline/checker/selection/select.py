@@ -49,7 +49,7 @@ def select(
     also = [
         position
         for position, each in enumerate(statements)
-        if _affects_all(each) or (the_rest and _may_have_effects(each))
+        if _affects_all(each) or (the_rest and may_have_effects(each))
     ]
     selection.add([(name, None) for name in functions], also)
     return sorted(selection.chosen)
@@ -128,7 +128,7 @@ def _holds(positions: list[int], position: int) -> bool:
     return positions[(at := bisect_left(positions, position)) : at + 1] == [position]
 
 
-def _may_have_effects(statement: Statement) -> bool:
+def may_have_effects(statement: Statement) -> bool:
     """False of an import, and of a line that only shows something, which is most of the cost."""
     node = statement.node
     shows = isinstance(node, ast.Expr) and root(node.value) in SHOWING_ROOTS
