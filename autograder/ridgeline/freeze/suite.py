@@ -121,7 +121,7 @@ def load_suite(problem_set: ProblemSet) -> Suite:
         solution=vars(solution),
     )
     _check_tested(loaded, problem_set)
-    _check_links(loaded)
+    _check_links(loaded, problem_set)
     return loaded
 
 
@@ -198,8 +198,11 @@ def _check_listing(
     for each in vars(suite).values():
         listed = any(each is question for question in questions)
         if isinstance(each, QuestionSpec | TestedSpec) and not listed:
-            raise UserError(f"{each.declared_at}: add this question to QUESTIONS, or remove it.")
-    if not questions:
+            raise UserError(
+                f"{each.declared_at}: {each.name} is not in QUESTIONS, so add this question to "
+                f"QUESTIONS. {problem_set.how_to_skip(each.name)}"
+            )
+    if not questions and not problem_set.settings.borrow:
         raise UserError(f"{_line_of(problem_set.suite, 'QUESTIONS')}: list at least one question.")
     for mistake in _mistakes(suite):
         home = problem_set.reference / "mistakes.py"
@@ -249,7 +252,7 @@ def _check_tested(suite: Suite, problem_set: ProblemSet) -> None:
                 )
 
 
-def _check_links(suite: Suite) -> None:
+def _check_links(suite: Suite, problem_set: ProblemSet) -> None:
     links = [(m.declared_at, m.of, f"the mistake {m.name}") for m in suite.mistakes]
     links += [
         (q.declared_at, helper, f"it from the helpers of {q.name}")
@@ -261,6 +264,7 @@ def _check_links(suite: Suite) -> None:
         raise UserError(
             f"{steps[0]}, because {name} is not among this set's QUESTIONS."
             + "".join(f"\n{step}." for step in steps[1:])
+            + f"\n{problem_set.how_to_skip(name)}"
         )
     try:
         TopologicalSorter({name: suite.direct_helpers(name) for name in suite.code}).prepare()

@@ -48,7 +48,7 @@ def question_visibility(exam: Exam, choices: Sequence[str]) -> dict[str, str]:
     # A short answer that was marked at once could be answered by handing in each option.
     # A hidden test could be probed in the same way.
     probed = [name for name, each in exam.tested.items() if each.tests != each.public_tests]
-    chosen = dict.fromkeys(exam.code, "visible")
+    chosen = dict.fromkeys(exam.code, "after_published" if exam.form_only else "visible")
     chosen |= dict.fromkeys([*probed, *exam.short_answers], "after_published")
     groups = {name: [name] for name in chosen}
     groups |= {
