@@ -9,7 +9,7 @@ from ..exam.model import Exam
 from ..exam.results import Diagnosis
 from ..exam.variants import Variants
 from ..notebook.usage import called_name
-from .named_mistakes import LEAST_CASES, is_blank, sample_of
+from .named_mistakes import LEAST_CASES, is_blank
 from .probes import (
     MOVED,
     STILL,
@@ -124,7 +124,7 @@ class Probing:
         """One that makes the loops run for longer, if that changes the result."""
         if any(type(each) is int for each in self._inputs[0]):
             return {}  # a loop may run for that count, under another name
-        cases, longer = sample_of(self._cases, _WITNESSES), Edit()
+        cases, longer = self._cases[-_WITNESSES:], Edit()  # the largest settle last
         for edit in longer_loops(self._trials):
             if any(self._results(self._inputs, cases[:1], edit, _MOST_STEPS_IF_LONGER)):
                 longer |= edit  # a loop over the columns would have run past their end
