@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import lars_path  # type: ignore[import-untyped]
+from sklearn.linear_model import lars_path
 
 from reference.least_squares.solution import normal_equations, predict, r_squared, standardize
 from reference.model_selection.solution import kfold_indices

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Collection
+from importlib.util import find_spec
 
 from ...common.shipping import ENGINE
 from ..worker import main
@@ -14,16 +15,26 @@ WORKER_ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
+    "JOBLIB_MULTIPROCESSING": "0",  # a worker can start no process, whatever n_jobs asks for
     "MPLBACKEND": "Agg",
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
 }
 # Slow to import, so they are loaded before the student's time starts.
-_HEAVY = {"pandas": "pandas", "matplotlib": "matplotlib.pyplot", "pylab": "pylab"}
+_HEAVY = {
+    "pandas": ["pandas"],
+    "matplotlib": ["matplotlib.pyplot", "matplotlib.backends.backend_agg"],
+    "pylab": ["pylab"],
+    "sklearn": [
+        f"sklearn.{part}"
+        for part in ("cross_decomposition", "feature_selection", "linear_model", "pipeline")
+    ],
+}
 
 
 def heavy_modules(libraries: Collection[str]) -> list[str]:
-    return [module for library, module in _HEAVY.items() if library in libraries]
+    installed = [library for library in _HEAVY if library in libraries and find_spec(library)]
+    return [module for library in installed for module in _HEAVY[library]]
 
 
 class PlainLauncher:

@@ -171,7 +171,7 @@ class Session:
         for deaths in range(2 * _MOST_SETUP_DEATHS):
             self.restart()
             program = self.program
-            self._worker = worker = self._launcher.start(program.libraries)
+            self._worker = worker = self._launcher.start(program.libraries - {*program.barred})
             try:
                 said = worker.ask(wire.pack_request(program), _START_SECONDS, lambda said, _: said)
             except Ended as ended:
