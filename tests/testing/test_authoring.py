@@ -1,14 +1,20 @@
 """What an author is told about a test that cannot work, or that proves nothing."""
 
+from dataclasses import replace
+from pathlib import Path
+
 import pytest
 
 from new_sets import LESSON, MISTAKES, SOLUTION, SUITE, edit, new_set
 from ridgeline.audit.findings import Findings
-from ridgeline.audit.tested import check_doing_nothing, check_tested_mistake
+from ridgeline.audit.tested import check_doing_nothing, check_right_answers, check_tested_mistake
+from ridgeline.audit.trial import handed_in
+from ridgeline.batch.grader import Grader
 from ridgeline.checker.worker.clock import Clock
 from ridgeline.common.errors import UserError
 from ridgeline.freeze.build import freeze
 from ridgeline.freeze.suite import load_suite
+from ridgeline.sandbox.choose import best_launcher
 
 
 def with_test(tmp_path, test, audience="public"):
@@ -46,3 +52,19 @@ def test_the_audit_finds_a_test_that_proves_nothing(tmp_path):
         "doubles gives marks for an answer that does nothing.",
         "squared loses no marks.",
     ]
+
+
+def test_another_right_solution_answers_at_least_one_question(exam):
+    def faults(source):
+        findings, tested_only = Findings(), replace(exam, functions={})
+        with handed_in("other.py", source, grader) as session:
+            check_right_answers(Path("other.py"), tested_only, session, findings, public=False)
+        return [each.fault for each in findings.complaints]
+
+    halving = b"def halve_all(numbers):\n    numbers[:] = [0.5 * each for each in numbers]"
+    with Grader(exam, best_launcher(exam, [])) as grader:
+        assert faults(halving) == []
+        assert faults(halving.replace(b"0.5", b"2")) == [
+            "its halve_all fails the test halves_in_place."
+        ]
+        assert faults(halving.replace(b"halve_all", b"halve")) == ["it answers no question."]

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from ridgeline.audit.findings import MOST_SHARE, Findings, LimitUse
-from ridgeline.audit.tested import check_right_answer
+from ridgeline.audit.tested import check_right_answers
 from ridgeline.audit.trial import first_failure, handed_in
 from ridgeline.batch.grader import Grader
 from ridgeline.checker.exam.model import FunctionQuestion
@@ -61,8 +61,7 @@ def check_solution(path: Path, grader: Grader, findings: Findings, *, public: bo
                 )
             else:
                 _check_function(path, function, session, findings, public)
-        for question in grader.exam.tested.values():
-            check_right_answer(path, question, session, findings, public)
+        check_right_answers(path, grader.exam, session, findings, public)
 
 
 def _check_function(

@@ -11,11 +11,25 @@ from ridgeline.checker.exam.tested import TestedQuestion
 from ridgeline.checker.session.session import Session
 from ridgeline.checker.testing.run import in_this_process, run_tests
 from ridgeline.checker.worker.clock import Clock
+from ridgeline.common.text import in_words
 from ridgeline.freeze.suite import Suite
 from ridgeline.freeze.tested import first_failure, run_mistake
 
 
-def check_right_answer(
+def check_right_answers(
+    path: Path, exam: Exam, session: Session, findings: Findings, public: bool
+) -> None:
+    """A file may show another way to some of the questions alone."""
+    bound = {name for step in session.program.steps for name in step.binds}
+    answered = [each for each in exam.tested.values() if each.name in bound]
+    if not answered and not exam.functions:
+        remedy = f"Define {in_words(list(exam.tested), 'or')} there, or remove the file."
+        findings.complain(path, "it answers no question.", remedy)
+    for question in answered:
+        _check_right_answer(path, question, session, findings, public)
+
+
+def _check_right_answer(
     path: Path, question: TestedQuestion, session: Session, findings: Findings, public: bool
 ) -> None:
     for with_public_seed in (False, True)[: 1 + public]:

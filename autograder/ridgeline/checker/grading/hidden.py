@@ -76,6 +76,12 @@ class HiddenGrading(Grading):
                 "Its public tests pass on your copy's data, but not on the grader's."
             )
 
+    def _missing(self, name: str) -> QuestionResult | None:
+        """A wrong helper may be all that kept a variable from getting its value."""
+        missing, question = super()._missing(name), self._exam.tested.get(name)
+        crashed = missing and missing.outcome is Outcome.CRASHED
+        return None if crashed and question and self._failed_helpers(question) else missing
+
     def _grade_tested(self, question: TestedQuestion) -> QuestionResult:
         """As for a function, the mark is the better of those with and without correct helpers."""
         tests = self._work.run_tests(question)

@@ -2,7 +2,7 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from ..notebook.statements import Role, Statement
@@ -12,8 +12,11 @@ _IN_STAGES = ast.For | ast.While | ast.With | ast.Try | ast.comprehension
 
 
 class Changes:
-    def __init__(self, names: Names, *, through_aliases: bool = True) -> None:
-        self._through_aliases = through_aliases
+    def __init__(
+        self, names: Names, answers: Collection[str] = (), *, through_aliases: bool = True
+    ) -> None:
+        """A class among the `answers` counts as a function, so trying it out does not change it."""
+        self._answers, self._through_aliases = answers, through_aliases
         self._names, self._statements = names, names.statements
         self._stores = names.index(lambda usage: usage.stores)
         self._later_stores = names.index(lambda usage: usage.later_stores)
@@ -44,7 +47,7 @@ class Changes:
             bound_by = self._names.bound_by(name)
             self._changeable[name] = (
                 (self._names.is_data(name) and not all(map(_assigns_constant, bound_by)))
-                or self._names.is_class(name)
+                or (self._names.is_class(name) and name not in self._answers)
                 # A comprehension's own variable has no statement that binds it.
                 or (not bound_by and name in self._sources)
             )

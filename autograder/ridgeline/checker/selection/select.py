@@ -2,7 +2,7 @@
 
 import ast
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from ..notebook.statements import Role, Statement
@@ -36,14 +36,14 @@ def everything(names: Names) -> list[int]:
 
 
 def select(
-    names: Names, functions: Iterable[str], values: Iterable[str] = (), *, the_rest: bool = False
+    names: Names, functions: Collection[str], values: Iterable[str] = (), *, the_rest: bool = False
 ) -> list[int]:
     """The positions, in order, of the statements that these functions and values need.
 
     A function that fails can be tried again with `the_rest`. A wrong value looks like a right one
     to the student's check, so the unseen links to values are followed from the start.
     """
-    statements, selection, values = names.statements, _Selection(names), list(values)
+    statements, selection, values = names.statements, _Selection(names, functions), list(values)
     last = max((position for name in values for position in names.binders[name]), default=0)
     selection.add([(name, len(statements)) for name in values], [], unseen_before=last)
     also = [
@@ -67,9 +67,11 @@ def may_need(names: Names, answer: str, *, is_value: bool) -> set[int]:
 
 
 class _Selection:
-    def __init__(self, names: Names, *, through_aliases: bool = True) -> None:
+    def __init__(
+        self, names: Names, answers: Collection[str] = (), *, through_aliases: bool = True
+    ) -> None:
         self._names, self._unseen = names, UnseenLinks(names)
-        self._history = _History(names, Changes(names, through_aliases=through_aliases))
+        self._history = _History(names, Changes(names, answers, through_aliases=through_aliases))
         self.chosen: set[int] = set()
 
     def add(self, needs: list[Need], pending: list[int], unseen_before: int = 0) -> None:

@@ -39,6 +39,7 @@ class Raised(Exception):
 
     crash: Crash
     classes: list[str]
+    instead_of = ""  # the class that the test expected
 
     def __str__(self) -> str:
         return self.crash.text

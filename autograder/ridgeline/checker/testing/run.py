@@ -28,7 +28,7 @@ from ..worker.libraries import ignore
 from ..worker.objects import Objects
 from ..worker.values import rounded_for_digest
 from .link import Link, Raised, Remote, SecretGenerator
-from .tools import TOOLS
+from .tools import TOOLS, Difference
 
 _FILE = "<test>"
 _LEFT, _RIGHT = "_left_side", "_right_side"
@@ -90,14 +90,14 @@ def failures(results: Sequence[TestResult]) -> Failures:
 def _run(test: Test, seed: int, link: Link) -> TestResult:
     names: dict[str, Any] = {**TOOLS, "print": ignore, "__name__": _FILE}
     error: Exception | None = None
-    share = 0.0
+    share, remark = 0.0, ""
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         try:
             exec(_compiled(test.source), names)  # afresh, as a student may change its constants
             function = names[test.name]
             rng = SecretGenerator(np.random.PCG64([seed, *test.name.encode()]))
             given = [rng if n == RNG else link.ask("name", n, n) for n in test.parameters]
-            share = _share(function(*given))
+            share, remark = _share(function(*given))
         except Exception as raised:
             error = raised
         error = link.fatal or error
@@ -107,22 +107,27 @@ def _run(test: Test, seed: int, link: Link) -> TestResult:
             raise GraderFault(f"The test {test.name} needs a library that is missing: {error}")
         if share == 1 and not error:
             return TestResult(test, 1, objects=frozenset(link.objects))
-        last_value = _digest(
-            Encoded(str(error.crash), b"") if isinstance(error, Raised) else link.last
-        )
+        said = error.crash if isinstance(error, Raised) else error
+        telling = isinstance(error, Raised | Difference)
+        last_value = _digest(Encoded(str(said), b"") if telling else link.last)
         if not error:
-            return TestResult(test, share, f"It earns {share:.0%} of the test.", 0, last_value)
+            account = f"It earns {share:.0%} of the test. {clipped(remark, 400)}".strip()
+            return TestResult(test, share, account, 0, last_value)
         line, account = _account(error, test)
     crash = error.crash if isinstance(error, Raised) else None
     return TestResult(test, 0, account, line, last_value, crash)
 
 
-def _share(returned: Any) -> float:
-    if returned is None:
-        return 1.0
-    if not isinstance(returned, Real | np.bool_) or not 0 <= float(returned) <= 1:
-        raise AssertionError("A test may return only a share of its points, from 0 to 1.")
-    return float(returned)
+def _share(returned: Any) -> tuple[float, str]:
+    """With the remark that may follow it."""
+    match returned:
+        case None:
+            return 1.0, ""
+        case tuple((share, str(remark))):
+            return _share(share)[0], remark
+        case Real() | np.bool_() if 0 <= float(returned) <= 1:
+            return float(returned), ""
+    raise AssertionError("A test may return only a share of its points, from 0 to 1, and a remark.")
 
 
 def _account(error: Exception, test: Test) -> tuple[int, str]:
@@ -138,7 +143,8 @@ def _account(error: Exception, test: Test) -> tuple[int, str]:
     code = test.source.split("\n")[line - 1].strip()
     place = frames[0][1] - frames[0][0].f_code.co_firstlineno
     if isinstance(error, Raised):
-        return place, f"Your code raised an error at: {code}"
+        what = f"another error than {error.instead_of}" if error.instead_of else "an error"
+        return place, f"Your code raised {what} at: {code}"
     if not isinstance(error, AssertionError):
         text = clipped(f"{type(error).__name__}: {error}")
         return place, f"The test could not use your result ({text}) at: {code}"

@@ -19,6 +19,10 @@ FALSE_ALARM = 1e-9  # the chance that `same_distribution` says no to a right sam
 _LEAST_SAMPLE = 100
 
 
+class Difference(AssertionError):
+    """From `assert_same`. Its message is the same for any order of keys or columns."""
+
+
 def assert_same(actual: Any, expected: Any, *, ordered: bool = False) -> None:
     """Match a value as a function's result is matched, and name the first difference."""
 
@@ -38,10 +42,10 @@ def assert_same(actual: Any, expected: Any, *, ordered: bool = False) -> None:
     try:
         pairs = paired(right, got, ordered)
     except Mismatch as mismatch:
-        raise AssertionError(str(mismatch)) from None
+        raise Difference(str(mismatch)) from None
     for pair in pairs:
         if not abs(pair.got - pair.right) <= 1e-5 * pair.scale + 1e-9:
-            raise AssertionError(f"{pair.place} should be {pair.right:.8g}, but is {pair.got:.8g}.")
+            raise Difference(f"{pair.place} should be {pair.right:.8g}, but is {pair.got:.8g}.")
 
 
 @contextlib.contextmanager
@@ -52,6 +56,7 @@ def raises(kind: type[Exception] | str, match: str = "") -> Iterator[None]:
         yield
     except Raised as error:
         if name not in error.classes:
+            error.instead_of = name
             raise
         if not re.search(match, str(error)):
             raise AssertionError(f"The message of the {name} should match {match!r}.") from None

@@ -11,8 +11,6 @@ from .libraries import ignore
 
 def drawn_by(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> list[Any]:
     """One dict for each axes that has data, whether or not it is shown, closed or returned."""
-    from unittest.mock import patch
-
     from matplotlib import pyplot
     from matplotlib.figure import Figure
 
@@ -24,11 +22,14 @@ def drawn_by(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) 
 
     with contextlib.ExitStack() as stack:
         stack.callback(lambda: list(map(pyplot.close, figures)))
-        stack.enter_context(patch.object(Figure, "__init__", remember))
-        stack.enter_context(patch.multiple(pyplot, show=ignore, close=ignore, clf=ignore))
+        patches = [(pyplot, name, ignore) for name in ("show", "close", "clf")]
+        for owner, name, value in [(Figure, "__init__", remember), *patches]:
+            stack.callback(setattr, owner, name, getattr(owner, name))
+            setattr(owner, name, value)  # unittest.mock takes longer to import than this to draw
         pyplot.figure()  # so that `plt.plot` adds to no earlier one
         function(*arguments, **keywords)
-        return [_read(axes) for figure in figures for axes in figure.axes if axes.has_data()]
+        every = [axes for figure in figures for axes in figure.axes if axes.has_data()]
+        return [_read(axes) for axes in every if axes.get_label() != "<colorbar>"]
 
 
 def _read(axes: Any) -> dict[str, Any]:
@@ -38,9 +39,9 @@ def _read(axes: Any) -> dict[str, Any]:
     lines, points = [], []
     for line in axes.lines:
         if line.get_linestyle() != "None":
-            lines.append(line.get_xydata())
+            lines.append(_in_data_units(line))
         if line.get_marker() not in ("None", "none", "", " ", None):
-            points.append(line.get_xydata())
+            points.append(_in_data_units(line))
     for collection in axes.collections:
         if isinstance(collection, PathCollection):
             points.append(collection.get_offsets())
@@ -65,6 +66,12 @@ def _read(axes: Any) -> dict[str, Any]:
         "points": _pairs([pair for each in points for pair in _pairs(each)]),
         "bars": _pairs(bars),
     }
+
+
+def _in_data_units(line: Any) -> np.ndarray:
+    """`axline`, `axhline` and the like keep their ends in units of their own."""
+    line.axes.get_xlim()  # brings the limits up to date
+    return (line.get_transform() - line.axes.transData).transform(line.get_xydata())
 
 
 def _pairs(values: Any) -> np.ndarray:
