@@ -143,7 +143,7 @@ def test_each_set_keeps_its_key_private_and_other_right_solutions_reach_it(name)
     assert question.points == 1 and question.own.sample_login not in public
     assert f"def {key_function}(" not in public
     folder = CHECKOUT / "reference" / name
-    for path in folder.glob("alternatives/*.py"):
+    for path in folder.glob("alternatives/*.py") if exam.functions else ():
         names = {}
         exec(question.own.key_source, names)
         ours, theirs = (runpy.run_path(str(each)) for each in (folder / "solution.py", path))

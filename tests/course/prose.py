@@ -100,13 +100,13 @@ class Lesson:
 
     def run(self):
         """The variables that the cells leave, run with the reference solution and no plots."""
-        solution = importlib.import_module(f"reference.{self.name}.solution")
-        names = dict(vars(solution))
         read_csv, files = pd.read_csv, self._set.public_files()
         with (
             mock.patch("pandas.read_csv", lambda at, **how: read_csv(io.BytesIO(files[at]), **how)),
+            mock.patch("matplotlib.pyplot.show"),
             contextlib.redirect_stdout(io.StringIO()),
         ):
+            names = dict(vars(importlib.import_module(f"reference.{self.name}.solution")))
             sys.modules["plots"] = mock.Mock()
             sys.modules["check"] = SimpleNamespace(check=None, ready=lambda *_: True)
             try:

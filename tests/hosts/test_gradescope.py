@@ -31,17 +31,20 @@ KERNELS = pytest.mark.parametrize("kernel", [None, without_landlock], ids=["land
 
 
 class Container:
-    def __init__(self, folder):
+    def __init__(self, folder, name=SET, course=CHECKOUT):
+        self.name, self.course = name, course
         self.root = folder / "autograder"
         self.open_folder = folder / "open"
-        self.zip = folder / "out" / f"{SET}-gradescope.zip"
+        self.zip = folder / "out" / f"{name}-gradescope.zip"
         self.environment = os.environ | {
             "RIDGELINE_HOME": str(folder / "opt"),
             "UV_PYTHON_DOWNLOADS": "never",
         }
 
     def build(self):
-        done = ridgeline("export", "gradescope", SET, "--out", self.zip.parent, cwd=CHECKOUT)
+        done = ridgeline(
+            "export", "gradescope", self.name, "--out", self.zip.parent, cwd=self.course
+        )
         assert done.returncode == 0, done.stderr
         with zipfile.ZipFile(self.zip) as archive:
             archive.extractall(self.root / "source")  # drops the modes, as an unpacker may

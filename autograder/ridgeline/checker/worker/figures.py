@@ -36,7 +36,8 @@ def _read(axes: Any) -> dict[str, Any]:
     from matplotlib.collections import LineCollection, PathCollection
     from matplotlib.patches import Rectangle
 
-    lines, points = [], []
+    lines: list[Any] = []
+    points: list[Any] = []
     for line in axes.lines:
         if line.get_linestyle() != "None":
             lines.append(_in_data_units(line))
