@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Collection
+from importlib.util import find_spec
 
 from ...common.shipping import ENGINE
 from ..worker import idle, main
@@ -15,6 +16,7 @@ WORKER_ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
+    "JOBLIB_MULTIPROCESSING": "0",  # a worker can start no process, whatever n_jobs asks for
     "MPLBACKEND": "Agg",
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
@@ -25,11 +27,20 @@ if sys.platform == "win32":
     # scratch folder. This is how multiprocessing goes round it.
     _PYTHON, _VENV = sys._base_executable, {"__PYVENV_LAUNCHER__": sys.executable}
 # Slow to import, so they are loaded before the student's time starts.
-_HEAVY = {"pandas": "pandas", "matplotlib": "matplotlib.pyplot", "pylab": "pylab"}
+_HEAVY = {
+    "pandas": ["pandas"],
+    "matplotlib": ["matplotlib.pyplot", "matplotlib.backends.backend_agg"],
+    "pylab": ["pylab"],
+    "sklearn": [
+        f"sklearn.{part}"
+        for part in ("cross_decomposition", "feature_selection", "linear_model", "pipeline")
+    ],
+}
 
 
 def heavy_modules(libraries: Collection[str]) -> list[str]:
-    return [module for library, module in _HEAVY.items() if library in libraries]
+    installed = [library for library in _HEAVY if library in libraries and find_spec(library)]
+    return [module for library in installed for module in _HEAVY[library]]
 
 
 class PlainLauncher:
