@@ -13,6 +13,7 @@ from hypothesis.strategies import SearchStrategy
 
 from ridgeline.checker.exam.close import close
 from ridgeline.checker.exam.model import ShortAnswer, Written
+from ridgeline.checker.notebook.written import READS_CODE
 from ridgeline.checker.scoring.short_answers import is_within
 from ridgeline.checker.testing.tools import assert_same, drawn, raises, replaced, same_distribution
 from ridgeline.common.errors import UserError
@@ -418,8 +419,13 @@ def _reasons(wrong: Mapping[Any, str] | None) -> dict[Any, str]:
     return dict(wrong or {})
 
 
-def written(name: str, *, prompt: str, rubric: Mapping[str, float], model_answer: str) -> Written:
-    """Ask for prose, which a person marks. `rubric` maps each item's comment to its points."""
+def written(
+    name: str, *, prompt: str, rubric: Mapping[str, float], model_answer: str, code: bool = False
+) -> Written:
+    """Ask for prose, which a person marks. `rubric` maps each item's comment to its points.
+
+    code: the marker also sees the student's code in the cells just above the question.
+    """
     _require_name(name)
     _require_text("a prompt", prompt)
     _require_text("a model answer", model_answer)
@@ -430,7 +436,9 @@ def written(name: str, *, prompt: str, rubric: Mapping[str, float], model_answer
     items = {str(comment): float(points) for comment, points in rubric.items()}
     points = sum(items.values())
     _require(points > 0, f"give points above 0, not {_shown(points)}.")
-    return Written(name, points, prompt, items, model_answer)
+    return Written(
+        name, points, f"{prompt}\n\n{READS_CODE}" if code else prompt, items, model_answer
+    )
 
 
 def _require_solution(function: Any) -> None:

@@ -43,11 +43,24 @@ def freeze(
 
 
 @app.command()
-def new(name: SetArgument, course: CourseOption = Path()) -> None:
+def new(
+    name: SetArgument,
+    notebook: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="NOTEBOOK", help="Import this nbgrader or otter notebook."),
+    ] = None,
+    course: CourseOption = Path(),
+) -> None:
     """Start a problem set, with one working question of each kind to replace."""
     from ridgeline.course.new_set import create_set
 
     found = Course.find(course)
+    if notebook:
+        from ridgeline.cli.import_text import report
+        from ridgeline.workflows.import_set import import_set
+
+        say(*report(name, import_set(found, name, notebook)))
+        return
     paths = create_set(found, name)
     say(f"Made the set {name}:")
     for path in paths:

@@ -12,8 +12,8 @@ _TEMPLATES = Path(__file__).with_name("templates")
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,59}")
 
 
-def create_set(course: Course, name: str) -> list[Path]:
-    """Write the new set's files, and say which they are. Nothing is ever overwritten."""
+def unused_set(course: Course, name: str) -> ProblemSet:
+    """Where a new set of this name goes. Nothing is ever overwritten."""
     if not _NAME.fullmatch(name) or keyword.iskeyword(name):
         raise UserError(
             f"{name!r} cannot name a set, because Python imports it. Start with a letter, and use "
@@ -23,6 +23,12 @@ def create_set(course: Course, name: str) -> list[Path]:
     for path in (new.assignment, new.reference, new.suite):
         if path.exists():
             raise UserError(f"{path} already exists. Choose another name, or remove it first.")
+    return new
+
+
+def create_set(course: Course, name: str) -> list[Path]:
+    """Write the new set's files, and say which they are."""
+    new = unused_set(course, name)
     blanks = {
         "name": name,
         "title": name.replace("_", " ").strip().capitalize(),

@@ -4,6 +4,8 @@ import ast
 import contextlib
 import importlib
 import inspect
+import io
+import os
 import sys
 import traceback
 from collections.abc import Iterator
@@ -20,6 +22,7 @@ from ridgeline.checker.session.scratch import Scratch
 from ridgeline.checker.worker.clock import TimeUp
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import Course, ProblemSet
+from ridgeline.course.sections import sections
 
 
 @dataclass(frozen=True)
@@ -128,20 +131,29 @@ def load_suite(problem_set: ProblemSet) -> Suite:
 def _import_solution(problem_set: ProblemSet) -> ModuleType:
     """One that reads `data/`, as an answer may, runs beside the files that students get."""
     name = f"reference.{problem_set.name}.solution"
-    with contextlib.suppress(FileNotFoundError):
+    if _follows_the_lesson(problem_set):  # as a notebook does, it may draw, print and write files
+        os.environ.setdefault("MPLBACKEND", "agg")
+    else:
+        with contextlib.suppress(FileNotFoundError):
+            return importlib.import_module(name)
+    with beside_public_files(problem_set), contextlib.redirect_stdout(io.StringIO()):
         return importlib.import_module(name)
-    with beside_public_files(problem_set):
-        return importlib.import_module(name)
+
+
+def _follows_the_lesson(problem_set: ProblemSet) -> bool:
+    return bool(sections(problem_set.solution.read_text("utf-8-sig", "replace")))
 
 
 @contextlib.contextmanager
 def beside_public_files(problem_set: ProblemSet) -> Iterator[None]:
     scratch = Scratch(problem_set.public_files())
+    sys.path.append(str(scratch.path))
     try:
         scratch.reset()
         with contextlib.chdir(scratch.path):
             yield
     finally:
+        sys.path.remove(str(scratch.path))
         scratch.remove()
 
 
@@ -217,7 +229,8 @@ def _check_listing(
             where = getattr(each, "declared_at", None) or _line_of(answers, each.name)
             raise UserError(f"{where}: two questions are called {each.name}. Rename or remove one.")
         seen.add(each.name)
-    _check_distinct_names(problem_set.solution)
+    if not _follows_the_lesson(problem_set):
+        _check_distinct_names(problem_set.solution)
 
 
 def _check_distinct_names(path: Path) -> None:

@@ -26,9 +26,15 @@ def freeze_tested(
     with beside_public_files(problem_set):
         for name, spec in suite.tested.items():
             with course_code(problem_set.course, spec.declared_at):
-                question = _recorded(_as_declared(spec, suite, source, seed), suite, clock)
-                frozen[name] = _with_mistakes(question, suite, clock)
+                frozen[name] = freeze_question(spec, suite, source, seed, clock)
     return frozen
+
+
+def freeze_question(
+    spec: TestedSpec, suite: Suite, source: str, seed: str, clock: Clock
+) -> TestedQuestion:
+    question = _recorded(_as_declared(spec, suite, source, seed), spec, suite, clock)
+    return _with_mistakes(question, suite, clock)
 
 
 def _as_declared(spec: TestedSpec, suite: Suite, source: str, seed: str) -> TestedQuestion:
@@ -77,9 +83,11 @@ def _test(function: Function, spec: TestedSpec, suite: Suite) -> Test:
     )
 
 
-def _recorded(question: TestedQuestion, suite: Suite, clock: Clock) -> TestedQuestion:
+def _recorded(
+    question: TestedQuestion, spec: TestedSpec, suite: Suite, clock: Clock
+) -> TestedQuestion:
     """With the steps at which the reference gives an object."""
-    spec, testing = suite.tested[question.name], in_this_process(suite.solution, clock)
+    testing = in_this_process(suite.solution, clock)
     results = [
         result
         for public in (True, False)
@@ -137,9 +145,12 @@ def run_mistake(
 def helper_source(suite: Suite, name: str) -> str:
     """A correct answer that stands alone, if another question may build on it."""
     users = [other for other in suite.code if name in suite.helpers(other)]
+    declared = any(name in suite.code[other].helpers for other in users)
+    if not declared and name in suite.tested and not any(suite.tested[name].tests.values()):
+        return ""  # its only points are those of the tests that take it
     place, copy = suite.code[name].declared_at, Copy(suite.solution)
     # Without a user, a short answer may still be computed with it.
-    with contextlib.suppress(*() if users else (UserError,)):
+    with contextlib.suppress(*() if declared else (UserError,)):
         for each in suite.names_of(name) if users or suite.short_answers else ():
             copy.add(each, suite.solution[each], place)
         for user in copy.names & {each for other in users for each in suite.names_of(other)}:

@@ -16,7 +16,7 @@ from ridgeline.course.paths import ProblemSet
 from ridgeline.release import student_text
 from ridgeline.release.lesson_code import needed_modules
 
-_IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
+IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 # These come with what every bundle requires.
 _PROVIDED = set("check numpy pandas matplotlib mpl_toolkits cycler IPython ipywidgets".split())
 
@@ -31,14 +31,14 @@ def lesson_images(notebook: NotebookNode, problem_set: ProblemSet, exam: Exam) -
             inside = not path.is_absolute() and ".." not in path.parts
             if str(path) in exam.files:
                 images[str(path)] = exam.files[str(path)]
-            elif inside and path.suffix.lower() in _IMAGES and file.is_file():
+            elif inside and path.suffix.lower() in IMAGES and file.is_file():
                 data = file.read_bytes()
                 images[str(path)] = data.replace(b"\r\n", b"\n") if path.suffix == ".svg" else data
             else:
                 raise UserError(
                     f"{problem_set.lesson} shows the image {unquote(address)}, which students "
                     f"would not get. Keep it in {problem_set.assignment} as a "
-                    f"{in_words(_IMAGES, 'or')} file, and give its path from there, in this "
+                    f"{in_words(IMAGES, 'or')} file, and give its path from there, in this "
                     f"cell:\n{clipped(cell.source)}"
                 )
     return images

@@ -20,6 +20,7 @@ from nbformat import NotebookNode, from_dict
 
 from ridgeline.checker.exam.model import Exam, ShortAnswer, Written
 from ridgeline.checker.notebook import prose, written
+from ridgeline.checker.notebook.stubs import has_starter_code
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import ProblemSet
 from ridgeline.release import student_text
@@ -28,6 +29,7 @@ from ridgeline.release.lesson_code import with_expected_picture
 from ridgeline.release.reference import answer_cells
 
 FORMAT = 1
+MAY_RAISE = "raises-exception"  # the tag of a cell at whose error Jupyter's Run All goes on
 _PLACEHOLDER = re.compile(r"(?m)^# ?question: *(\S*) *$")
 
 Cell = dict[str, Any]
@@ -75,7 +77,8 @@ def _lesson_cells(problem_set: ProblemSet, exam: Exam) -> list[Cell]:
     text = path.read_text(encoding="utf-8-sig")
     questions = [*exam.code, *exam.short_answers, *exam.written]
     cells = [
-        _cell(each.cell_type, each.source, "lesson") for each in jupytext.reads(text, "md").cells
+        _may_raise(_cell(each.cell_type, each.source, "lesson"), MAY_RAISE in _tags(each))
+        for each in jupytext.reads(text, "md").cells
     ]
     placed = {}
     for cell in cells:
@@ -112,7 +115,16 @@ def _question_cells(name: str, exam: Exam, solutions: dict[str, str] | None) -> 
         return _short_answer_cells(exam.short_answers[name], solutions is not None)
     code = exam.code[name].stub.rstrip() if solutions is None else solutions[name]
     check = f'check("{name}")' if name in exam.variables else f"check({name})"
-    return [_cell("code", code, "answer", name), _cell("code", check, "check", name)]
+    cells = _cell("code", code, "answer", name), _cell("code", check, "check", name)
+    return [_may_raise(each, solutions is None and has_starter_code(code)) for each in cells]
+
+
+def _tags(cell: Cell) -> list[str]:
+    return cell["metadata"].get("tags", [])
+
+
+def _may_raise(cell: Cell, may: bool) -> Cell:
+    return cell | {"metadata": cell["metadata"] | {"tags": [MAY_RAISE]}} if may else cell
 
 
 def _short_answer_cells(question: ShortAnswer, solved: bool) -> list[Cell]:

@@ -30,7 +30,8 @@ def prepare(problem_set: ProblemSet, exam: Exam, out: Path) -> Bundle:
     if problem_set.failed_audit.exists():
         raise UserError(
             f"{exam.name} was not released, because its last audit failed. "
-            f"Mend what `ridgeline audit {exam.name}` lists, until it passes."
+            f"Mend what `ridgeline audit {exam.name}` lists, until it passes. "
+            f"To release it with those faults, delete {problem_set.failed_audit}."
         )
     bundle = build_bundle(problem_set, exam)
     _require_no_work_in(out / exam.name)

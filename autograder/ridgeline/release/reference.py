@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ridgeline.checker.exam.model import Exam
 from ridgeline.checker.notebook.usage import Usage
+from ridgeline.course.sections import sections
 
 
 def answer_cells(source: str, exam: Exam, order: Sequence[str]) -> dict[str, str]:
@@ -13,6 +14,8 @@ def answer_cells(source: str, exam: Exam, order: Sequence[str]) -> dict[str, str
 
     A statement that works towards a variable goes with the next one that sets a variable.
     """
+    if marked := sections(source):
+        return marked
     lines = source.split("\n")
     owners = {name: question for question in exam.code for name in exam.names_of(question)}
     variables = owners.keys() & set(exam.variables)

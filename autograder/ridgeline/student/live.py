@@ -104,19 +104,21 @@ class _KernelWork:
         self._exam, self._checked = exam, code
         used = code.uses | (exam.tested[name].needs if name in exam.tested else set())
         helpers = used & exam.code.keys()
-        self._code = {each: LiveCode(code.names.get(each), code.names) for each in helpers}
+        held = {each for question in (name, *helpers) for each in exam.names_of(question)}
+        self._code = {each: LiveCode(code.names.get(each), code.names) for each in held}
         self._code[name] = code
         self._awkward: dict[str, str] = {}  # by function: why an experiment cannot use its result
 
     def missing(self, name: str, points: float) -> QuestionResult | None:
-        if name in self._exam.variables:
+        untouched = self._code[name].is_starter_code(name, self._exam)
+        if name in self._exam.variables and not untouched:
             return None
-        if not callable(self._code[name].answer):
+        if not (untouched or callable(self._code[name].answer)):
             message = (
                 f"{name} is not a function now. Run the cell that defines it, "
                 "and keep that name for the function alone."
             )
-        elif self._code[name].is_stub:
+        elif untouched or self._code[name].is_stub:
             message = "Write it in the cell above, run that cell, and check again."
         else:
             return None

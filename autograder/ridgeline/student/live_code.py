@@ -12,6 +12,7 @@ from ..checker.exam.model import Exam, FunctionQuestion
 from ..checker.exam.results import Diagnosis, Place
 from ..checker.notebook.read import Cell, Notebook
 from ..checker.notebook.statements import Role, read_code
+from ..checker.notebook.stubs import has_starter_code, with_untouched_stubs
 from ..checker.selection.plan import RunPlan
 from ..checker.worker.crashes import Crash
 from ..common.text import clipped
@@ -63,6 +64,15 @@ class LiveCode:
             methods = [each for each in vars(self.answer).values() if inspect.isfunction(each)]
             return bool(methods) and all(LiveCode(each, self.names).is_stub for each in methods)
         return [each.role for each in read_code(self._source).statements] == [Role.STUB]
+
+    def is_starter_code(self, name: str, exam: Exam) -> bool:
+        """Whether the last cell that was run to set `name` is an untouched stub."""
+        if not any(name in q.names and has_starter_code(q.stub) for q in exam.tested.values()):
+            return False
+        history = [Cell("code", source, 1) for source in self.names.get("_ih", ())]
+        cells = with_untouched_stubs(Notebook(history), exam).cells
+        setting = [c for c in cells if any(name in s.usage.binds for s in c.code.statements)]
+        return bool(setting) and name in setting[-1].blanks
 
     def trace(self, crash: Crash) -> list[Place]:
         return [

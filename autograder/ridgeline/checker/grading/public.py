@@ -59,10 +59,17 @@ class Grading:
         return self._results[name]
 
     def _missing(self, name: str) -> QuestionResult | None:
-        points = self._exam.automatic_points[name]
+        """An answer with several names is tested if any of them is there."""
+        found = [self._missing_name(each, name) for each in self._exam.names_of(name)]
+        if not all(found):
+            return None
+        return next((r for r in found if r and r.outcome is not Outcome.UNATTEMPTED), found[0])
+
+    def _missing_name(self, name: str, question: str) -> QuestionResult | None:
+        points = self._exam.automatic_points[question]
         if missing := self._work.missing(name, points):
             return missing
-        if name in self._exam.tested and name in self._exam.variables:
+        if question in self._exam.tested and name in self._exam.variables:
             if not self._work.value(name):
                 return QuestionResult(0.0, points, Outcome.UNATTEMPTED, f"{name} has no value.")
         return None

@@ -13,6 +13,7 @@ from ..exam.results import Doubt
 from .misplaced import misplaced_answers, with_text_cells
 from .read import Notebook, read_notebook, script_text
 from .statements import Role
+from .stubs import with_untouched_stubs
 from .written import find_written
 
 SUFFIXES = (".ipynb", ".py")
@@ -27,7 +28,8 @@ def find_answers(files: Mapping[str, bytes], exam: Exam) -> Notebook:
     for path, data in sorted(files.items()):
         if path.lower().endswith(SUFFIXES) and data != exam.files.get(PurePosixPath(path).name):
             try:
-                readable[path] = with_text_cells(read_notebook(path, data), exam)
+                notebook = with_untouched_stubs(read_notebook(path, data), exam)
+                readable[path] = with_text_cells(notebook, exam)
             except Unreadable as error:
                 damaged[path] = error
     ours = {path: each for path, each in readable.items() if not _why_not_ours(each, exam)}

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -24,10 +24,18 @@ class Cell:
     number: int  # from 1, counting every kind; 0 in a script
     first_line: int = 1
     raw: dict[str, Any] = field(default_factory=dict)  # the cell as saved, unchecked
+    blanks: tuple[str, ...] = ()  # the answers whose untouched stub it holds
 
     @cached_property
     def code(self) -> Code:
-        return read_code(self.source)
+        code = read_code(self.source)
+        if not self.blanks:
+            return code
+        statements = (
+            each if each.usage.binds.isdisjoint(self.blanks) else replace(each, role=Role.STUB)
+            for each in code.statements
+        )
+        return replace(code, statements=tuple(statements))
 
     def where(self, line: int) -> str:
         if self.number:

@@ -26,7 +26,7 @@ _WRITEFILE = re.compile(r"\s*%%(?:write)?file +(\w+)\.py *\n")
 _DEFINED = re.compile(r"\s*(?:(?:def|class)\s+(\w+)|(\w+)\s*=\s*lambda\b)")
 _BOUND = re.compile(r"\s*(?:(?:from\s+\S+\s+)?import\s(.*)|([\w, ]+)=(?!=))")
 _LONGEST_CACHED = 20_000
-_CANNOT_PARSE = (SyntaxError, ValueError, RecursionError, MemoryError)
+CANNOT_PARSE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
 class Role(Enum):
@@ -66,7 +66,7 @@ class Statement:
             with warnings.catch_warnings(action="ignore"), arrays_as_numbers(self.usage.call_nodes):
                 flags = __future__.annotations.compiler_flag
                 return marshal.dumps(compile(ast.Module([node], []), self.file, "exec", flags))
-        except _CANNOT_PARSE as error:
+        except CANNOT_PARSE as error:
             return _syntax_crash(error, self.file, self.node.lineno)
 
 
@@ -89,9 +89,8 @@ def _read(source: str) -> Code:
     if written := _WRITEFILE.match(source):
         return Code(file, modules={written[1]: source[written.end() :]})
     try:
-        with warnings.catch_warnings(action="ignore"):
-            statements = list(_split(_parse(source).body, file, None))
-    except _CANNOT_PARSE as error:
+        statements = list(_split(parse_cell(source).body, file, None))
+    except CANNOT_PARSE as error:
         crash = _syntax_crash(error, file, 1)
         return Code(file, tuple(_guess_statements(source, file, crash)), crash)
     if source.lstrip().startswith("%%timeit"):  # it keeps no variable, but an answer still counts
@@ -102,13 +101,14 @@ def _read(source: str) -> Code:
 _read_cached = lru_cache(maxsize=512)(_read)
 
 
-def _parse(source: str) -> ast.Module:
-    try:
-        return _parse_with_magics(source)
-    except SyntaxError:
-        if (requoted := with_triple_quoted_f_strings(source)) == source:
-            raise
-    return _parse_with_magics(requoted)
+def parse_cell(source: str) -> ast.Module:
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return _parse_with_magics(source)
+        except SyntaxError:
+            if (requoted := with_triple_quoted_f_strings(source)) == source:
+                raise
+        return _parse_with_magics(requoted)
 
 
 def _parse_with_magics(source: str) -> ast.Module:

@@ -25,6 +25,7 @@ from .saved_outputs import (
 )
 
 PLACEHOLDER = "Replace this line with your answer."
+READS_CODE = "A marker also reads your code for this. There is no need to copy it here."
 _NBGRADER_STUB = "YOUR ANSWER HERE"
 MOST_CHARACTERS = 20_000
 _MOST_CELLS = 40  # in one answer
@@ -158,7 +159,7 @@ def _answer(
         pieces = [_retyped(piece, question) for piece in pieces]
     starts = [i for i, piece in enumerate(pieces) if piece.starts == question.name]
     if not starts:
-        return WrittenAnswer("", (), False, _digest("\n".join(c.source for c in cells), []))
+        return _not_found(cells)
     whole, own = [], []
     for start in starts[:_MOST_CELLS]:
         region, closed = _region(pieces, start)
@@ -171,8 +172,36 @@ def _answer(
     digest = _digest(text, images)
     if own != whole:
         text, images = _contents(own, question)
+    if question.prompt.endswith(READS_CODE):
+        code = _code_above(pieces[: starts[0]], exam)
+        if not (code or text or images):  # it may be anywhere, so it is never taken for blank
+            return _not_found(cells)
+        text = f"{code}\n\n{text}".strip()
+        digest = _digest(digest + code.encode(errors="replace").hex(), [])  # indentation counts
     images += _plot_above(pieces[max(starts[0] - _MOST_CELLS_TO_PLOT, 0) : starts[0]])
     return WrittenAnswer(_cut_short(text), tuple(images), True, digest)
+
+
+def _not_found(cells: list[Cell]) -> WrittenAnswer:
+    return WrittenAnswer("", (), False, _digest("\n".join(cell.source for cell in cells), []))
+
+
+def _code_above(pieces: list[_Piece], exam: Exam) -> str:
+    """What the student wrote in the code cells since the last text of the lesson's."""
+    stubs = {each.stub.strip() for each in exam.code.values()}
+    found = []
+    for piece in reversed(pieces[-_MOST_CELLS:]):
+        cell, code = piece.cell, piece.text.strip()
+        released = is_as_released(cell) or is_in_lesson(code, exam)
+        if cell.kind == "code" and code and not (released or code in stubs or _is_check(code)):
+            found.append(f"````python\n{code}\n````{printed_text(cell)}")
+        if piece.starts or piece.ends or (released and cell.kind != "code"):
+            break
+    return "\n\n".join(reversed(found))
+
+
+def _is_check(code: str) -> bool:
+    return bool(re.fullmatch(r'check\("?\w+"?\)', code))
 
 
 def _contents(pieces: list[_Piece], question: Written) -> tuple[str, list[Image]]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ridgeline.course.paths import Course
+from ridgeline.course.sections import private_lines
 
 # Brackets, commas, quotes and comment marks are left out, so that layout makes no difference.
 _TOKEN = re.compile(r"(?:\.?[A-Za-z_]\w*|\d+(?:\.\d+)?|[-+*/@=<%\[\]])")
@@ -65,7 +66,7 @@ class PrivateCode:
 def _bodies(path: Path, root: Path) -> Iterator[_Body]:
     with contextlib.suppress(SyntaxError, UnicodeDecodeError):  # an unfinished set stops no other
         source = path.read_text(encoding="utf-8-sig")
-        lines = source.split("\n")
+        lines = private_lines(source)
         body = ast.parse(source).body
         methods = [each for node in body if isinstance(node, ast.ClassDef) for each in node.body]
         # What a method only stores, any class may.

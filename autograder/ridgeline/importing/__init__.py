@@ -1,0 +1,1 @@
+"""Turns an nbgrader source notebook or an otter master notebook into a set."""

@@ -1,0 +1,54 @@
+"""Reads a notebook of either tool, with the files beside it."""
+
+import re
+from pathlib import Path
+
+from ridgeline.checker.notebook.read import read_notebook
+from ridgeline.checker.notebook.saved_outputs import as_table
+from ridgeline.common.errors import Unreadable, UserError
+from ridgeline.course.sections import BEGIN
+from ridgeline.importing.from_nbgrader import is_nbgrader, read_nbgrader
+from ridgeline.importing.from_otter import is_otter, read_otter
+from ridgeline.importing.model import Assignment, Kind
+from ridgeline.importing.side_files import side_files
+
+_INSTALLS = re.compile(r"(?m)^( *)([!%](?:pip3?|conda|mamba|apt|apt-get) .*)")
+
+
+def read_assignment(path: Path) -> tuple[Assignment, dict[str, bytes]]:
+    """Also gives the side files, by their paths in the set."""
+    if not path.is_file():
+        raise UserError(f"There is no file {path}. Give --from a notebook.")
+    try:
+        notebook = read_notebook(path.name, path.read_bytes())
+    except Unreadable:
+        raise UserError(f"{path} cannot be read as a notebook. Save it again in Jupyter.") from None
+    language = str(as_table(notebook.metadata.get("kernelspec")).get("language", "python"))
+    if not language.lower().startswith("python"):
+        raise UserError(f"{path} is in {language}, and Ridgeline grades only Python.")
+    folder = path.resolve().parent
+    try:
+        if is_otter(notebook.cells):
+            assignment = read_otter(notebook.cells, folder)
+        elif is_nbgrader(notebook.cells):
+            assignment = read_nbgrader(notebook.cells, folder)
+        else:
+            raise UserError(
+                "It has neither nbgrader's cell metadata nor otter's raw BEGIN QUESTION cells. "
+                "Give the notebook in nbgrader's source folder, or a master notebook of otter 4 "
+                "or later."
+            )
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from None
+    if not any(each.kind is Kind.ANSWER and BEGIN in each.source for each in assignment.cells):
+        raise UserError(
+            f"{path} has no code cell with a solution, and a set needs one. If this is the "
+            "students' copy, give the staff's."
+        )
+    for cell in assignment.cells:
+        if cell.kind in (Kind.CODE, Kind.ANSWER) and _INSTALLS.search(cell.source):
+            cell.shown, cell.source = (
+                _INSTALLS.sub(r"\1pass  # \2", each) for each in (cell.shown, cell.source)
+            )
+            assignment.notes.append(f"Cell {cell.number} no longer installs a library.")
+    return assignment, side_files(assignment, notebook.cells, folder)
