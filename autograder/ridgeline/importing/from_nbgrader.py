@@ -65,7 +65,8 @@ def _cells(cell: read.Cell, marks: Marks) -> Iterator[Cell]:
         if cell.kind == "raw" and shown.strip():
             shown = f"````text\n{shown}\n````"
         kind = Kind.TASK if grading.get("task") else Kind.WRITTEN
-        yield Cell(kind if graded or is_answer else Kind.TEXT, number, shown, whole, name, points)
+        model = "" if whole == shown else whole
+        yield Cell(kind if graded or is_answer else Kind.TEXT, number, shown, model, name, points)
     elif is_answer:
         stub, solution = TO_WRITE, f"{BEGIN}\n{visible}\n{END}"
         if has_region:

@@ -45,7 +45,7 @@ class Assignment:
 def with_regions(
     source: str, begin: str, end: str, number: int, change: Callable[[str, list[str]], list[str]]
 ) -> str:
-    """`change` gets the first line and the inside of each region, and gives lines in their place."""
+    """`change` gets the first line and the inside of each region, and gives what replaces it."""
     kept: list[str] = []
     region: list[str] = []
     for line in source.split("\n"):

@@ -36,7 +36,9 @@ def read_tests(
         settings = settings_in(config[1], cell.number) if config else {}
         hidden = bool(settings.get("hidden", _HIDDEN.match(cell.source)))
         code = cell.source[config.end() :] if config else cell.source
-        test = Cell(Kind.TEST, cell.number, "", code, f"{name}_{count}", hidden=hidden)
+        test = Cell(
+            Kind.TEST, cell.number, "" if hidden else code, code, f"{name}_{count}", hidden=hidden
+        )
         try:
             body = parse_cell(code).body
             test.source = _as_asserted(body, cell) if ok_format else _as_called(body)
@@ -55,6 +57,7 @@ def read_tests(
     whole = replace(
         tests[-1],
         name=f"{name}_all",
+        shown="",
         source="\n".join(each.source for each in tests),
         points=sum(each.points for each in tests),
         hidden=any(each.hidden for each in tests),

@@ -71,10 +71,8 @@ def _freeze_each_test(
     with beside_public_files(problem_set):
         for spec in suite.tested.values():
             for test, points in spec.tests.items():
-                alone = replace(spec, public={}, hidden={})
-                alone = replace(
-                    alone, **{"hidden" if test in spec.hidden else "public": {test: points}}
-                )  # type: ignore[arg-type]
+                only, hidden = {test: points}, test in spec.hidden
+                alone = replace(spec, public={} if hidden else only, hidden=only if hidden else {})
                 try:
                     freeze_question(alone, suite, source, seed, clock)
                 except (UserError, GraderFault) as error:

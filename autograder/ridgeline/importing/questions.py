@@ -125,7 +125,7 @@ class Plan:
 
     def _is_reused(self, name: str, answer: Cell) -> bool:
         """Answers are graded as they stand at the notebook's end, where it would be another."""
-        return name in (RNG, "check", "ready") or any(
+        return name == RNG or any(
             name in self.flow.changes(step)
             for cell, steps in self.flow.steps.items()
             if cell is not answer and cell.kind is not Kind.TEST
@@ -151,7 +151,7 @@ class Plan:
         blanks = "\n".join(self._blank(name, cell) for name in question.names if name not in there)
         if blanks:
             stub, placed = re.subn(
-                rf"(?m)^{TO_WRITE}$", lambda at: f"{at[0]}\n{blanks}", stub, count=1
+                rf"(?m)^{TO_WRITE}$", lambda at: f"{blanks}\n{at[0]}", stub, count=1
             )
             stub = stub if placed else f"{blanks}\n\n{stub}"
         solution = cell.source.strip("\n")

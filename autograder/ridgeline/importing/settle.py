@@ -3,11 +3,13 @@
 import re
 from pathlib import Path
 
+from ridgeline.checker.notebook.usage import Usage
 from ridgeline.common.errors import UserError
 from ridgeline.common.text import clipped
 from ridgeline.course.paths import ProblemSet
 from ridgeline.course.sections import BEGIN, END
 from ridgeline.importing.apart import apart
+from ridgeline.importing.flow import body_of
 from ridgeline.importing.model import ENDLESS, Assignment, Cell, Kind
 from ridgeline.importing.prove import Faults, prove
 from ridgeline.importing.questions import Plan, keep_what_tests_define
@@ -21,6 +23,9 @@ def settle(
 ) -> tuple[Plan, list[Marked]]:
     """`trial` is where it is written, and `others` are the sets of the course that it will join."""
     keep_what_tests_define(assignment)
+    for cell in assignment.cells:
+        if cell.kind in (Kind.CODE, Kind.ANSWER) and "check" in Usage(body_of(cell.source)).binds:
+            raise UserError(f"Cell {cell.number} sets `check`, which a set needs. Rename it there.")
     order = 1 + max((each.settings.order for each in others), default=0)
     lessons = "\n".join(map(_text, (each.lesson for each in others)))
     ran: list[list[str]] = []

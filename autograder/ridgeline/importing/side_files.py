@@ -29,6 +29,7 @@ def side_files(assignment: Assignment, saved: list[read.Cell], folder: Path) -> 
     for cell in public:
         if cell.kind in (Kind.TEXT, Kind.WRITTEN, Kind.TASK):
             cell.shown = files.with_images(cell, saved[cell.number - 1])
+            cell.source = _IMAGE.sub("*(The notebook has an image here.)*", cell.source)
         else:
             files.take_modules(cell.shown)
         files.take_data(cell.shown)

@@ -38,7 +38,9 @@ def refuse_what_cannot_cross(plan: Plan) -> None:
         problems = [why for sign, why in _OUT_OF_REACH.items() if re.search(sign, code)]
         if any(each.usage.stores & plan.flow.imported for each in plan.flow.steps[test]):
             problems.append("it patches the student's surroundings")
-        problems += [f"it needs {name}" for name in libraries(plan, test) if not find_spec(name)]
+        problems += [
+            f"the grader lacks {name}" for name in libraries(plan, test) if not find_spec(name)
+        ]
         test.problem = next(iter(problems), "")
 
 
@@ -136,7 +138,7 @@ def _function(plan: Plan, test: Cell, data: "_Data") -> str:
             if isinstance(step.node, ast.FunctionDef):
                 functions[name] = step.usage.later_reads
     body = [step.node for step in plan.flow.steps[test]]
-    claim = "" if test.hidden and not test.shown else _claim(test.shown or test.source)
+    claim = _claim(test.shown)
     own = ast.parse("\n".join(ast.unparse(node) for node in body if not _is_text(node))).body
     lines += map(ast.unparse, _with_replacements(own, functions))
     code = "\n".join(line for line in lines if line not in _AT_THE_TOP.values())

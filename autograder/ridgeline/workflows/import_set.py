@@ -53,6 +53,12 @@ def import_set(course: Course, name: str, notebook: Path) -> Imported:
         if cell.problem and cell.kind is not Kind.TEST
     ]
     notes += [
+        f"The question at cell {cell.number} has no points, so no marker is asked to read it."
+        for cell in plan.cells
+        if cell.kind not in (Kind.TEXT, Kind.CODE, Kind.TEST) and not cell.points
+        if cell not in plan.answers or not plan.answers[cell].tests
+    ]
+    notes += [
         f"Other cells use the name {own} too, so cell {question.cell.number} saves it as {graded}."
         for question in plan.questions
         for own, graded in question.names.items()

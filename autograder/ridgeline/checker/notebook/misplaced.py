@@ -9,7 +9,9 @@ from difflib import get_close_matches
 from ...common.text import clipped
 from ..exam.model import Exam
 from ..exam.results import Doubt
+from .prose import is_as_released
 from .read import Notebook
+from .saved_outputs import as_table
 from .statements import Role
 
 _LEAST_LIKENESS = 0.85  # a slip or two in a name of ordinary length
@@ -53,9 +55,13 @@ def _other_name(notebook: Notebook, exam: Exam, name: str) -> str:
     """A name that is nearly the question's, or a function with the deleted stub's parameters."""
     function = exam.functions.get(name)
     role = Role.DEFINITION if name in exam.definitions else Role.OTHER
+    cells = notebook.code_cells
+    if any(name in cell.blanks for cell in cells):  # then it could only be in a cell of their own
+        cells = [cell for cell in cells if "ridgeline" not in as_table(cell.raw.get("metadata"))]
     own = {
         each: statement.node
-        for statement in notebook.statements
+        for cell in cells
+        for statement in cell.code.statements
         if statement.role is role
         for each in sorted(statement.usage.binds - exam.automatic_points.keys())
     }
@@ -83,6 +89,8 @@ def _line_not_run(notebook: Notebook, exam: Exam, name: str) -> str:
     gives = r"return\b" if function else rf"{name} *="
     giving = re.compile(rf"[#>`\s]*{gives} *(?!None\b|\.\.\.)[^\s=#]")
     for cell in notebook.cells:
+        if name in cell.blanks or is_as_released(cell):
+            continue
         inside = not function
         for number, line in enumerate(cell.source.split("\n") if name in cell.source else (), 1):
             if function and (defined := re.match(r"[#>` ]*def (\w+)", line)):

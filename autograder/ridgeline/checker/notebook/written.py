@@ -9,6 +9,7 @@ import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from ...common.text import counted
 from ..exam.model import Exam, Written
@@ -135,7 +136,7 @@ def _between_marks(
 
 
 def _cut(cell: Cell, names: tuple[str, ...]) -> Iterator[_Piece]:
-    tag = as_table(as_table(cell.raw.get("metadata")).get("ridgeline"))
+    tag = _tag(cell)
     tagged = tag.get("role") in ("prompt", "answer") and tag.get("question") in names
     position, starts, ends = 0, tag["question"] if tagged else "", ""
     if any(name in cell.source for name in names):
@@ -193,15 +194,20 @@ def _code_above(pieces: list[_Piece], exam: Exam) -> str:
     for piece in reversed(pieces[-_MOST_CELLS:]):
         cell, code = piece.cell, piece.text.strip()
         released = is_as_released(cell) or is_in_lesson(code, exam)
-        if cell.kind == "code" and code and not (released or code in stubs or _is_check(code)):
+        if cell.kind == "code" and code and not (released or code in stubs or _is_ours(cell)):
             found.append(f"````python\n{code}\n````{printed_text(cell)}")
         if piece.starts or piece.ends or (released and cell.kind != "code"):
             break
     return "\n\n".join(reversed(found))
 
 
-def _is_check(code: str) -> bool:
-    return bool(re.fullmatch(r'check\("?\w+"?\)', code))
+def _is_ours(cell: Cell) -> bool:
+    """A check, or the cell for Colab."""
+    return bool(re.fullmatch(r'check\("?\w+"?\)', cell.source)) or _tag(cell).get("role") == "setup"
+
+
+def _tag(cell: Cell) -> dict[str, Any]:
+    return as_table(as_table(cell.raw.get("metadata")).get("ridgeline"))
 
 
 def _contents(pieces: list[_Piece], question: Written) -> tuple[str, list[Image]]:

@@ -1,0 +1,150 @@
+"""Both formats, against the tools' own code. No notebook is run."""
+
+import inspect
+from pathlib import Path
+
+import nbformat
+import nbgrader
+import pytest
+from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolutions
+from otter import test_files
+from otter.assign.solutions import remove_ignored_lines, replace_solutions
+
+from ridgeline.importing.model import Kind
+from ridgeline.importing.questions import Plan
+from ridgeline.importing.read import read_assignment
+from ridgeline.importing.suite import refuse_what_cannot_cross, suite_text
+from support import notebook
+
+SAMPLES = Path(nbgrader.__file__).parent
+
+
+def raw(source):
+    return {"cell_type": "raw", "metadata": {}, "source": source}
+
+
+def saved(source, value=None):
+    outputs = [{"data": {"text/plain": value}}] if value else []
+    return {"cell_type": "code", "metadata": {}, "source": source, "outputs": outputs}
+
+
+def otter(folder, solution, *tests, settings="", config=""):
+    cells = [raw(f"# ASSIGNMENT CONFIG\n{config}"), raw(f"# BEGIN QUESTION\nname: q\n{settings}")]
+    cells += [raw("# BEGIN SOLUTION"), solution, raw("# END SOLUTION")]
+    cells += [raw("# BEGIN TESTS"), *tests, raw("# END TESTS"), raw("# END QUESTION")]
+    (folder / "hw.ipynb").write_bytes(notebook(*cells))
+    return read_assignment(folder / "hw.ipynb")
+
+
+def earned(assignment, **answers):
+    """By each generated test, on plain values."""
+    plan, names, total = Plan(assignment), {}, 0
+    refuse_what_cannot_cross(plan)
+    exec(suite_text(plan, "hw", []), names)
+    for test, points in names["QUESTIONS"][0].tests.items():
+        try:
+            test(*(answers[name] for name in inspect.signature(test).parameters))
+            total += points
+        except AssertionError:
+            pass
+    return total
+
+
+def code_lines(text):
+    lines = (
+        line.partition("#")[0].replace("Error()", "Error").rstrip() for line in text.split("\n")
+    )
+    return [line for line in lines if line and line != "raise NotImplementedError"]
+
+
+@pytest.mark.parametrize(
+    "sample",
+    [
+        "docs/source/user_guide/source/ps1/problem1.ipynb",
+        "tests/apps/files/test-hidden-tests.ipynb",
+    ],
+)
+def test_students_see_what_nbgrader_shows_them(sample):
+    theirs = nbformat.read(SAMPLES / sample, 4)
+    total = sum(cell.metadata.get("nbgrader", {}).get("points", 0) for cell in theirs.cells)
+    for step in ClearSolutions, ClearHiddenTests, ClearMarkScheme:
+        step().preprocess(theirs, {})
+    ours = read_assignment(SAMPLES / sample)[0].cells
+    assert sum(cell.points for cell in ours) == total
+    for cell in (each for each in ours if each.kind in (Kind.ANSWER, Kind.TEST)):
+        assert code_lines(cell.shown) == code_lines(theirs.cells[cell.number - 1].source)
+
+
+def test_autotest_lines_earn_nothing_unseen():
+    cells = read_assignment(SAMPLES / "tests/apps/files/autotest-simple.ipynb")[0].cells
+    assert {"AUTOTEST" in cell.problem for cell in cells if cell.points} == {True}
+
+
+def test_a_course_may_have_its_own_delimiters(tmp_path):
+    lines = [f"c.ClearHiddenTests.{s}_test_delimeter = '{s} secret'" for s in ("begin", "end")]
+    (tmp_path / "nbgrader_config.py").write_text("\n".join(lines))
+    solution = saved("x = 1") | {"metadata": {"nbgrader": {"solution": True}}}
+    (tmp_path / "a.ipynb").write_bytes(notebook(solution, "# begin secret\n42\n# end secret"))
+    assert not any("42" in cell.shown for cell in read_assignment(tmp_path / "a.ipynb")[0].cells)
+
+
+def test_a_stub_is_otters(tmp_path):
+    source = """\
+a, b = 1, 2 # SOLUTION
+d['k'] = a == b # SOLUTION
+print(a, end='') #SOLUTION
+c = 3 # SOLUTION NO PROMPT
+e = 4 # IGNORE
+def f(x):
+    # BEGIN IGNORE
+    x = 5
+    # END IGNORE
+    # BEGIN SOLUTION
+    x += 6
+    # END SOLUTION
+    # BEGIN SOLUTION NO PROMPT
+    return x
+    # END SOLUTION
+    ''' # BEGIN PROMPT
+    return ...
+    '''; # END PROMPT"""
+    (cell,) = otter(tmp_path, source)[0].cells
+    theirs = replace_solutions(remove_ignored_lines(source.split("\n")), "python")
+    assert code_lines(cell.shown) == theirs
+    names = {"d": {}}
+    exec(cell.source, names)
+    assert (names["c"], names["f"](1), "e" in names) == (3, 7, False)
+
+
+@pytest.mark.parametrize("total", [None, 6, [1, 2, 4]])
+@pytest.mark.parametrize("stated", [(None, None, None), (0, None, None), (2, None, 1), (0, 0, 0)])
+def test_points_are_shared_as_otter_does(tmp_path, total, stated):
+    config = '""" # BEGIN TEST CONFIG\npoints: {}\n""" # END TEST CONFIG\nassert x'
+    tests = ["assert x" if each is None else config.format(each) for each in stated]
+    cells = otter(tmp_path, "x = 1 # SOLUTION", *tests, settings=f"points: {total or ''}")[0].cells
+    cases = [test_files.abstract_test.TestCase("", "", False, each, None, None) for each in stated]
+    theirs = test_files.abstract_test.TestFile.resolve_test_file_points(total, cases)
+    assert [cell.points for cell in cells[1:]] == [each.points for each in theirs]
+
+
+def test_an_ok_test_must_give_its_saved_output(tmp_path):
+    tests = saved("x > 1", "True"), saved("# HIDDEN\nx * 2", "np.int64(6)"), saved("x < 4")
+    assignment, _ = otter(tmp_path, "x = 3 # SOLUTION", *tests, settings="points: [1, 2, 4]")
+    assert [cell.hidden for cell in assignment.cells[1:]] == [False, True, False]
+    assert [earned(assignment, x=x) for x in (3, 2, 1, 9)] == [7, 5, 4, 1]
+
+
+def test_test_functions_may_be_all_or_nothing(tmp_path):
+    tests = [f"def test(x):\n    assert x {claim}\ntest(x)" for claim in ("> 1", "< 4")]
+    config, settings = "tests:\n  ok_format: false", "points: 2\nall_or_nothing: true"
+    assignment, _ = otter(tmp_path, "x = 3 # SOLUTION", *tests, settings=settings, config=config)
+    assert [earned(assignment, x=x) for x in (3, 9)] == [2, 0]
+
+
+def test_only_public_files_are_taken(tmp_path):
+    texts = {"a.csv": "1", "key.csv": "2", "tools.py": "open('b.txt')", "b.txt": "3"}
+    for name, text in (texts | {"done.py": "x = 1 # SOLUTION"}).items():
+        (tmp_path / name).write_text(text)
+    config = "files: [a.csv, tools.py, done.py]\nautograder_files: [key.csv]"
+    _, files = otter(tmp_path, "x = open('key.csv') # SOLUTION", config=config)
+    assert files == {"data/a.csv": b"1", "data/b.txt": b"3", "tools.py": b"open('data/b.txt')"}
