@@ -67,6 +67,7 @@ class QuestionSpec:
     ordered: bool | None
     draws: int
     seconds: float
+    barred: tuple[str, ...]
     declared_at: str
 
     @property
@@ -83,6 +84,7 @@ class TestedSpec:
     stub: str
     helpers: tuple[str, ...]
     seconds: float
+    barred: tuple[str, ...]
     declared_at: str
 
     @property
@@ -125,6 +127,7 @@ def question(
     ordered: bool | None = None,
     draws: int = 50,
     seconds: float = 20,
+    barred: Sequence[str] = (),
 ) -> QuestionSpec:
     """Declare a function that students write. List these in the suite's `QUESTIONS`.
 
@@ -147,6 +150,7 @@ def question(
     ordered: whether the order of the rows counts in a Series or DataFrame that is returned. By
         default it does if the solution calls sort_values, nlargest or nsmallest.
     seconds: the CPU time for all the cases together.
+    barred: libraries that this answer may not use, beyond those that the set bars.
     """
     _require_solution(solution)
     _require(
@@ -217,6 +221,7 @@ def question(
         ordered=ordered,
         draws=draws,
         seconds=float(seconds),
+        barred=_barred(barred),
         declared_at=_author_line(),
     )
 
@@ -231,6 +236,7 @@ def tested(
     stub: str = "",
     helpers: Sequence[Function | str] = (),
     seconds: float = 5,
+    barred: Sequence[str] = (),
 ) -> TestedSpec:
     """Declare an answer that your own tests grade. `docs/tests.md` is the guide.
 
@@ -241,6 +247,7 @@ def tested(
     stub: the code that students start from, in place of the generated stub.
     helpers: other questions that an answer may build on. Those that a test takes count already.
     seconds: the CPU time for each test.
+    barred: libraries that this answer may not use, beyond those that the set bars.
     """
     _require_list("also", also, object, "names or definitions from solution.py")
     _require_list("helpers", helpers, object, "names or definitions from solution.py")
@@ -264,8 +271,18 @@ def tested(
         stub=stub,
         helpers=tuple(map(_answer_name, helpers)),
         seconds=float(seconds),
+        barred=_barred(barred),
         declared_at=_author_line(),
     )
+
+
+def _barred(libraries: Sequence[str]) -> tuple[str, ...]:
+    _require_list("barred", libraries, str, 'libraries, such as ["scipy"]')
+    _require(
+        all(name.isidentifier() and name != "numpy" for name in libraries),
+        f"bar whole libraries other than numpy, by the names that import them, not {libraries!r}.",
+    )
+    return tuple(sorted(set(libraries)))
 
 
 def known(source: str, arguments: Arguments, result: Any) -> Known:

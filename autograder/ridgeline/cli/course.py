@@ -11,6 +11,8 @@ from ridgeline.cli.app import (
     app,
 )
 from ridgeline.common.console import say
+from ridgeline.common.errors import UserError
+from ridgeline.common.text import in_words
 from ridgeline.course.paths import Course
 
 
@@ -45,6 +47,10 @@ def freeze(
 @app.command()
 def new(
     name: SetArgument,
+    questions: Annotated[
+        str | None,
+        typer.Option(metavar="SET.NAME,...", help="Borrow these questions from other sets."),
+    ] = None,
     notebook: Annotated[
         Path | None,
         typer.Option("--from", metavar="NOTEBOOK", help="Import this nbgrader or otter notebook."),
@@ -55,15 +61,24 @@ def new(
     from ridgeline.course.new_set import create_set
 
     found = Course.find(course)
+    if notebook and questions is not None:
+        raise UserError("Give --from or --questions, and not both.")
     if notebook:
         from ridgeline.cli.import_text import report
         from ridgeline.workflows.import_set import import_set
 
         say(*report(name, import_set(found, name, notebook)))
         return
-    paths = create_set(found, name)
+    if questions is None:
+        paths, helpers = create_set(found, name), list[str]()
+    else:
+        from ridgeline.workflows.combine import combine
+
+        paths, helpers = combine(found, name, questions.replace(",", " ").split() or [questions])
     say(f"Made the set {name}:")
     for path in paths:
         say(f"  {path.relative_to(found.root)}")
+    if helpers:
+        say(f"They build on {in_words(helpers)}, which set.toml borrows too, for no points.")
     say("A function takes three edits, in the first three: its solution, question, placeholder.")
     say(f"Next: ridgeline audit {name}")

@@ -63,7 +63,7 @@ def write_set(new: ProblemSet, plan: Plan, files: dict[str, bytes], order: int) 
             f"from ridgeline.authoring import written\n\nQUESTIONS = [\n{answers}]\n"
         ),
         new.lesson: jupytext.writes(v4.new_notebook(cells=cells, metadata=metadata), "md"),
-        new.assignment / "set.toml": (
+        new.settings_file: (
             f"format = {FORMAT}\n"
             f"title = {json.dumps(title[1].strip() if title else new.name, ensure_ascii=False)}\n"
             f"order = {order}\n"
