@@ -56,10 +56,10 @@ CELLS = [
     graded("high", 1, "assert high(5) == 4"),
     graded("source", 3, "import inspect\nassert 'for' not in inspect.getsource(high)"),
     graded("mistaken", 0.5, "assert high(5) == 5"),
-    answer("total = 0\n<<\ntotal += prices.sum() + limit\n>>"),
+    answer("total, uneven = 0, [9, [1]]\n<<\ntotal += prices.sum() + limit\n>>"),
     graded("sum", 1, "assert total == pytest.approx(prices.sum() + 7)"),
     answer("<<\ntotal = prices.max()\n>>"),
-    graded("max", 2, "2 if total == 3 else 0.5"),
+    graded("max", 2, "assert 0 < total < uneven[0]\n2 if total == 3 else 0.5"),
     cell("Why?", "markdown"),
     cell("Because of the zebra.", "markdown", solution=True, grade=True, grade_id="why", points=2),
     cell(
@@ -162,10 +162,14 @@ def test_an_untouched_stub_is_unattempted_and_replaces_no_attempt(made, grader):
     )
 
 
+def test_a_later_answer_may_use_a_skipped_stubs_code(made, grader):
+    assert points(grader, handed_in(made, total_2=writing("total = uneven[0] / 3")))["total_2"] == 2
+
+
 def test_check_knows_an_untouched_stub(made, grader, capsys):
     shell = InteractiveShell(user_ns={"check": LiveChecks(UnpackedBundle(made[1])).check})
     stub, said = grader.exam.code["total_1"].stub, []
-    for source in stub, writing("total = 5")(stub):
+    for source in stub, writing("total = [5, [6]]")(stub):
         shell.run_cell(source, store_history=True)
         shell.run_cell("check('total_1')")
         said.append(capsys.readouterr().out)

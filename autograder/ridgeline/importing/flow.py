@@ -87,6 +87,8 @@ class Flow:
                 if isinstance(step.node, ast.FunctionDef) or step.is_import
                 else set()
             )
+        if step.cell.problem:  # it is not run, and most calls change nothing
+            return step.usage.binds | step.usage.stores - self._unchanging
         return step.usage.binds | (step.usage.stores | step.usage.touches) - self._unchanging
 
     def is_after(self, cell: Cell, other: Cell) -> bool:
@@ -130,7 +132,7 @@ class Flow:
             if names := wanted & (self.changes(step) | draws):
                 found.append((step, names))
                 if students:
-                    wanted -= names
+                    wanted -= set() if step.cell.problem else names
                     continue
                 if step.is_definition or not hasattr(step.node, "body"):
                     wanted -= step.usage.binds

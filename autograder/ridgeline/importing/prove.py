@@ -19,6 +19,7 @@ from ridgeline.freeze.tested import freeze_question, helper_source
 from ridgeline.release.bundle import bundle_files
 from ridgeline.release.leaks.code import PrivateCode
 from ridgeline.release.leaks.scan import find_leaks
+from ridgeline.release.lesson_run import run_lesson
 from ridgeline.release.notebook import build_notebook
 from ridgeline.sandbox.choose import best_launcher
 
@@ -54,6 +55,8 @@ def prove(problem_set: ProblemSet, other_lessons: str) -> Faults:
     faults.leaks = find_leaks(files, problem_set, exam)
     own = f"reference/{exam.name}/"
     faults.leaks += [e for e in PrivateCode(problem_set.course).in_text(other_lessons) if own in e]
+    if faults == Faults():
+        run_lesson(problem_set, exam, files)
     return faults
 
 

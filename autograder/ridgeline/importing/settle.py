@@ -47,8 +47,8 @@ def settle(
             return plan, marked
         _give_up(assignment, plan, faults, trial.name)
         if _state(assignment) == before:
-            causes = [*faults.leaks, *faults.tests.values(), *faults.questions.values()]
-            raise UserError(f"It could not be released: {'; '.join(causes[:3])}. Mend that.")
+            found = [*faults.leaks, *faults.tests.values(), *faults.questions.values()]
+            raise UserError(f"It could not be released: {'; '.join(found[:3])}. Mend that.")
 
 
 def _text(path: Path) -> str:

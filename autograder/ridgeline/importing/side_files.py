@@ -30,7 +30,7 @@ def side_files(assignment: Assignment, saved: list[read.Cell], folder: Path) -> 
         if cell.kind in (Kind.TEXT, Kind.WRITTEN, Kind.TASK):
             cell.shown = files.with_images(cell, saved[cell.number - 1])
             cell.source = _IMAGE.sub("*(The notebook has an image here.)*", cell.source)
-        else:
+        elif cell.kind is not Kind.TEST:  # a module that only tests import may know the answers
             files.take_modules(cell.shown)
         files.take_data(cell.shown)
         files.take_data(cell.source if cell.kind is Kind.ANSWER else "")

@@ -17,7 +17,7 @@ from ..checker.session.session import Enough
 from ..checker.testing.run import TestResult, in_this_process, run_tests
 from ..checker.worker.calls import Reply, call_all
 from ..checker.worker.crashes import Crash
-from ..checker.worker.namespace import read_value
+from ..checker.worker.namespace import guarded_value
 from ..common.console import say
 from ..common.text import in_words, plain_login
 from .bundle import UnpackedBundle
@@ -131,7 +131,7 @@ class _KernelWork:
         return result
 
     def value(self, short_answer: str) -> dict[str, Any]:
-        return read_value(self._code[short_answer].answer)
+        return guarded_value(self._code[short_answer].answer)
 
     def login(self) -> str:
         return plain_login(self._checked.names.get(LOGIN))

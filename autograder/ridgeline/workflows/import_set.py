@@ -88,6 +88,7 @@ def _stand_in(course: Course, folder: Path) -> Course:
 
 def _move(trial: ProblemSet, new: ProblemSet) -> None:
     litter = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(trial.course.runs, new.course.runs, dirs_exist_ok=True)  # spares release a run
     try:
         shutil.copytree(trial.reference, new.reference, ignore=litter)
         new.suite.parent.mkdir(parents=True, exist_ok=True)

@@ -24,6 +24,8 @@ class SessionWork:
         self.doubts: dict[str, Doubt] = {}  # by question
 
     def missing(self, name: str, points: float) -> QuestionResult | None:
+        if any(each.starter for each in self.plan.names.bound_by(name)):
+            return QuestionResult(0.0, points, Outcome.UNATTEMPTED, f"{name} is still the stub.")
         if name in self._setup.defined or self.value(name):
             return None
         if (problem := self.plan.typed_login.problem(name)) and self.plan.names.binders[name]:

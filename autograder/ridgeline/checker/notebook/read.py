@@ -32,7 +32,9 @@ class Cell:
         if not self.blanks:
             return code
         statements = (
-            each if each.usage.binds.isdisjoint(self.blanks) else replace(each, role=Role.STUB)
+            replace(each, role=Role.STUB, starter=True)
+            if each.role is not Role.STUB and not each.usage.binds.isdisjoint(self.blanks)
+            else each
             for each in code.statements
         )
         return replace(code, statements=tuple(statements))

@@ -44,6 +44,7 @@ class Statement:
     file: str
     guard: ast.expr | None = None  # true when the `if` branch that held it is taken
     error: Crash | None = None  # set when it stands for a line of a cell that does not parse
+    starter: bool = False  # working code in an untouched stub, which other answers may need
 
     @property
     def certain(self) -> bool:

@@ -18,7 +18,9 @@ class Names:
         self.binders = self.index(lambda usage: usage.binds)
         for name in answers:  # an untouched stub never replaces an attempt
             attempts = [i for i in self.binders[name] if statements[i].role is not Role.STUB]
-            self.binders[name] = attempts
+            self.binders[name] = attempts or [
+                i for i in self.binders[name] if statements[i].starter
+            ]
 
     def index(self, names: Callable[[Usage], Iterable[str]]) -> Index:
         index = defaultdict(list)

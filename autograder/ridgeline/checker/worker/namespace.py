@@ -46,7 +46,7 @@ class Namespace:
         for index in unmet:
             self._forget(index)
         self._clock.allow(STEP_SECONDS)
-        values = {name: _short_answer(self.names.get(name)) for name in self._program.short_answers}
+        values = {name: guarded_value(self.names.get(name)) for name in self._program.short_answers}
         self._clock.stop()
         unfinished = {index: list(values) for index, values in self._set_aside.items() if values}
         for index in unfinished:  # a function's own cases will show whether these matter to it
@@ -145,7 +145,7 @@ def _load(name: str, source: str) -> Any:
     return names[name]
 
 
-def _short_answer(value: Any) -> dict[str, Any]:
+def guarded_value(value: Any) -> dict[str, Any]:
     try:
         return read_value(value)
     except BaseException:
