@@ -11,6 +11,7 @@ from ridgeline.cli.app import (
     app,
 )
 from ridgeline.common.console import say
+from ridgeline.common.errors import UserError
 from ridgeline.common.text import in_words
 from ridgeline.course.paths import Course
 
@@ -50,12 +51,24 @@ def new(
         str | None,
         typer.Option(metavar="SET.NAME,...", help="Borrow these questions from other sets."),
     ] = None,
+    notebook: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="NOTEBOOK", help="Import this nbgrader or otter notebook."),
+    ] = None,
     course: CourseOption = Path(),
 ) -> None:
     """Start a problem set, with one working question of each kind to replace."""
     from ridgeline.course.new_set import create_set
 
     found = Course.find(course)
+    if notebook and questions is not None:
+        raise UserError("Give --from or --questions, and not both.")
+    if notebook:
+        from ridgeline.cli.import_text import report
+        from ridgeline.workflows.import_set import import_set
+
+        say(*report(name, import_set(found, name, notebook)))
+        return
     if questions is None:
         paths, helpers = create_set(found, name), list[str]()
     else:

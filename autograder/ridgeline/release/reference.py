@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from ridgeline.checker.exam.model import Exam
 from ridgeline.checker.notebook.usage import Usage
 from ridgeline.course.paths import ProblemSet
+from ridgeline.course.sections import sections
 from ridgeline.freeze.borrow import needed
 from ridgeline.freeze.cut import only
 
@@ -17,7 +18,7 @@ def reference_cells(problem_set: ProblemSet, exam: Exam, order: Sequence[str]) -
     lent = {name for names in problem_set.lenders.values() for name in names}
     own = only(exam, exam.code.keys() - lent)
     source = problem_set.solution.read_text(encoding="utf-8-sig")
-    if exam.skipped:
+    if exam.skipped and not sections(source):
         source = _part_for(own, source)
     cells, taken = answer_cells(source, own, order), {*_answers(exam), *_defined(source)}
     for lender, names in problem_set.lenders.items():
@@ -54,6 +55,8 @@ def answer_cells(source: str, exam: Exam, order: Sequence[str]) -> dict[str, str
 
     A statement that works towards a variable goes with the next one that sets a variable.
     """
+    if marked := sections(source):
+        return marked
     owners = {name: question for question in exam.code for name in exam.names_of(question)}
     variables = owners.keys() & set(exam.variables)
     cells: dict[str, list[str]] = defaultdict(list)

@@ -9,6 +9,7 @@ import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from ...common.text import counted
 from ..exam.model import Exam, Written
@@ -25,6 +26,7 @@ from .saved_outputs import (
 )
 
 PLACEHOLDER = "Replace this line with your answer."
+READS_CODE = "A marker also reads your code for this. There is no need to copy it here."
 _NBGRADER_STUB = "YOUR ANSWER HERE"
 MOST_CHARACTERS = 20_000
 _MOST_CELLS = 40  # in one answer
@@ -134,7 +136,7 @@ def _between_marks(
 
 
 def _cut(cell: Cell, names: tuple[str, ...]) -> Iterator[_Piece]:
-    tag = as_table(as_table(cell.raw.get("metadata")).get("ridgeline"))
+    tag = _tag(cell)
     tagged = tag.get("role") in ("prompt", "answer") and tag.get("question") in names
     position, starts, ends = 0, tag["question"] if tagged else "", ""
     if any(name in cell.source for name in names):
@@ -158,7 +160,7 @@ def _answer(
         pieces = [_retyped(piece, question) for piece in pieces]
     starts = [i for i, piece in enumerate(pieces) if piece.starts == question.name]
     if not starts:
-        return WrittenAnswer("", (), False, _digest("\n".join(c.source for c in cells), []))
+        return _not_found(cells)
     whole, own = [], []
     for start in starts[:_MOST_CELLS]:
         region, closed = _region(pieces, start)
@@ -171,8 +173,41 @@ def _answer(
     digest = _digest(text, images)
     if own != whole:
         text, images = _contents(own, question)
+    if question.prompt.endswith(READS_CODE):
+        code = _code_above(pieces[: starts[0]], exam)
+        if not (code or text or images):  # it may be anywhere, so it is never taken for blank
+            return _not_found(cells)
+        text = f"{code}\n\n{text}".strip()
+        digest = _digest(digest + code.encode(errors="replace").hex(), [])  # indentation counts
     images += _plot_above(pieces[max(starts[0] - _MOST_CELLS_TO_PLOT, 0) : starts[0]])
     return WrittenAnswer(_cut_short(text), tuple(images), True, digest)
+
+
+def _not_found(cells: list[Cell]) -> WrittenAnswer:
+    return WrittenAnswer("", (), False, _digest("\n".join(cell.source for cell in cells), []))
+
+
+def _code_above(pieces: list[_Piece], exam: Exam) -> str:
+    """What the student wrote in the code cells since the last text of the lesson's."""
+    stubs = {each.stub.strip() for each in exam.code.values()}
+    found = []
+    for piece in reversed(pieces[-_MOST_CELLS:]):
+        cell, code = piece.cell, piece.text.strip()
+        released = is_as_released(cell) or is_in_lesson(code, exam)
+        if cell.kind == "code" and code and not (released or code in stubs or _is_ours(cell)):
+            found.append(f"````python\n{code}\n````{printed_text(cell)}")
+        if piece.starts or piece.ends or (released and cell.kind != "code"):
+            break
+    return "\n\n".join(reversed(found))
+
+
+def _is_ours(cell: Cell) -> bool:
+    """A check, or the cell for Colab."""
+    return bool(re.fullmatch(r'check\("?\w+"?\)', cell.source)) or _tag(cell).get("role") == "setup"
+
+
+def _tag(cell: Cell) -> dict[str, Any]:
+    return as_table(as_table(cell.raw.get("metadata")).get("ridgeline"))
 
 
 def _contents(pieces: list[_Piece], question: Written) -> tuple[str, list[Image]]:
