@@ -59,7 +59,7 @@ def test_a_failure_is_reported_once_clears_the_record_and_stops_no_other_set(tmp
         "The audit failed for demo, broken.",
     ):
         assert done.stdout.count(expected) == 1, done.stdout
-    assert audit_state(demo) == "no"
+    assert audit_state(demo) == "failed"
     assert audit_state(bare) == "no"  # too few seeds to count
 
 

@@ -13,14 +13,14 @@ from ridgeline.gradebook.people.students import Student
 from ridgeline.marking.answer_view import hiding
 from ridgeline.reports.markdown import markdown_html
 from ridgeline.reports.picture import Picture
-from ridgeline.web.app import make_app
+from ridgeline.web.marking_routes import marking_app
 
 HERE = "http://127.0.0.1:8123"  # Flask's test client opens no socket
 
 
 def test_only_the_page_itself_with_its_token_is_admitted(office):
     with office.api() as api:
-        client = make_app(lambda work: work(api), "secret", 8123).test_client()
+        client = marking_app(lambda work: work(api), "secret").test_client()
         path = f"marks/{FIRST}/{group_of(api, 'sample_01')['id']}"
 
         def post(token="secret", base=HERE, origin=HERE, value=None):

@@ -27,7 +27,8 @@ def test_discrimination_is_the_correlation_with_the_other_questions():
     found = questions(papers(table.tolist()))
     for question, own in zip(found[:3], table.T):
         assert question.discrimination == pytest.approx(np.corrcoef(own, table.sum(1) - own)[0, 1])
-        assert [question.failed, question.partly, question.passed] == np.bincount(own).tolist()
+        counts = [len(question.students[each]) for each in ("failed", "partly", "passed")]
+        assert counts == np.bincount(own).tolist()
     assert found[3].discrimination is None
     assert questions(papers(table[:9].tolist()))[0].discrimination is None
 
@@ -36,7 +37,7 @@ def test_discrimination_is_the_correlation_with_the_other_questions():
 def test_each_score_is_in_the_bin_that_claims_it(quarters, shares):
     maximum = quarters / 4
     scores = [round(share * quarters) / 4 for share in shares]
-    *bins, full = histogram(scores, maximum)
+    *bins, full = histogram(scores, maximum, [*map(str, scores)])
     assert full.count == scores.count(maximum)
     assert [each.count for each in bins] == [sum(b.low <= s < b.high for s in scores) for b in bins]
     assert (bins[0].low, bins[-1].high) == (0, maximum) and len(bins) <= 21

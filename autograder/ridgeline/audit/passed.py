@@ -34,7 +34,7 @@ def record_failure(problem_set: ProblemSet) -> None:
 def audit_state(problem_set: ProblemSet) -> str:
     path = _record_file(problem_set)
     if not path.is_file():
-        return "no"
+        return "failed" if problem_set.failed_audit.exists() else "no"
     current = path.read_bytes() == _record(problem_set, audit_stamp(problem_set))
     return "yes" if current else "changed since"
 

@@ -20,6 +20,7 @@ from ridgeline.cli import (  # noqa: F401  (each adds its commands)
     report,
     requests,
     review,
+    serve,
     similar,
     students,
     undo,

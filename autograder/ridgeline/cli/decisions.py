@@ -37,8 +37,7 @@ def _decide(
     group: bool,
     attempt: int | None = None,
 ) -> None:
-    from ridgeline.cli.show_text import headline
-    from ridgeline.reports.sentences import late_sentences, who
+    from ridgeline.reports.sentences import headline, late_sentences, who
     from ridgeline.workflows.decide import decide
 
     if student is None:

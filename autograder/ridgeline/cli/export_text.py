@@ -1,40 +1,8 @@
-"""Tells the TA what an export wrote, who is not in it, and what to do about them."""
-
-from collections.abc import Iterator
+"""Tells the TA what an export wrote, and where to upload it."""
 
 from ridgeline.common.text import counted
-from ridgeline.exports.rows import Omission
-from ridgeline.exports.term import is_settled
-from ridgeline.gradebook.grades import Grade, GradeStatus
-from ridgeline.gradebook.pending import Reason
-from ridgeline.reports.sentences import pending_text, strangers, who
 from ridgeline.workflows.export import Request, Upload
-
-# The other reasons carry their own remedy.
-_REMEDIES = {
-    Omission.NO_SUBMISSION: "To give a grade, use `ridgeline override`. "
-    "If they are in a group, say so with `ridgeline group {set} STUDENT...`.",
-    Omission.NO_ROW: "If they have not left the course, join each to a row with "
-    "`ridgeline link ROW WORK`.",
-    Omission.UNREADABLE: "`ridgeline show STUDENT` says why. Grade a mended file, "
-    "or use `ridgeline override`.",
-    Omission.GRADER_FAULT: "The failure is Ridgeline's. Run `ridgeline grade {set} PATH` again.",
-    Omission.EXCUSED_THERE: "To export a grade, lift that there and download the sheet again.",
-    Omission.EXCUSED: "Exempt them on the platform: its sheet has no way to say so.",
-    Omission.NOT_ASSIGNED: "Assign it to them, or post the anonymous assignment, and download "
-    "the sheet again.",
-    Omission.LOCKED: "Unlock it in Moodle's gradebook, and download the worksheet again.",
-    Omission.GROUP_DIFFERS: "Give all one grade, as `ridgeline override --group` does. Or switch "
-    "on Assign Grades to Each Student Individually in Canvas, and grade a new download.",
-    Omission.GROUP_UNKNOWN: "Name the members with `ridgeline group {set} STUDENT...`, and use "
-    "`ridgeline override --group` if it is meant for all.",
-    Omission.NO_MEMBERS: "Say whose it is with `ridgeline group {set} WORK STUDENT...`, or with "
-    "`ridgeline link STUDENT WORK` if it is one student's.",
-    Reason.LATE_BY_UNKNOWN_DAYS: "List them in a sheet with the columns student and days late, "
-    "and run `ridgeline days-late {set} --sheet FILE`.",
-    Reason.UNMARKED: "Mark them (`ridgeline import-marks {set} FILE` takes a CSV), "
-    "or add --automatic to export the automatic marks alone.",
-}
+from ridgeline.workflows.text.export import export_lists
 
 
 def summary(request: Request, upload: Upload, most_names: int | None = None) -> str:
@@ -50,60 +18,11 @@ def summary(request: Request, upload: Upload, most_names: int | None = None) -> 
             lines.append("  The sheet gives no maximum, so the points are not scaled.")
     if upload.feedback:
         lines += [f"Wrote {upload.feedback}.", f"  Upload it at {platform.feedback_to}."]
-
-    def section(title: str, names: list[str], remedy: str = "") -> None:
-        if names:
-            shown = names[:most_names]
-            lines.extend(["", f"{title} ({len(names)})", *(f"    {name}" for name in shown)])
-            if len(shown) < len(names):
-                lines.append(f"    and {len(names) - len(shown)} more")
-            if remedy:
-                lines.append(f"  {remedy.format(set=request.set_name)}")
-
-    for reason, names in filling.left_out.items():
-        if isinstance(reason, Omission):
-            title, remedy = reason.value, _REMEDIES[reason]
-        else:
-            title, remedy = (
-                "; ".join(map(pending_text, reason)),
-                _REMEDIES.get(reason[0].reason, ""),
-            )
-        if reason is Omission.NO_SUBMISSION and Omission.NO_ROW in filling.left_out:
-            remedy = f"First look for theirs among the {Omission.NO_ROW.value}. {remedy}"
-        section(f"Left out, {title}", names, remedy)
-    section("Changed from the sheet's grade", filling.changed)
-    section(
-        "Graded, though Moodle shows a draft",
-        filling.drafts,
-        "If a draft should not count, use `ridgeline override`.",
-    )
-    section(
-        "Over the sheet's maximum",
-        filling.over_maximum,
-        "Moodle skips such a grade, and Brightspace may cap it. Raise the maximum, or use --scale.",
-    )
-    section(
-        "Graded by an earlier suite",
-        [who(each) for _, each in filling.exported if each.stale],
-        "`ridgeline regrade {set}` shows what would change.",
-    )
-    section(
-        "Not in the feedback zip",
-        [who(each) for each in upload.without_feedback],
-        "Their work came in a quiz or outside the platform's download, or others would see what "
-        "is theirs alone, or their Moodle group's number is also another participant's. "
-        "Send them their pages from the feedback folder of `ridgeline grade`.",
-    )
+    for each in export_lists(request, upload):
+        names, shown = each.lines, each.lines[:most_names]
+        lines += ["", f"{each.title} ({len(names)})", *(f"    {name}" for name in shown)]
+        if len(shown) < len(names):
+            lines.append(f"    and {len(names) - len(shown)} more")
+        if each.remedy:
+            lines.append(f"  {each.remedy}")
     return "\n".join(lines)
-
-
-def term_warnings(name: str, grades: list[Grade]) -> Iterator[str]:
-    if count := sum(not is_settled(each) for each in grades):
-        yield f"{name}: {count} not final, so left empty. The notes column says why."
-    if (count := len(strangers(grades))) and any(
-        each.status is GradeStatus.MISSING for each in grades
-    ):
-        yield (
-            f"{name}: {counted(count, 'submission')} with nobody on the roster. A student who "
-            "shows as missing may own one. `ridgeline roster` lists both."
-        )

@@ -75,9 +75,9 @@ for _each in Platform:
 
 
 def _ask(maximum: float, column: "GradeColumn") -> bool:
-    facts = printable(
-        f"These grades are out of {maximum:g}, and {column.title!r} is out of {column.maximum:g}."
-    )
+    from ridgeline.workflows.text.export import scale_question
+
+    facts = printable(scale_question(maximum, column))
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
         raise UserError(
             f"{facts} Add --scale to scale them, or --no-scale to write the points as they are."
@@ -92,8 +92,8 @@ def term(
     course: CourseOption = Path(),
 ) -> None:
     """Write every set's grades in one CSV, with a row a student."""
-    from ridgeline.cli.export_text import term_warnings
     from ridgeline.workflows.export import export_term
+    from ridgeline.workflows.text.export import term_warnings
 
     path = out / "term-grades.csv" if out.is_dir() else out
     sets = export_term(Course.find(course), path, written=not automatic)

@@ -63,11 +63,12 @@ def grade(
 ) -> None:
     """Grade a class, from a platform's download or a folder of notebooks."""
     with _grading(jobs, no_sandbox) as options:
-        from ridgeline.cli.grade_text import graded_lines
+        from ridgeline.reports.sentences import as_lines
         from ridgeline.workflows.grade import grade
+        from ridgeline.workflows.text.grade import grade_summary
 
         graded = grade(Course.find(course).problem_set(name), path, out, options)
-    say(*graded_lines(graded, name, out))
+    say(*as_lines(grade_summary(graded, name, out)))
     raise typer.Exit(int(graded.faulted))
 
 
@@ -85,13 +86,21 @@ def regrade(
 ) -> None:
     """Show who would gain or lose on a mended suite, and apply that."""
     with _grading(jobs, no_sandbox) as options:
-        from ridgeline.cli.grade_text import regraded_lines
+        from ridgeline.reports.sentences import as_lines
         from ridgeline.workflows.regrade import regrade
+        from ridgeline.workflows.text.grade import regrade_summary
 
         problem_set = Course.find(course).problem_set(name)
         by = author_or_login(author) if apply else ""
         done = regrade(problem_set, options, apply=apply, never_lower=never_lower, author=by)
-    say(*regraded_lines(done, name, apply, " --never-lower" * never_lower))
+    say(*as_lines(regrade_summary(done, name, apply)))
+    if done.changes and not apply:
+        flags = " --never-lower" * never_lower
+        say(f"\nNothing has changed yet. To apply this: ridgeline regrade {name}{flags} --apply")
+        if any(each.loses for each in done.changes):
+            say("With --never-lower, those who would lose keep their grades.")
+    elif not apply:
+        say("With --apply, the gradebook records that.")
     raise typer.Exit(int(bool(done.faults)))
 
 

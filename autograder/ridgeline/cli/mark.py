@@ -35,7 +35,7 @@ def mark(
     from ridgeline.marking.share_and_merge import left_to_mark
     from ridgeline.marking.share_file import ShareStore, open_share
     from ridgeline.web.marking_api import MarkingApi
-    from ridgeline.web.server import serve
+    from ridgeline.web.marking_routes import serve_marking
     from ridgeline.workflows.marking import open_marking, take_rubric
 
     def announce(address: str) -> None:
@@ -58,7 +58,7 @@ def mark(
         away = isinstance(store, ShareStore) and store.marker
         marker = author or away or author_or_login(None)
         say_progress()
-        serve(MarkingApi(store, marker, names=names), port, announce)
+        serve_marking(MarkingApi(store, marker, names=names), port, announce)
         say("")
         say_progress()
     if away:

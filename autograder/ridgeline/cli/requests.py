@@ -25,8 +25,7 @@ def request(
     course: CourseOption = Path(),
 ) -> None:
     """List the open regrade requests, record one, or answer it."""
-    from ridgeline.cli.show_text import headline
-    from ridgeline.reports.sentences import listed, who
+    from ridgeline.reports.sentences import headline, listed, who
     from ridgeline.workflows.requests import open_requests, save_request
 
     if ask is None and answer is None:

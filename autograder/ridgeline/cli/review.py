@@ -45,8 +45,7 @@ def review(
     no_sandbox: NoSandboxOption = False,
 ) -> None:
     """List the doubts that hold grades back, settle them, or choose which attempt counts."""
-    from ridgeline.cli.show_text import headline
-    from ridgeline.reports.sentences import who
+    from ridgeline.reports.sentences import headline, who
     from ridgeline.workflows import review as workflow
     from ridgeline.workflows.grade_all import Options
 
@@ -79,8 +78,8 @@ def _review_lines(name: str, reviews: Sequence["Review"]) -> Iterator[str]:
 
 
 def _one_student(name: str, found: "Review") -> Iterator[str]:
-    from ridgeline.cli.show_text import attempt_text
     from ridgeline.reports.sentences import who
+    from ridgeline.workflows.text.show import attempt_text
 
     grade, key = found.grade, shlex.quote(found.grade.student.key)
     command = f"ridgeline review {name} {key}"
@@ -92,14 +91,9 @@ def _one_student(name: str, found: "Review") -> Iterator[str]:
         if len(doubt.questions) == 1:
             override = f"ridgeline override {name} {key} POINTS --question {doubt.questions[0]}"
             yield f"    To give points: {override} --reason TEXT"
-    partial = {each.subject for each in found.doubts if each.kind == "fewer_answers"}
-    counts = next((each.number for each in found.attempts if each.counts), 0)
     for each in found.attempts:
         if len(found.attempts) > 1 or not found.doubts:
             yield f"  Attempt {attempt_text(each)}"
-        if not each.counts and each.points is not None:
-            yield f"    To make it count: {command} --attempt {each.number}"
-        if each.submission.files_digest in partial:
-            yield f"    To join the two: {command} --attempt {counts} --attempt {each.number}"
-        for path in each.files[1:] if each.counts else ():
-            yield f"    To grade the other file: {command} --file {shlex.quote(path)}"
+        for purpose, numbers, file in found.choices(each):
+            flags = " ".join(f"--attempt {n}" for n in numbers) or f"--file {shlex.quote(file)}"
+            yield f"    To {purpose}: {command} {flags}"

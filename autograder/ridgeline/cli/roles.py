@@ -8,7 +8,7 @@ ROLES = {
     "To try it": "demo",
     "For the instructor": "init guide release status report",
     "For a set's author": "new freeze audit",
-    "For the TA": "grade review export feedback show roster link group undo",
+    "For the TA": "serve grade review export feedback show roster link group undo",
     "For markers": "mark share-marking merge-marking import-marks",
     "For the head TA": "extend excuse days-late override request regrade similar",
     "For whoever keeps the course": "backup new-term upgrade",

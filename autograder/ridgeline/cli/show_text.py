@@ -6,28 +6,19 @@ from textwrap import indent
 
 from ridgeline.checker.display import question_text
 from ridgeline.checker.exam.results import QuestionResult
-from ridgeline.common.text import counted
-from ridgeline.gradebook.decisions import Decision, DecisionKind
-from ridgeline.gradebook.grades import Grade, QuestionGrade
-from ridgeline.gradebook.marking.marks import MarkEvent
-from ridgeline.gradebook.submissions import Submission
+from ridgeline.gradebook.grades import QuestionGrade
 from ridgeline.reports.sentences import (
     attempt_sentences,
     flaw_sentences,
+    headline,
     late_sentences,
     moment,
     override_sentence,
-    pending_text,
+    utc_minute,
     written_verdict,
 )
-from ridgeline.workflows.show import Candidate, Event, Shown
-
-
-def headline(set_name: str, grade: Grade) -> str:
-    if grade.total is None:
-        return f"{set_name}: {grade.status.replace('_', ' ')}. {grade.reason}"
-    state = "final" if grade.final else f"not final: {'; '.join(map(pending_text, grade.pending))}"
-    return f"{set_name}: {grade.total:g} / {grade.max_points:g} ({state})"
+from ridgeline.workflows.show import Shown
+from ridgeline.workflows.text.show import attempt_text, event_text
 
 
 def shown_lines(shown: Shown, *, hidden: bool) -> Iterator[str]:
@@ -65,15 +56,7 @@ def _details(shown: Shown, hidden: bool) -> Iterator[str]:
         yield from (f"  {attempt_text(each)}" for each in shown.attempts)
     if shown.history:
         yield "History:"
-        yield from (f"  {e.at[:16].replace('T', ' ')} UTC  {_event(e)}" for e in shown.history)
-
-
-def attempt_text(attempt: Candidate) -> str:
-    origin = attempt.submission.origin
-    when = f", handed in {moment(origin.submitted)}" if origin.submitted else ", late" * origin.late
-    points = "no score" if attempt.points is None else counted(attempt.points, "automatic point")
-    names = ", ".join(origin.names[:3]) or "no files"
-    return f"{attempt.number}: {names}{when}, {points}" + " (counts)" * attempt.counts
+        yield from (f"  {utc_minute(e.at)}  {event_text(e)}" for e in shown.history)
 
 
 def _automatic(name: str, result: QuestionResult, hidden: bool) -> Iterator[str]:
@@ -89,29 +72,3 @@ def _written(name: str, question: QuestionGrade) -> Iterator[str]:
     yield f"• {name}: {written_verdict(question)} ({points} / {question.max_points:g})"
     if question.mark:
         yield indent(f"{question.mark.comment} ({question.mark.marker})".strip(), "  ")
-
-
-def _event(event: Event) -> str:
-    if isinstance(event, Submission):
-        return f"took in {', '.join(event.origin.names[:3]) or 'no files'}"
-    if isinstance(event, MarkEvent):
-        points = "taken back" if event.points is None else f"{event.points:g}"
-        return f"mark on {event.question}: {points}, by {event.marker}"
-    return _decided(event)
-
-
-def _decided(decision: Decision) -> str:
-    value = decision.value
-    question = "" if decision.kind is DecisionKind.ACCEPTANCE else decision.question
-    what = f"{decision.kind} of {question}" if question else str(decision.kind)
-    if value is None:
-        what += " cleared"
-    elif isinstance(value, str):
-        what += f": {value}"
-    elif decision.kind is not DecisionKind.EXCUSAL:
-        what += (
-            f": {counted(value, 'day')}"
-            if decision.kind is DecisionKind.EXTENSION
-            else f": {value:g}"
-        )
-    return f"{what}, by {decision.author}" + (f" ({decision.reason})" if decision.reason else "")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ridgeline.gradebook.grades import Grade, GradeStatus
-from ridgeline.workflows.status import SetStatus
+from ridgeline.workflows.status import SetStatus, left_to_mark
 
 _HEADINGS = "Set", "Audited", "Released", "Due", "Graded", "Left to mark"
 
@@ -25,7 +25,7 @@ def _row(each: SetStatus) -> tuple[str, ...]:
         f"{made[-1].day} (release {made[-1].number})" if made else "no",
         f"{each.due:%Y-%m-%d %H:%M %Z}" if each.due else "-",
         "-" if each.grades is None else _graded(each.grades),
-        "-" if each.grades is None else str(sum(map(_unmarked, each.grades))),
+        "-" if each.grades is None else str(sum(map(left_to_mark, each.grades))),
     )
 
 
@@ -36,7 +36,3 @@ def _graded(grades: list[Grade]) -> str:
     if held := sum(bool(each.doubts) for each in grades):
         others.insert(0, f"{held} held for review")
     return f"{graded} ({', '.join(others)})" if others else graded
-
-
-def _unmarked(grade: Grade) -> int:
-    return len(grade.unmarked) if grade.status is GradeStatus.GRADED and not grade.override else 0

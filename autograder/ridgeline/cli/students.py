@@ -27,7 +27,7 @@ def roster(
     course: CourseOption = Path(),
 ) -> None:
     """Load a roster: the platform's export, a CSV or an .xlsx. With no file, list everyone."""
-    from ridgeline.reports.sentences import listed, roster_gaps, slip_days_text
+    from ridgeline.reports.sentences import as_lines, listed, roster_gaps, slip_days_text
     from ridgeline.workflows.people import everyone, load_roster, slip_days_of
 
     if sheet:
@@ -45,7 +45,7 @@ def roster(
             lines.append("  ".join(filter(None, parts)))
         say(*listed("Students", lines, None) if lines else ["The gradebook has no students."])
     for each, grades in graded.items():
-        if gaps := list(roster_gaps(grades, most=None)):
+        if gaps := list(as_lines(roster_gaps(grades, whole=True))):
             say(f"\n== {each} ==", *gaps)
 
 

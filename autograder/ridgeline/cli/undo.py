@@ -16,7 +16,8 @@ def undo(
     course: CourseOption = Path(),
 ) -> None:
     """Take back the last command that changed the gradebook."""
-    from ridgeline.cli.undo_text import undone_lines
+    from ridgeline.reports.sentences import as_lines
+    from ridgeline.workflows.text.undo import undo_summary
     from ridgeline.workflows.undo import undo
 
-    say(*undone_lines(*undo(Course.find(course), redo=redo), redo=redo))
+    say(*as_lines(undo_summary(*undo(Course.find(course), redo=redo), redo=redo)))

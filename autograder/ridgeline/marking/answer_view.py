@@ -1,7 +1,7 @@
 """Takes an answer, or the whole notebook, out of a student's files."""
 
 import re
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import Any, cast
 
 from ridgeline.checker.exam.model import Exam
@@ -25,6 +25,11 @@ MOST_CHARACTERS = 300_000  # of one notebook
 MOST_PICTURES = 100
 _END_MARK = re.compile(r"<!-- end of answer: \w+ -->")
 _ELSEWHERE = "*Nothing is under the question. This is the student's other prose.*\n\n"
+# Whatever follows these is a name, however it is spelled: a signature, or a document's file name.
+_NAMING = re.compile(
+    r"(?im)(^[#*> ]{0,8}(?:(?:student|full|my|your) )?(?:names?|authors?|student(?: id)?|e-?mail)"
+    r"\**:[* ]*|Also handed in: `)(?:[^`\n]{1,300}(?=\.\w{1,8}`)|[^`\n]{1,80}$)"
+)
 
 Hide = Callable[[str], str]
 
@@ -95,22 +100,25 @@ def _encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def hiding(students: Iterable[Student]) -> Hide:
+def hiding(students: Sequence[Student]) -> Hide:
     """Takes these students' full names and ids out of a text.
 
     A lone word, such as Max or a login like "ridge", may be part of the answer. So it goes only
-    where it is a folder's name, and a short number never does.
+    where it is a folder's name, in quotes or in an address, and a short number never does.
     """
     patterns = set()
     for known in {text for s in students for text in (s.key, s.name, *s.ids.values())}:
         words = [re.escape(word) for word in name_key(known).split()]
         if len(words) > 1:
             orders = words, [words[-1], *words[:-1]], [words[0], words[-1]]
-            patterns |= {r"[\s,_.]{1,3}".join(order) for order in orders} | {re.escape(known)}
+            patterns |= {r"[\s,_.-]{0,3}".join(order) for order in orders} | {re.escape(known)}
         elif known.isalpha():
             patterns.add(rf"(?:(?<=/home/)|(?<=Users[/\\])){re.escape(known)}")
+            patterns.add(rf"(?<=[\"']){re.escape(known)}(?=[\"'])|{re.escape(known)}(?=@\w)")
         elif len(known) > 4:
             patterns.add(rf"(?<!\d\.){re.escape(known)}")
+    if not students:
+        return _encodable
     either = "|".join(sorted(patterns, key=len, reverse=True)) or "(?!)"
     pattern = re.compile(rf"(?i)(?<![^\W_])(?:{either})(?![^\W_])")
-    return lambda text: _encodable(pattern.sub("[student]", text))
+    return lambda text: _encodable(pattern.sub("[student]", _NAMING.sub(r"\1[student]", text)))

@@ -1,7 +1,8 @@
 """What there is to mark. An answer group is one answer, with every student who gave it."""
 
+import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Literal
 
@@ -65,7 +66,7 @@ class MarkingStore(ABC):
     title: str
     log: MarkingLog
     questions: dict[str, WrittenQuestion]
-    _generation = 0  # counts the times that it was read
+    _generation = ""  # new each time that it is read
     _version: int | None = None
 
     @contextmanager
@@ -81,7 +82,7 @@ class MarkingStore(ABC):
                 with self._transaction(True):
                     self._load()
                     self._version = self.database.value("PRAGMA data_version")
-                    self._generation += 1
+                    self._generation = secrets.token_hex(4)
                     yield
         except BaseException:
             self._version = None  # what is in memory may have been rolled back
@@ -95,10 +96,13 @@ class MarkingStore(ABC):
     def rubric(self, question: WrittenQuestion) -> Rubric:
         return Rubric(self.log, question.name, question.points)
 
-    def unmarked(self, question: WrittenQuestion) -> list[AnswerGroup]:
+    def unmarked(
+        self, question: WrittenQuestion, among: Iterable[str] | None = None
+    ) -> list[AnswerGroup]:
         """Blank answers need no mark. Those that are held do."""
-        rubric = self.rubric(question)
-        standing = ((group, rubric.standing(group.id)) for group in question.groups.values())
+        rubric, groups = self.rubric(question), question.groups
+        ids = groups if among is None else among
+        standing = ((groups[id], rubric.standing(id)) for id in ids if id in groups)
         return [
             group
             for group, version in standing

@@ -2,8 +2,8 @@
 
 import math
 import statistics
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ridgeline.checker.exam.results import Outcome, QuestionResult, Result
@@ -23,15 +23,9 @@ class QuestionStatistics:
     name: str
     max_points: float
     mean_points: float
-    passed: int
-    partly: int
-    failed: int
-    unattempted: int
+    answers: int
+    students: dict[str, list[str]]  # under passed, partly, failed and unattempted
     discrimination: float | None
-
-    @property
-    def answers(self) -> int:
-        return self.passed + self.partly + self.failed + self.unattempted
 
 
 @dataclass(frozen=True)
@@ -48,59 +42,60 @@ class Group:
 @dataclass(frozen=True)
 class Written:
     name: str
-    marked: int
-    blank: int
-    unmarked: int
-    items: list[tuple[RubricItem, int]]  # each with how many of the marked answers have it
+    states: dict[str, list[str]]  # whose answers are marked, blank, and still to mark
+    items: list[tuple[RubricItem, list[str]]]  # each with the students who have it
 
 
 @dataclass(frozen=True)
 class Bin:
     low: float
     high: float  # not included; equal to `low` for the bin of full marks
-    count: int
+    students: list[str]
+
+    @property
+    def count(self) -> int:
+        return len(self.students)
 
 
-def histogram(scores: Sequence[float], maximum: float) -> list[Bin]:
+def histogram(scores: Sequence[float], maximum: float, students: Sequence[str]) -> list[Bin]:
     """Bins of a round width, with full marks in a bin of their own."""
     widths = (step * 10**power for power in range(9) for step in (1, 2, 5))
     width = next(each for each in widths if maximum / each < MOST_BINS)
     last = math.ceil(round(maximum / width, 6))
-    counts = Counter(
-        last if round(score - maximum, 6) >= 0 else int(round(score, 6) // width)
-        for score in scores
-    )
+    inside = defaultdict(list)
+    for score, student in zip(scores, students, strict=True):
+        index = last if round(score - maximum, 6) >= 0 else int(round(score, 6) // width)
+        inside[index].append(student)
     return [
-        Bin(min(index * width, maximum), min((index + 1) * width, maximum), counts[index])
+        Bin(min(index * width, maximum), min((index + 1) * width, maximum), inside[index])
         for index in range(last + 1)
     ]
 
 
 def questions(papers: Sequence[Paper]) -> list[QuestionStatistics]:
-    totals = [result.total or 0.0 for _, result in papers]
-    pairs: dict[str, list[tuple[QuestionResult, float]]] = defaultdict(list)
-    for (_, result), total in zip(papers, totals):
+    totals = {student: result.total or 0.0 for student, result in papers}
+    answers: dict[str, list[Answer]] = defaultdict(list)
+    for student, result in papers:
         for name, answer in result.questions.items():
-            pairs[name].append((answer, total))
-    return [_question(name, each) for name, each in pairs.items()]
+            answers[name].append((student, answer))
+    return [_question(name, each, totals) for name, each in answers.items()]
 
 
-def _question(name: str, pairs: list[tuple[QuestionResult, float]]) -> QuestionStatistics:
-    points = [answer.points or 0.0 for answer, _ in pairs]
-    outcomes = Counter(answer.outcome for answer, _ in pairs)
-    passed, unattempted = outcomes[Outcome.PASSED], outcomes[Outcome.UNATTEMPTED]
-    partly = sum(bool(each.points) and each.outcome is not Outcome.PASSED for each, _ in pairs)
+def _question(name: str, answers: list[Answer], totals: Mapping[str, float]) -> QuestionStatistics:
+    points = [answer.points or 0.0 for _, answer in answers]
+    passed, partly, failed, unattempted = (list[str]() for _ in range(4))
+    by_outcome = {Outcome.PASSED: passed, Outcome.UNATTEMPTED: unattempted}
+    for student, answer in answers:
+        by_outcome.get(answer.outcome, partly if answer.points else failed).append(student)
     # Against the other questions only: a question always agrees with a total that includes it.
-    rest = [round(total - own, 6) for (_, total), own in zip(pairs, points)]
-    telling = len(pairs) >= LEAST_FOR_DISCRIMINATION and len(set(points)) > 1 < len(set(rest))
+    rest = [round(totals[student] - own, 6) for (student, _), own in zip(answers, points)]
+    telling = len(answers) >= LEAST_FOR_DISCRIMINATION and len(set(points)) > 1 < len(set(rest))
     return QuestionStatistics(
         name=name,
-        max_points=max(answer.max_points for answer, _ in pairs),
+        max_points=max(answer.max_points for _, answer in answers),
         mean_points=statistics.fmean(points),
-        passed=passed,
-        partly=partly,
-        failed=len(pairs) - passed - partly - unattempted,
-        unattempted=unattempted,
+        answers=len(answers),
+        students={"passed": passed, "partly": partly, "failed": failed, "unattempted": unattempted},
         discrimination=statistics.correlation(points, rest) if telling else None,
     )
 
@@ -135,14 +130,22 @@ def to_reteach(named: Sequence[Group], unnamed: Sequence[Group]) -> list[Group]:
     return sorted([*named, *shared, *various], key=lambda g: (-len(g.students), -g.points_lost))
 
 
-def written_statistics(name: str, rubric: Rubric, answers: Sequence[QuestionGrade]) -> Written:
-    marks = [each.mark for each in answers if each.mark]
-    ticks = Counter(id for mark in marks for id in mark.choice.items)
+def written_statistics(name: str, rubric: Rubric, answers: Mapping[str, QuestionGrade]) -> Written:
+    """`answers` are by student."""
+    marks = {student: each.mark for student, each in answers.items() if each.mark}
+    ticks = defaultdict(list)
+    for student, mark in marks.items():
+        for id in mark.choice.items:
+            ticks[id].append(student)
     items = [
         (item, ticks[id]) for id, item in rubric.items.items() if ticks[id] or not item.removed
     ]
-    blank = sum(each.points == 0 and not each.mark for each in answers)
-    return Written(name, len(marks), blank, sum(each.points is None for each in answers), items)
+    states = {
+        "marked": list(marks),
+        "blank": [who for who, each in answers.items() if each.points == 0 and not each.mark],
+        "still to mark": [who for who, each in answers.items() if each.points is None],
+    }
+    return Written(name, states, items)
 
 
 def _group(question: str, answers: list[Answer]) -> Group:

@@ -6,7 +6,7 @@ from functools import lru_cache
 import msgspec
 from markupsafe import Markup
 
-from ridgeline.checker.display import STYLE, question_html
+from ridgeline.checker.display import question_html
 from ridgeline.checker.exam.results import QuestionResult
 from ridgeline.gradebook.grades import Grade
 from ridgeline.gradebook.runs import load_result
@@ -15,7 +15,10 @@ from ridgeline.gradebook.store import Gradebook
 from ridgeline.reports.templates import template
 
 
-def feedback_page(book: Gradebook, graded: GradedSet, grade: Grade) -> str:
+def feedback_page(
+    book: Gradebook, graded: GradedSet, grade: Grade, *, as_part: bool = False
+) -> str:
+    """`as_part` is for showing it inside another page."""
     result = load_result(book, grade.submission.run) if grade.submission else None
     return template("feedback.html").render(
         title=graded.title,
@@ -28,7 +31,7 @@ def feedback_page(book: Gradebook, graded: GradedSet, grade: Grade) -> str:
             for name, each in (result.questions if result else {}).items()
             if (question := grade.questions.get(name))
         },
-        question_style=Markup(STYLE),
+        layout="part.html" if as_part else "base.html",
     )
 
 

@@ -40,12 +40,11 @@ def prepare_folder(folder: Path) -> None:
         ) from error
 
 
-def _page_names(folder: Path, labels: Sequence[str]) -> list[str]:
+def page_names(labels: Sequence[str], *, ignore_case: bool) -> list[str]:
     """Each label as it is, where this file system can hold it and tell it from the others."""
-    ignores_case = (folder / "FEEDBACK").exists()
 
     def seen_as(name: str) -> str:
-        return unicodedata.normalize("NFD", name).casefold() if ignores_case else name
+        return unicodedata.normalize("NFD", name).casefold() if ignore_case else name
 
     names = [_UNSAFE.sub("_", label.replace("\0", "_")) for label in labels]
     owners: dict[str, str] = {}
@@ -66,7 +65,7 @@ def assign_folder(
 
     Gives the number of those whom it described before, and whose pages will go.
     """
-    pages = _page_names(folder, [label for label, _ in rows])
+    pages = page_names([label for label, _ in rows], ignore_case=(folder / "FEEDBACK").exists())
     earlier = {each.page for each in folders.folder_rows(book, folder)}
     folders.save_rows(book, set_name, folder, [FolderRow(*r, p) for r, p in zip(rows, pages)])
     keep_out_of_git(

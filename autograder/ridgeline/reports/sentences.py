@@ -1,7 +1,9 @@
 """Puts a grade into words, for pages and for the terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+
+import msgspec
 
 from ridgeline.common.text import counted, printable
 from ridgeline.gradebook.decisions import Decision
@@ -36,6 +38,31 @@ _PENDING = {
 }
 
 
+class Listing(msgspec.Struct):
+    """A titled list in a summary. An empty one is not shown."""
+
+    title: str
+    lines: list[str]
+    keys: list[str] = []  # the student whom each line is about, where a page can lead to them
+    remedy: str = ""
+    whole: bool = False  # the terminal does not cut it short
+
+
+Said = str | Listing
+
+
+def about(title: str, lines: Sequence[tuple[Grade, str]]) -> Listing:
+    return Listing(title, [line for _, line in lines], [each.student.key for each, _ in lines])
+
+
+def as_lines(summary: Iterable[Said]) -> Iterator[str]:
+    for each in summary:
+        if isinstance(each, str):
+            yield each
+        else:
+            yield from listed(each.title, each.lines, None if each.whole else MOST_LINES)
+
+
 def listed(title: str, lines: Sequence[str], most: int | None = MOST_LINES) -> Iterator[str]:
     """A titled list, or nothing. A student's line break cannot fake a line of ours."""
     if lines:
@@ -45,17 +72,19 @@ def listed(title: str, lines: Sequence[str], most: int | None = MOST_LINES) -> I
             yield f"  and {len(lines) - most:,} more"
 
 
-def roster_gaps(everyone: Sequence[Grade], most: int | None = MOST_LINES) -> Iterator[str]:
+def roster_gaps(everyone: Sequence[Grade], *, whole: bool = False) -> Iterator[Listing]:
     """Students with no submission, and submissions with no student. Only a roster can tell."""
     missing = [
         each for each in everyone if each.student.enrolled and each.status is GradeStatus.MISSING
     ]
-    yield from listed("On the roster, with no submission", [who(each) for each in missing], most)
-    yield from listed(
-        "Not on the roster; `ridgeline link STUDENT OTHER` joins two records",
-        [who(each) for each in strangers(everyone)],
-        most,
-    )
+    for title, some in (
+        ("On the roster, with no submission", missing),
+        (
+            "Not on the roster; `ridgeline link STUDENT OTHER` joins two records",
+            strangers(everyone),
+        ),
+    ):
+        yield Listing(title, [*map(who, some)], [each.student.key for each in some], whole=whole)
 
 
 def strangers(everyone: Sequence[Grade]) -> list[Grade]:
@@ -74,8 +103,20 @@ def who(grade: Grade) -> str:
     return key if name in key else f"{key} ({name})"
 
 
+def headline(set_name: str, grade: Grade) -> str:
+    if grade.total is None:
+        return f"{set_name}: {grade.status.replace('_', ' ')}. {grade.reason}"
+    state = "final" if grade.final else f"not final: {'; '.join(map(pending_text, grade.pending))}"
+    return f"{set_name}: {grade.total:g} / {grade.max_points:g} ({state})"
+
+
 def moment(when: datetime) -> str:
     return f"{when:%Y-%m-%d %H:%M:%S %Z}".strip()
+
+
+def utc_minute(at: str) -> str:
+    """`at` is a time as the gradebook stores it."""
+    return f"{at[:16].replace('T', ' ')} UTC"
 
 
 def late_sentences(grade: Grade) -> list[str]:

@@ -3,9 +3,10 @@
 import re
 from functools import cache
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 
+from ridgeline.checker.display import STYLE
 from ridgeline.common.text import counted, printable
 from ridgeline.reports import sentences
 from ridgeline.sheets.cells import show_number
@@ -13,15 +14,20 @@ from ridgeline.sheets.cells import show_number
 
 @cache
 def template(name: str) -> Template:
+    return make_environment().get_template(name)
+
+
+def make_environment(*loaders: BaseLoader) -> Environment:
+    """`loaders` find further templates, which may build on these."""
     environment = Environment(
-        loader=PackageLoader("ridgeline.reports", "pages"),
+        loader=ChoiceLoader([*loaders, PackageLoader("ridgeline.reports", "pages")]),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=lambda value: printable(value) if type(value) is str else value,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals["sentences"] = sentences
+    environment.globals |= {"sentences": sentences, "question_style": Markup(STYLE)}
     environment.filters |= {
         "counted": counted,
         "markdown": _markdown,
@@ -31,7 +37,7 @@ def template(name: str) -> Template:
         "with_code": _with_code,
         "without_docstring": _without_docstring,
     }
-    return environment.get_template(name)
+    return environment
 
 
 def _markdown(text: str) -> Markup:

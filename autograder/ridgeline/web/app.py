@@ -1,106 +1,94 @@
-"""The page's routes, and who may call them."""
+"""What `serve` and `mark` share: who is admitted, and how a page is drawn.
 
-import secrets
-from collections.abc import Callable
-from typing import Any, TypeVar
+Every path starts with a token. A cookie would also go to this machine's other ports, and to other
+users' pages on a JupyterHub.
+"""
 
-import msgspec
-from flask import Flask, Response, abort, render_template, request
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+from wsgiref.util import shift_path_info
 
-from ridgeline.common.errors import UserError
-from ridgeline.web.blocks import blocks_html
-from ridgeline.web.marking_api import ItemRequest, MarkingApi, MarkRequest, Refusal
+from flask import Flask, Response, abort, g, redirect, request, url_for
+from jinja2 import PackageLoader
 
-MOST_REQUEST_BYTES = 2**20
+from ridgeline.reports.templates import make_environment
+from ridgeline.workflows.staff import Member
+
+if TYPE_CHECKING:
+    from wsgiref.types import StartResponse
+
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; "
-        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; frame-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     ),
     "Cache-Control": "no-store",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
-    "Referrer-Policy": "same-origin",
+    "Referrer-Policy": "strict-origin",  # never the path, even to a page of the same origin
     "X-Content-Type-Options": "nosniff",
 }
 
-Body = TypeVar("Body")
-WithApi = Callable[[Callable[[MarkingApi], Any]], Any]  # runs a function where the api lives
+templates = make_environment(PackageLoader("ridgeline.web", "templates"))
+templates.globals |= {"url_for": url_for, "g": g, "request": request}
 
 
-def make_app(with_api: WithApi, token: str, port: int) -> Flask:
-    """Every path starts with the token. A cookie would be sent to this machine's other ports."""
-    root = f"/{token}"
-    app = Flask(__name__, static_url_path=f"{root}/static")
-    hosts = {f"{name}:{port}" for name in ("127.0.0.1", "localhost")}
+def render(template: str, /, **values: object) -> str:
+    return templates.get_template(template).render(values)
 
-    @app.before_request
-    def admit() -> None:
-        host, origin = request.headers.get("Host"), request.headers.get("Origin")
-        if host not in hosts:
-            abort(403, "This page answers only at the address that `ridgeline mark` printed.")
-        if origin != f"http://{host}" and (origin or request.method not in ("GET", "HEAD")):
+
+class App(Flask):
+    """A route sees its path without the token, and the token's owner as `g.member`."""
+
+    def __init__(self, member_with: Callable[[str], Member | None]) -> None:
+        super().__init__(__name__)
+        self.member_with = member_with
+        self.before_request(self._admit)
+        self.after_request(_protect)
+        self.add_url_rule("/style.css", "style", _style)
+
+    def __call__(self, environ: dict[str, Any], start_response: "StartResponse") -> Iterable[bytes]:
+        environ["ridgeline.token"] = shift_path_info(environ) or ""
+        return self.wsgi_app(environ, start_response)
+
+    def url_for(self, endpoint: str, /, **values: Any) -> str:  # type: ignore[override]
+        """Relative to the page, so that it holds under any proxy's prefix."""
+        path = super().url_for(endpoint, **values).removeprefix(request.script_root)
+        return ("../" * (request.path.count("/") - 1) or "./") + path[1:]
+
+    def _admit(self) -> Any:
+        name = urlsplit(f"//{request.host}").hostname
+        if name not in ("127.0.0.1", "localhost", "::1") and not is_proxied():
+            abort(403, "This page answers only at the address that Ridgeline printed.")
+        if not _is_own_request():
             abort(403, "Requests from other pages are refused.")
-        if not secrets.compare_digest(request.path.split("/")[1].encode(), token.encode()):
-            abort(403, "Open the whole address that `ridgeline mark` printed. It is new each time.")
-
-    @app.after_request
-    def protect(response: Response) -> Response:
-        response.headers.update(_HEADERS)
-        return response
-
-    @app.errorhandler(Refusal)
-    @app.errorhandler(msgspec.DecodeError)
-    def refuse(error: Exception) -> Response:
-        return _json({"error": str(error)}, 400)
-
-    @app.errorhandler(UserError)
-    def put_off(error: Exception) -> Response:
-        return _json({"error": str(error)}, 503)
-
-    @app.get(f"{root}/")
-    def page() -> str:
-        return render_template("page.html")
-
-    @app.get(f"{root}/question")
-    def question() -> Response:
-        name = request.args.get("name")
-        return _json(with_api(lambda api: api.question(name)))
-
-    @app.get(f"{root}/stamp")
-    def stamp() -> Response:
-        return _json(with_api(MarkingApi.stamp))
-
-    @app.get(f"{root}/answers/<question>/<group>")
-    def answer(question: str, group: str) -> Response:
-        whole = "whole" in request.args
-        blocks, found, names = with_api(lambda api: api.read(question, group, whole))
-        return _json({"html": blocks_html(blocks), "found": found, "names": names})
-
-    @app.get(f"{root}/names/<question>/<group>")
-    def names(question: str, group: str) -> Response:
-        return _json(with_api(lambda api: api.names(question, group)))
-
-    @app.post(f"{root}/marks/<question>/<group>")
-    def mark(question: str, group: str) -> Response:
-        body = _body(MarkRequest)
-        return _json(with_api(lambda api: api.mark(question, group, body)))
-
-    @app.post(f"{root}/items/<question>")
-    def item(question: str) -> Response:
-        body = _body(ItemRequest)
-        return _json(with_api(lambda api: api.edit_item(question, body)))
-
-    @app.post(f"{root}/undo")
-    def undo() -> Response:
-        return _json(with_api(MarkingApi.undo))
-
-    return app
+        g.token = request.environ["ridgeline.token"]
+        g.member = self.member_with(g.token)
+        if g.member is None:
+            abort(403, "This link does not work. Check that it is whole, or ask for a new one.")
+        return None if request.environ["PATH_INFO"] else redirect(f"./{g.token}/")
 
 
-def _body(shape: type[Body]) -> Body:
-    return msgspec.json.decode(request.get_data(), type=shape)
+def is_proxied() -> bool:
+    return "X-Forwarded-Prefix" in request.headers
 
 
-def _json(value: object, status: int = 200) -> Response:
-    return Response(msgspec.json.encode(value), status, mimetype="application/json")
+def _is_own_request() -> bool:
+    """Another page may link here, and that is all."""
+    origin, site = request.headers.get("Origin"), request.headers.get("Sec-Fetch-Site")
+    reads = request.method in ("GET", "HEAD")
+    if site:  # a proxy may have rewritten the host, but the browser knows
+        opens = request.headers.get("Sec-Fetch-Dest") == "document"
+        return site in ("same-origin", "none") or (reads and opens)
+    return origin.partition("://")[2] == request.headers.get("Host") if origin else reads
+
+
+def _protect(response: Response) -> Response:
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
+    return response
+
+
+def _style() -> Response:
+    return Response(render("style.css"), mimetype="text/css")

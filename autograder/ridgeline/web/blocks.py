@@ -1,17 +1,20 @@
-"""Shows an answer, or a whole notebook, on the marking page."""
+"""Shows an answer, or a whole notebook, on a page."""
 
 import html
+import re
 from collections.abc import Sequence
 
 from ridgeline.marking.model import Block
 from ridgeline.reports.markdown import markdown_html
 
+_FOLDS = re.compile(r"</?(?:details|summary|code)>")  # the HTML around a lesson's hints
 
-def blocks_html(blocks: Sequence[Block]) -> str:
+
+def blocks_html(blocks: Sequence[Block], *, prose_first: bool = True) -> str:
     """A whole notebook starts with the student's own prose, where a lost answer is likeliest."""
     shown = [_block(each) for each in blocks]
     own = [text for block, text in zip(blocks, shown) if block.kind == "prose"]
-    if own:
+    if own and prose_first:
         caption = '<p class="caption">{}</p>'.format
         shown[:0] = caption("Text that is not the lesson's"), *own, caption("The whole notebook")
     return "".join(shown)
@@ -20,8 +23,9 @@ def blocks_html(blocks: Sequence[Block]) -> str:
 def _block(block: Block) -> str:
     if block.kind == "code":
         return f'<pre class="code">{html.escape(block.text)}</pre>'
-    inside = markdown_html(block.text, block.pictures)
     if block.kind == "lesson":
-        start = html.escape(block.text.lstrip("# ").partition("\n")[0][:70])
+        text = _FOLDS.sub("", block.text).strip()
+        start = html.escape(text.lstrip("# ").partition("\n")[0][:70])
+        inside = markdown_html(text, block.pictures)
         return f'<details class="lesson"><summary>Lesson: {start}</summary>{inside}</details>'
-    return f'<div class="{block.kind}">{inside}</div>'
+    return f'<div class="{block.kind}">{markdown_html(block.text, block.pictures)}</div>'

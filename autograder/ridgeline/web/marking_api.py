@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from ridgeline.common.errors import UserError
 from ridgeline.gradebook.marking.log import OWN, Edit, RubricChoice, RubricItem
 from ridgeline.gradebook.marking.rubric import Hold, Rubric
+from ridgeline.marking.claims import Claims
 from ridgeline.marking.model import AnswerGroup, Block, MarkingStore, WrittenQuestion
 from ridgeline.reports.markdown import markdown_html
 
@@ -44,14 +45,19 @@ class _Change(NamedTuple):
 
 
 class MarkingApi:
-    def __init__(self, store: MarkingStore, marker: str, *, names: bool = False) -> None:
+    def __init__(
+        self, store: MarkingStore, marker: str, *, names: bool = False, claims: Claims | None = None
+    ) -> None:
+        """Markers who work at once share their `claims`."""
         self.store, self._marker, self._names = store, marker, names
+        self._claims = claims or Claims()
         self._done: list[list[_Change]] = []
         # Tells this marker's work on this file from any other that a browser keeps.
         place = f"{store.database.path.resolve()}\0{store.set_name}\0{marker}"
         self.key = hashlib.sha256(os.fsencode(place)).hexdigest()[:16]
 
     def stamp(self) -> str:
+        self._claims.renew(self._marker)
         with self.store.current():
             return self.store.stamp
 
@@ -107,6 +113,13 @@ class MarkingApi:
             "heads": heads,
             "versions": [each._asdict() for each in rubric.versions(group.id)],
         }
+
+    def claim(self, name: str, ids: list[str]) -> Json:
+        """The first of these answers that needs a mark, and that nobody else has open."""
+        with self.store.current():
+            wanted = [each.id for each in self.store.unmarked(self._question(name), ids)]
+        group, others = self._claims.take(self._marker, name, wanted)
+        return {"group": group, "others": others}
 
     def read(self, name: str, id: str, whole: bool) -> tuple[list[Block], bool, list[str]]:
         """What to show, whether the answer was found, and the names if they are shown."""

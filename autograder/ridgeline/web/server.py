@@ -1,86 +1,76 @@
-"""Serves the page on loopback until the marker stops it."""
+"""Serves an app on loopback until it is stopped."""
 
+import copy
 import logging
-import math
 import mimetypes
-import queue
-import secrets
 import signal
 import socket
-import sys
 import threading
-import time
 from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any
 
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
 
-from ridgeline.common.console import say
 from ridgeline.common.errors import UserError
-from ridgeline.web.app import MOST_REQUEST_BYTES, make_app
-from ridgeline.web.marking_api import MarkingApi
+from ridgeline.web.app import App
+from ridgeline.web.desk import Desk
 
-_IDLE_SECONDS = 2  # before feedback is rewritten
-
+MOST_REQUEST_BYTES = 2**20  # of all but an upload
 _USUAL_PORTS = range(20_000, 30_000)
 
-_Job = tuple[Callable[[MarkingApi], Any], Future[Any]]
+Limit = Callable[[str, str], int]  # the most bytes for a request with this path and query
 
 
-def serve(api: MarkingApi, port: int | None, announce: Callable[[str], None]) -> None:
-    """Requests arrive on other threads. This one owns the database, and does their work in turn."""
-    jobs: queue.Queue[_Job] = queue.Queue()
-
-    def with_api(work: Callable[[MarkingApi], Any]) -> Any:
-        result: Future[Any] = Future()
-        jobs.put((work, result))
-        return result.result()
-
-    listener = _listen(port, api.key)
-    token, port = secrets.token_urlsafe(24), listener.getsockname()[1]
-    mimetypes.add_type("text/javascript", ".js")  # Windows may call it plain text
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    app = make_app(with_api, token, port)
-    server = create_server(app, sockets=[listener], max_request_body_size=MOST_REQUEST_BYTES)
-    threading.Thread(target=server.run, daemon=True).start()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
-        announce(f"http://127.0.0.1:{port}/{token}/")
-        _work(api, jobs)
+def usual_port(key: str) -> int:
+    """The same after a restart. `key` is a digest of what is served."""
+    return _USUAL_PORTS[int(key, 16) % len(_USUAL_PORTS)]
 
 
-def _listen(port: int | None, key: str) -> socket.socket:
-    """A restart takes the same port, where the browser has kept whatever it could not save."""
-    if port is None:
-        with suppress(OSError):
-            usual = _USUAL_PORTS[int(key, 16) % len(_USUAL_PORTS)]
-            return socket.create_server(("127.0.0.1", usual))
+def listen(port: int) -> socket.socket:
     try:
-        return socket.create_server(("127.0.0.1", port or 0))
+        return socket.create_server(("127.0.0.1", port))
     except OSError as error:
         raise UserError(
-            f"Cannot listen on port {port}: {error.strerror}. Give another --port, or none."
+            f"Cannot listen on port {port}: {error.strerror}. If Ridgeline is running there "
+            "already, use that. Or give another --port."
         ) from error
 
 
-def _work(api: MarkingApi, jobs: queue.Queue[_Job]) -> None:
-    db = api.store.database.db
-    due = time.monotonic() + _IDLE_SECONDS
-    while True:
-        with suppress(queue.Empty):
-            work, result = jobs.get(timeout=_IDLE_SECONDS / 4)
-            changes = db.total_changes
-            try:
-                result.set_result(work(api))
-            except Exception as error:
-                result.set_exception(error)
-            if db.total_changes > changes:
-                due = time.monotonic() + _IDLE_SECONDS
-        if time.monotonic() > due:
-            due = math.inf
-            try:
-                api.store.catch_up()
-            except UserError as error:
-                say(f"ridgeline: {error}", stream=sys.stderr)
+def run(
+    app: App,
+    listener: socket.socket,
+    desk: Desk,
+    announce: Callable[[], None],
+    limit: Limit = lambda path, query: MOST_REQUEST_BYTES,
+) -> None:
+    """Requests arrive on other threads, and this one keeps the desk."""
+    mimetypes.add_type("text/javascript", ".js")  # Windows may call it plain text
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    server: Any = create_server(app, sockets=[listener], threads=8)
+    server.channel_class = _limited(limit)
+    threading.Thread(target=server.run, daemon=True).start()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        announce()
+        desk.work()
+
+
+def _limited(limit: Limit) -> type[HTTPChannel]:
+    """Waitress reads a whole body before the app sees its headers, so the limit is set here."""
+
+    class Parser(HTTPRequestParser):
+        path: str
+        query: str
+
+        def parse_header(self, header_plus: bytes) -> None:
+            super().parse_header(header_plus)
+            self.adj = copy.copy(self.adj)
+            self.adj.max_request_body_size = limit(self.path, self.query)
+
+    class Channel(HTTPChannel):
+        parser_class = Parser
+
+    return Channel

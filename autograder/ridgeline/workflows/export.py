@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from ridgeline.common.errors import UserError
-from ridgeline.common.files import write_whole
+from ridgeline.common.files import file_digest, write_whole
 from ridgeline.course.git import keep_out_of_git
 from ridgeline.course.paths import Course
 from ridgeline.course.policy import read_policy
@@ -24,6 +24,7 @@ from ridgeline.gradebook.sets import graded_set, graded_sets
 from ridgeline.gradebook.submissions import mark_exported
 from ridgeline.platforms import Platform
 from ridgeline.reports.feedback import feedback_page
+from ridgeline.reports.sentences import who
 from ridgeline.sheets.roster import Sheet, read_sheet, timed_entries
 from ridgeline.workflows.transactions import changing, viewing
 
@@ -37,6 +38,8 @@ class Request:
     column: str | None
     written: bool
     scale: bool | None  # None to be asked
+    preview: bool = False  # take in the sheet's students, but write and record no grade
+    previewed: str = ""  # the digest of a preview, from which the export may not differ
 
     def output(self, ending: str) -> Path:
         return self.folder / f"{self.set_name}-{self.platform}-{ending}"
@@ -46,9 +49,26 @@ class Request:
 class Upload:
     column: GradeColumn
     filling: Filling
+    keys: dict[str, str]  # each student's, by what the filling's lists call them
     grades: Path | None = None  # None when no grade is final
     feedback: Path | None = None
     without_feedback: tuple[Grade, ...] = ()
+
+    @property
+    def digest(self) -> str:
+        filling = self.filling
+        return file_digest(ascii((filling.cells, [*filling.left_out.values()])).encode())
+
+
+def platform_of(sheet: Path) -> Platform:
+    platform = read_sheet(sheet).platform
+    if not platform.facts.sheet_from:
+        places = [f"{p.facts.title}: {p.facts.sheet_from}." for p in Platform if p.facts.sheet_from]
+        raise UserError(
+            f"{sheet} is not a platform's own grade sheet. Download that, and give it as it came. "
+            + " ".join(places)
+        )
+    return platform
 
 
 def export(course: Course, request: Request, ask: Callable[[float, GradeColumn], bool]) -> Upload:
@@ -74,14 +94,19 @@ def export(course: Course, request: Request, ask: Callable[[float, GradeColumn],
     if path.exists() and path.samefile(request.sheet):
         raise UserError(f"{path} is an earlier export. Give the sheet that you downloaded.")
 
-    with changing(course, f"export {name}") as book:  # a failure here changes nothing
+    command = "roster" if request.preview else f"export {name}"
+    with changing(course, command) as book:  # a failure here changes nothing
         owners = enrol(book, entries, name)
         everyone = grades_to_export(book, name, request.written)
         shared = sharings(everyone) if request.platform is Platform.CANVAS else {}
         filling = fill(sheet, column, owners, everyone, shared, scale=scale)
         rows = [(entry, everyone[owner]) for entry, owner in zip(entries, owners)]
         _check_fit(request, column, filling, [grade for _, grade in rows])
-        upload = Upload(column, filling)
+        upload = Upload(column, filling, {who(g): g.student.key for g in everyone.values()})
+        if request.preview:
+            return upload
+        if request.previewed not in ("", upload.digest):
+            raise UserError("Grades have changed since that preview, so nothing was exported.")
         request.output("feedback.zip").unlink(missing_ok=True)  # it would tell of old grades
         if filling.exported:
             write_whole(path, sheet.table.filled(column.index, filling.cells))

@@ -17,6 +17,7 @@ from ridgeline.gradebook.people.matching import join_to_roster
 from ridgeline.gradebook.runs import SavedRun, load_summary
 from ridgeline.gradebook.sets import save_set
 from ridgeline.gradebook.store import Gradebook
+from ridgeline.gradebook.submissions import all_submissions, current_submissions
 from ridgeline.intake.download import Context, Download, read_download
 from ridgeline.reports.folder import assign_folder, prepare_folder
 from ridgeline.workflows.grade_all import CachedGrader, Options, grade_all
@@ -27,7 +28,7 @@ from ridgeline.workflows.transactions import changing, viewing
 class Graded:
     download: Download
     recorded: Recorded
-    rows: list[tuple[str, Grade]]  # the folder's students, by label
+    rows: list[tuple[str, Grade]]  # by label: the folder's students, or else the download's
     everyone: list[Grade]
     fresh: int  # how many were graded just now; the rest were on record
     removed_pages: int  # of students who are not in this download
@@ -38,31 +39,40 @@ class Graded:
         return bool(self.recorded.faults or any(faults))
 
 
-def grade(problem_set: ProblemSet, path: Path, out: Path, options: Options) -> Graded:
+def grade(problem_set: ProblemSet, path: Path, out: Path | None, options: Options) -> Graded:
+    """With no `out`, the grades go to the gradebook alone."""
     course, name = problem_set.course, problem_set.name
     with viewing(course) as book:
         context = Context(name, {"check.py", *problem_set.public_files()}, logins(book), out)
     download = read_download(path, context)
     keep_out_of_git(course, path)
     exam = load_exam(problem_set)
-    prepare_folder(out)
+    if out:
+        prepare_folder(out)
     task = CachedGrader(course, download.files).attempt
     attempts = [each for last in download.attempts for each in (*last.others, last)]
-    saved = grade_all(course, task, attempts, exam, [path, out], options)
+    saved = grade_all(course, task, attempts, exam, [path, out or path], options)
     latest = {attempt.label: run for attempt, run in zip(attempts, saved)}.values()
     with changing(course, f"grade {name}") as book:
         _refuse_other_work(book, name, path, list(latest))
         save_set(book, exam)
-        is_ours = out.resolve() in map(Path.resolve, folders_of(book, name))
+        is_ours = out and out.resolve() in map(Path.resolve, folders_of(book, name))
         recorded = record(book, exam, attempts, saved)
-        shown = [(row.label, row.student) for row in folder_rows(book, out) if is_ours]
-        # One file, from a student whom the folder has, leaves the rest of the class in it.
-        one_file = path.is_file() and path.suffix.lower() != ".zip"
-        mends = one_file and recorded.rows[0][1] in dict(shown).values()
-        removed = assign_folder(book, name, out, shown if mends else recorded.rows)
+        removed, current = 0, current_submissions(book, name)
+        if out:
+            shown = [(row.label, row.student) for row in folder_rows(book, out) if is_ours]
+            # One file, from a student whom the folder has, leaves the rest of the class in it.
+            one_file = path.is_file() and path.suffix.lower() != ".zip"
+            mends = one_file and recorded.rows[0][1] in dict(shown).values()
+            removed = assign_folder(book, name, out, shown if mends else recorded.rows)
         join_to_roster(book)
+        if out:
+            owners = [(each.label, each.student) for each in folder_rows(book, out)]
+        else:  # the roster's students may have taken over some of the submissions
+            joined = all_submissions(book, name)
+            owners = [(label, joined[current[id].id].student) for label, id in recorded.rows]
         everyone = {each.student.id: each for each in grades(book, name)}
-        rows = [(each.label, everyone[each.student]) for each in folder_rows(book, out)]
+        rows = [(label, everyone[student]) for label, student in owners]
     fresh = len({attempt.label for attempt, run in zip(attempts, saved) if run.fresh})
     return Graded(download, recorded, rows, list(everyone.values()), fresh, removed)
 

@@ -21,6 +21,7 @@ from ridgeline.course.releases import record_file
 from ridgeline.freeze.stamp import read_stamp
 from ridgeline.gradebook.archive import make_one_file, move_gradebook
 from ridgeline.gradebook.store import gradebook_path
+from ridgeline.workflows.uploads import served_folder
 
 _NAME = re.compile(r"[^\W_]([\w.-]{0,58}\w)?")
 _UNFINISHED = "_unfinished"
@@ -56,6 +57,8 @@ def new_term(course: Course, name: str, move: date | timedelta | None) -> NewTer
             record.unlink()
     if has_gradebook:
         move_gradebook(course, draft)
+    if served_folder(course).exists():
+        served_folder(course).rename(served_folder(draft))
     archive = Course(draft.root.rename(course.terms / name))
     return NewTerm(archive, gradebook_path(archive).exists(), due_dates(read_policy(course)))
 

@@ -28,6 +28,15 @@ class Change:
     kept: bool  # never-lower leaves `before` in place
 
     @property
+    def gain(self) -> float:
+        before, after = self.before.total, self.after.total
+        return (-1 if after is None else after) - (-1 if before is None else before)
+
+    @property
+    def loses(self) -> bool:
+        return not self.kept and self.gain < 0
+
+    @property
     def questions(self) -> dict[str, tuple[float | None, float | None]]:
         """Points before and after, where they differ."""
         old, new = (

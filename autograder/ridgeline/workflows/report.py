@@ -1,11 +1,12 @@
 """`report`: one page on how the class did."""
 
-from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from ridgeline.checker.exam.results import Status
 from ridgeline.common.errors import UserError
-from ridgeline.common.files import write_whole
+from ridgeline.common.files import file_digest, write_whole
 from ridgeline.course.git import keep_out_of_git
 from ridgeline.course.paths import Course
 from ridgeline.gradebook.grades import grades
@@ -23,6 +24,29 @@ _OMITTED = {Status.UNREADABLE: "unreadable", Status.GRADER_FAULT: "with a grader
 
 
 def report(course: Course, set_name: str, path: Path) -> None:
+    page = _page(course, set_name, None)
+    keep_out_of_git(course, path)
+    write_whole(path, page.encode())
+
+
+class LinkedReport(NamedTuple):
+    html: str  # to go inside another page
+    lists: dict[str, tuple[str, list[str]]]  # a title and students' keys, for each count
+
+
+def linked_report(course: Course, set_name: str) -> LinkedReport:
+    """Each count is a link to `students?count=ID`."""
+    lists = {}
+
+    def link(title: str, keys: list[str]) -> str:
+        id = file_digest(ascii((title, keys)).encode())
+        lists[id] = title, keys
+        return f"students?count={id}"
+
+    return LinkedReport(_page(course, set_name, link), lists)
+
+
+def _page(course: Course, set_name: str, link: Callable[[str, list[str]], str] | None) -> str:
     with viewing(course) as book:
         graded = graded_set(book, set_name)
         everyone, counted = students(book, set_name), counted_submissions(book, set_name)
@@ -37,15 +61,14 @@ def report(course: Course, set_name: str, path: Path) -> None:
             f"No submission to {set_name} has a score yet, so there is nothing to report. "
             f"Run `ridgeline grade {set_name} PATH`, and see what it lists."
         )
-    omitted = Counter(_OMITTED[each.status] for _, each in results if each.status in _OMITTED)
-    omitted["with no submission"] = len(everyone.keys() - counted.keys())
-    keep_out_of_git(course, path)
-    write_whole(
-        path,
-        class_report(
-            graded.title, sorted(papers, key=lambda each: each[0]), +omitted, written
-        ).encode(),
-    )
+    omitted = {
+        reason: [key for key, result in results if result.status is status]
+        for status, reason in _OMITTED.items()
+    }
+    omitted["with no submission"] = [each.key for id, each in everyone.items() if id not in counted]
+    papers.sort(key=lambda each: each[0])
+    left_out = {reason: keys for reason, keys in omitted.items() if keys}
+    return class_report(graded.title, papers, left_out, written, link)
 
 
 def _written(book: Gradebook, graded: GradedSet, authors: list[int]) -> list[Written]:
@@ -53,5 +76,5 @@ def _written(book: Gradebook, graded: GradedSet, authors: list[int]) -> list[Wri
     return [
         written_statistics(name, rubric, answers)
         for name, rubric in Marks(book, graded, {}).rubrics.items()
-        if (answers := [each.questions[name] for each in scored if name in each.questions])
+        if (answers := {g.student.key: g.questions[name] for g in scored if name in g.questions})
     ]

@@ -1,7 +1,8 @@
 """`review`: the grades that a doubt holds, and the ways to settle one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -22,11 +23,29 @@ from ridgeline.workflows.show import Candidate, candidates
 from ridgeline.workflows.transactions import changing, viewing
 
 
+class Choice(NamedTuple):
+    """Another reading of a student's work, as `choose` takes it."""
+
+    purpose: str
+    attempts: tuple[int, ...] = ()
+    file: str = ""
+
+
 @dataclass(frozen=True)
 class Review:
     grade: Grade
     doubts: list[OpenDoubt]
     attempts: list[Candidate]
+
+    def choices(self, attempt: Candidate) -> Iterator[Choice]:
+        partial = {each.subject for each in self.doubts if each.kind == "fewer_answers"}
+        counts = next((each.number for each in self.attempts if each.counts), 0)
+        if not attempt.counts and attempt.points is not None:
+            yield Choice("make it count", (attempt.number,))
+        if attempt.submission.files_digest in partial:
+            yield Choice("join the two", (counts, attempt.number))
+        for path in attempt.files[1:] if attempt.counts else ():
+            yield Choice("grade the other file", file=path)
 
 
 def review(course: Course, set_name: str, typed: str | None = None, kind: str = "") -> list[Review]:
@@ -97,6 +116,12 @@ def choose(
 
 def _reviews(book: Gradebook, set_name: str, typed: str | None, kind: str) -> list[Review]:
     only = None if typed is None else [Directory(book, set_name).find(typed).id]
+    return reviews_of(book, set_name, only, kind)
+
+
+def reviews_of(
+    book: Gradebook, set_name: str, only: list[int] | None, kind: str = ""
+) -> list[Review]:
     record = Doubts(book, set_name, students(book, set_name), groups_of(book, set_name))
     found = []
     for grade in grades(book, set_name, only=only):

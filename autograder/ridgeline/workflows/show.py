@@ -44,7 +44,7 @@ def show(course: Course, typed: str, set_name: str | None) -> tuple[Student, lis
     with viewing(course) as book:
         student = Directory(book, set_name or "").find(typed)
         names = [set_name] if set_name else graded_sets(book)
-        return student, [_shown(book, name, student.id) for name in names]
+        return student, [shown_in(book, name, student.id) for name in names]
 
 
 def candidates(book: Gradebook, grade: Grade, attempts: Sequence[Submission]) -> list[Candidate]:
@@ -56,7 +56,7 @@ def candidates(book: Gradebook, grade: Grade, attempts: Sequence[Submission]) ->
     return found
 
 
-def _shown(book: Gradebook, set_name: str, student: int) -> Shown:
+def shown_in(book: Gradebook, set_name: str, student: int) -> Shown:
     (grade,) = grades(book, set_name, only=[student])
     history: list[Event] = [
         *submissions_of(book, student, set_name),

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from ridgeline.audit.passed import audit_state
-from ridgeline.course.paths import Course
-from ridgeline.course.policy import read_policy
+from ridgeline.course.paths import Course, ProblemSet
+from ridgeline.course.policy import Policy, read_policy
 from ridgeline.course.releases import Release, releases
-from ridgeline.gradebook.grades import Grade, grades
+from ridgeline.gradebook.grades import Grade, GradeStatus, grades
 from ridgeline.gradebook.sets import graded_sets
 from ridgeline.gradebook.store import gradebook_path
 from ridgeline.workflows.transactions import viewing
@@ -27,7 +27,17 @@ def status(course: Course) -> list[SetStatus]:
     if gradebook_path(course).exists():
         with viewing(course) as book:
             graded = {name: grades(book, name) for name in graded_sets(book)}
-    return [
-        SetStatus(s.name, audit_state(s), releases(s), policy.due(s.name), graded.get(s.name))
-        for s in course.sets()
-    ]
+    return [set_status(each, policy, graded.get(each.name)) for each in course.sets()]
+
+
+def set_status(
+    problem_set: ProblemSet, policy: Policy, grades: list[Grade] | None = None
+) -> SetStatus:
+    name = problem_set.name
+    return SetStatus(
+        name, audit_state(problem_set), releases(problem_set), policy.due(name), grades
+    )
+
+
+def left_to_mark(grade: Grade) -> int:
+    return len(grade.unmarked) if grade.status is GradeStatus.GRADED and not grade.override else 0

@@ -6,9 +6,10 @@ import {
   NO_MARK, choice, group, isMark, itemInConflict, items, needsMark, overtaken, pointsOf, state,
   takeUp, upcoming,
 } from "./state.js";
-import { counted, draw, drawAnswer, drawQuestion, drawWaiting, number, say } from "./view.js";
+import { $, counted, draw, drawAnswer, drawQuestion, drawWaiting, number, say } from "./view.js";
 
 const FETCHED_AHEAD = 3;
+const MOST_CLAIMED = 100; // answers offered to the server, which gives the first that is free
 
 const fetchQuestion = (name) => call(`question${name ? `?name=${encodeURIComponent(name)}` : ""}`);
 const placeOf = (id, { groups }) => groups.findIndex((each) => each.id === id);
@@ -22,7 +23,8 @@ export async function load(name, stayOn) {
   drawQuestion();
   drawAnswer("");
   const index = placeOf(stayOn, question);
-  if (group()) await show(index >= 0 ? index : (upcoming(1, -1)[0] ?? 0));
+  if (index >= 0) await visit(index);
+  else if (group()) await show((await claim(upcoming(MOST_CLAIMED, -1))).index ?? 0);
   draw();
   send();
 }
@@ -55,6 +57,23 @@ export async function refresh() {
   Object.assign(state, { question, index });
   if (!group().versions.length) takeUp();
   draw();
+}
+
+// The first of these places that needs a mark and that nobody else has open, and who has the rest.
+async function claim(places) {
+  const { name, groups } = state.question;
+  const ids = places.map((index) => groups[index].id);
+  if (!link.trouble) await send(); // or the answer just left would look free, and unmarked
+  const reply = !link.trouble && (await callBriefly(`claims/${encodeURIComponent(name)}`, ids).catch(() => null));
+  if (!reply) return { index: places[0], others: [] };
+  return { index: places[ids.indexOf(reply.group)], others: reply.others };
+}
+
+// Shows an answer that the marker asked for, whoever else has it open.
+async function visit(index) {
+  await show(index);
+  const [other] = (await claim([index])).others;
+  if (other) say(`${other} has this answer open.`);
 }
 
 async function show(index, whole = false) {
@@ -141,7 +160,10 @@ export async function saveItem(item, value, settles = false) {
 }
 
 export async function next() {
-  const [index] = upcoming(1);
+  drawWaiting(true);
+  const { index, others } = await claim(upcoming(MOST_CLAIMED));
+  drawWaiting(false);
+  if (index === undefined && others.length) return say(`The rest are with ${others.join(" and ")}.`);
   if (index === undefined) return say(link.trouble ? "" : finished());
   if (index === state.index) return say("This is the last one to mark.");
   if (needsMark(group())) say(`Answer ${state.index + 1} is not marked, and will come round again.`);
@@ -154,19 +176,19 @@ function finished() {
   const out = groups.filter(needsMark).length;
   const more = Object.entries(left).some(([each, count]) => count && each !== name);
   const here = out ? `Done, but for ${counted(out, "answer")} in shares.` : "This question is done.";
-  return `${here} ${more ? "Press Q for the next." : "You can close the page."}`;
+  return `${here} ${more ? "Press Q for the next." : $("onward") ? "" : "You can close the page."}`;
 }
 
 export async function back() {
   const id = state.trail.pop();
   const index = placeOf(id, state.question);
-  await (index >= 0 ? show(index) : step(-1));
+  await (index >= 0 ? visit(index) : step(-1));
 }
 
 export async function step(by) {
   const count = state.question.groups.length;
   state.trail = [];
-  await show((state.index + by + count) % count);
+  await visit((state.index + by + count) % count);
 }
 
 export async function openQuestion(name) {
@@ -187,6 +209,7 @@ export async function undo() {
 export const toggleWhole = () => show(state.index, !state.whole);
 
 export async function showNames() {
+  if (!$("ask-who")) return say("Your link shows no names.");
   state.shown.names = await call(`names/${pathOf(state.question.name, group().id)}`);
   if (!state.shown.names.length) say("This share holds no names.");
   draw();

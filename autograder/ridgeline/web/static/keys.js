@@ -84,7 +84,7 @@ document.addEventListener("keydown", (event) => {
   }
   const undoing = (event.ctrlKey || event.metaKey) && event.key === "z";
   if (!undoing && (event.ctrlKey || event.metaKey || event.altKey)) return;
-  if (event.key === "Enter" && event.target.matches("button, summary")) return;
+  if (event.key === "Enter" && event.target.matches("a, button, summary")) return;
   const key = undoing ? "u" : meaning(event);
   if (key !== null) event.preventDefault();
   if (!event.repeat || event.key.startsWith("Arrow")) press(key, event.key);

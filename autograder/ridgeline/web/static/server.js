@@ -2,7 +2,13 @@
 
 const PATIENCE = 10_000; // ms, for a request that can be sent again
 const MOST_KEPT = 30;
-const STOPPED = "ridgeline mark is not answering. If it has stopped, start it again in the same way, and open the address that it prints.";
+const STOPPED = "Ridgeline is not answering. If it has stopped, start it again in the same way, and open the address that it prints.";
+const FAILURES = {
+  403: "This link no longer works. Open the address that Ridgeline last printed, or ask for a new link.",
+  500: "Ridgeline failed. Its terminal says why.",
+};
+// Behind a JupyterHub, other users' pages could read the storage, or plant a mark in it.
+const storage = "sharesOrigin" in document.getElementById("marking").dataset ? {} : localStorage;
 
 export class Refusal extends Error {} // sending it again would not help
 
@@ -18,8 +24,7 @@ export async function call(path, body, signal) {
   link.trouble = "";
   if (response?.ok && reply !== null) return reply;
   if (response?.status === 400) throw new Refusal(reply?.error);
-  const broke = response?.status === 500 && "ridgeline mark failed. Its terminal says why.";
-  link.trouble = reply?.error || broke || STOPPED;
+  link.trouble = reply?.error || FAILURES[response?.status] || STOPPED;
   throw new Error(link.trouble);
 }
 
@@ -42,8 +47,8 @@ let prefix = ""; // of this marker's keys in the browser's storage
 
 export function restore(key) {
   prefix = `${key} `;
-  const kept = Object.keys(localStorage).filter((each) => each.startsWith(prefix));
-  link.unsaved = kept.map((each) => JSON.parse(localStorage[each])).sort((a, b) => a.at - b.at);
+  const kept = Object.keys(storage).filter((each) => each.startsWith(prefix));
+  link.unsaved = kept.map((each) => JSON.parse(storage[each])).sort((a, b) => a.at - b.at);
 }
 
 // Gives the id that the edit will have.
@@ -52,12 +57,12 @@ export function keep(question, group, request) {
   const id = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
   const at = Math.max(Date.now(), (link.unsaved.at(-1)?.at ?? 0) + 1);
   const change = { question, group, request: { ...request, id }, at };
-  localStorage[prefix + id] = JSON.stringify(change);
+  storage[prefix + id] = JSON.stringify(change);
   link.unsaved.push(change);
   return id;
 }
 
 export function forget(change) {
   link.unsaved = link.unsaved.filter((each) => each !== change);
-  localStorage.removeItem(prefix + change.request.id);
+  delete storage[prefix + change.request.id];
 }

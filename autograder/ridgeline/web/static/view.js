@@ -90,6 +90,7 @@ function drawProgress() {
   $("bar").max = groups.length || 1;
   $("bar").value = groups.length - left[name];
   $("progress").textContent = `${groups.length - left[name]} of ${groups.length} marked`;
+  if ($("onward")) $("onward").hidden = Object.values(left).some(Boolean) || link.unsaved.length > 0;
   $("questions").replaceChildren(
     ...Object.entries(left).map(([each, count]) => {
       const rest = element("span", "quiet", count ? `${count} left` : "done");
@@ -198,6 +199,6 @@ function* notices(rubric) {
     yield notice("", "The answer was not found in its place, so this is the whole notebook.");
   }
   if (state.question.rubricIsBehind) {
-    yield notice("", "The set has a newer rubric. It comes in with ridgeline regrade.");
+    yield notice("", "The set has a newer rubric. It comes in with the next regrade.");
   }
 }

@@ -4,19 +4,18 @@ from collections.abc import Iterator, Sequence
 
 from ridgeline.gradebook.grades import Grade
 from ridgeline.gradebook.journal import Command
-from ridgeline.reports.sentences import listed, who
+from ridgeline.reports.sentences import Listing, Said, utc_minute, who
 from ridgeline.workflows.undo import Difference
 
 
-def undone_lines(command: Command, changes: Sequence[Difference], *, redo: bool) -> Iterator[str]:
-    when = command.at[:16].replace("T", " ")
-    yield f"{'Redid' if redo else 'Undid'} `{command.name}`, from {when} UTC."
+def undo_summary(command: Command, changes: Sequence[Difference], *, redo: bool) -> Iterator[Said]:
+    yield f"{'Redid' if redo else 'Undid'} `{command.name}`, from {utc_minute(command.at)}."
     lines = [
         f"{each.set_name}, {who(grade)}: {_state(each.before)} → {_state(each.after)}"
         for each in changes
         if _state(each.before) != _state(each.after) and (grade := each.before or each.after)
     ]
-    yield from listed("Changed", lines) if lines else ["No grade changed."]
+    yield Listing("Changed", lines) if lines else "No grade changed."
     if not redo:
         yield "\nWhat was uploaded or sent stays as it is. `ridgeline undo --redo` reverses this."
 

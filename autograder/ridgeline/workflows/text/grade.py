@@ -6,15 +6,15 @@ from pathlib import Path
 from statistics import fmean
 
 from ridgeline.common.text import counted, in_words
-from ridgeline.gradebook.grades import GradeStatus
+from ridgeline.gradebook.grades import Grade, GradeStatus
 from ridgeline.gradebook.pending import Reason
 from ridgeline.platforms import Platform
-from ridgeline.reports.sentences import listed, pending_text, roster_gaps
+from ridgeline.reports.sentences import Listing, Said, about, pending_text, roster_gaps
 from ridgeline.workflows.grade import Graded
 from ridgeline.workflows.regrade import Change, Regraded, grade_text
 
 
-def graded_lines(graded: Graded, name: str, out: Path) -> Iterator[str]:
+def grade_summary(graded: Graded, name: str, out: Path | None) -> Iterator[Said]:
     rows, recorded = graded.rows, graded.recorded
     counts = Counter(each.status for _, each in rows if not each.doubts)
     parts = [f"{counts[state]} {state.replace('_', ' ')}" for state in GradeStatus if counts[state]]
@@ -29,24 +29,25 @@ def graded_lines(graded: Graded, name: str, out: Path) -> Iterator[str]:
         yield f"{unchanged} had been graded before, and {graded.fresh} were graded now."
     if recorded.replaced:
         yield f"{recorded.replaced} replaced earlier files from the same student."
-    yield f"Wrote grades.csv, results.jsonl and feedback/ in {out}."
+    if out:
+        yield f"Wrote grades.csv, results.jsonl and feedback/ in {out}."
     if graded.removed_pages:
         yield (
             f"Removed {counted(graded.removed_pages, 'page')} of students who are not in this "
             f"download. `ridgeline feedback {name} --out DIR` writes the whole class."
         )
-    yield from listed("Notes", [*graded.download.notes, *recorded.notes])
+    yield Listing("Notes", [*graded.download.notes, *recorded.notes])
     yield from _suite_changes(graded, name)
     yield from _needs_a_person(graded, name)
 
 
-def _suite_changes(graded: Graded, name: str) -> Iterator[str]:
-    yield from listed(
+def _suite_changes(graded: Graded, name: str) -> Iterator[Said]:
+    yield Listing(
         "The suite has changed, and so have these automatic marks, none of them exported yet "
         f"(`ridgeline regrade {name} --never-lower --apply` undoes the losses)",
         graded.recorded.changed,
     )
-    yield from listed(
+    yield Listing(
         "The suite has changed, but these grades were exported, so they stay as they were "
         f"until `ridgeline regrade {name} --apply`",
         graded.recorded.held,
@@ -58,41 +59,41 @@ def _suite_changes(graded: Graded, name: str) -> Iterator[str]:
         )
 
 
-def _needs_a_person(graded: Graded, name: str) -> Iterator[str]:
-    def having(state: GradeStatus) -> list[str]:
-        return [f"{label}: {each.reason}" for label, each in graded.rows if each.status is state]
+def _needs_a_person(graded: Graded, name: str) -> Iterator[Said]:
+    def having(state: GradeStatus) -> list[tuple[Grade, str]]:
+        return [(g, f"{label}: {g.reason}") for label, g in graded.rows if g.status is state]
 
-    faults = having(GradeStatus.GRADER_FAULT) + graded.recorded.faults
-    yield from listed("The grader failed. Run the same command to try these again", faults)
-    yield from listed("Unreadable, so with no score", having(GradeStatus.UNREADABLE))
-    yield from listed("Not graded, as they are no student's work", graded.download.strays)
+    faults = [line for _, line in having(GradeStatus.GRADER_FAULT)] + graded.recorded.faults
+    yield Listing("The grader failed. Run the same command to try these again", faults)
+    yield about("Unreadable, so with no score", having(GradeStatus.UNREADABLE))
+    yield Listing("Not graded, as they are no student's work", graded.download.strays)
     yield from roster_gaps(graded.everyone)
     waiting = [(label, each) for label, each in graded.rows if each.status is GradeStatus.GRADED]
-    yield from listed(
+    yield about(
         "Not final",
         [
-            f"{label}: {pending_text(why)}"
+            (each, f"{label}: {pending_text(why)}")
             for label, each in waiting
             for why in each.pending
             if why.reason not in (Reason.UNMARKED, Reason.DOUBT)
         ],
     )
-    yield from listed(
+    yield about(
         f"Held by a doubt, and in no export until `ridgeline review {name}` settles it",
-        [f"{label}: {doubt.evidence}" for label, each in waiting for doubt in each.doubts],
+        [(g, f"{label}: {doubt.evidence}") for label, g in waiting for doubt in g.doubts],
     )
     if unmarked := sum(len(each.unmarked) for _, each in waiting if each.pending):
         answers = counted(unmarked, "written answer")
         yield f"\nWaiting for a marker: {answers} (`ridgeline mark {name}`)."
 
 
-def regraded_lines(regraded: Regraded, name: str, applied: bool, flags: str) -> Iterator[str]:
+def regrade_summary(regraded: Regraded, name: str, applied: bool) -> Iterator[Said]:
     changes = regraded.changes
     will = "" if applied else "would "
     yield f"{name}: {counted(regraded.count, 'submission')} held against the suite as it is now."
-    gains = [c for c in changes if not c.kept and _gain(c) > 0]
-    losses = [c for c in changes if not c.kept and _gain(c) < 0]
-    level = [c for c in changes if not c.kept and _gain(c) == 0]
+    gains = [c for c in changes if not c.kept and c.gain > 0]
+    losses = [c for c in changes if c.loses]
+    level = [c for c in changes if not c.kept and c.gain == 0]
     kept = [c for c in changes if c.kept]
     for title, some in (
         (f"These {will}gain", gains),
@@ -100,22 +101,14 @@ def regraded_lines(regraded: Regraded, name: str, applied: bool, flags: str) -> 
         (f"These {will}have the same total from other points", level),
         (f"These {will}keep the higher grade that they had", kept),
     ):
-        yield from listed(title, _change_lines(some), most=None)
-    yield from listed("The grader failed, so these stay as they were", regraded.faults)
+        keys = [each.before.student.key for each in some]
+        yield Listing(title, _change_lines(some), keys, whole=True)
+    yield Listing("The grader failed, so these stay as they were", regraded.faults)
     if applied:
         exported = " Export again to send the new grades." if gains or losses else ""
         yield f"\nApplied, and the feedback is up to date.{exported}"
-    elif changes:
-        yield f"\nNothing has changed yet. To apply this: ridgeline regrade {name}{flags} --apply"
-        if losses:
-            yield "With --never-lower, those who would lose keep their grades."
-    else:
-        yield "No grade would change. With --apply, the gradebook records that."
-
-
-def _gain(change: Change) -> float:
-    before, after = change.before.total, change.after.total
-    return (-1 if after is None else after) - (-1 if before is None else before)
+    elif not changes:
+        yield "No grade would change."
 
 
 def _change_lines(changes: Sequence[Change]) -> list[str]:
