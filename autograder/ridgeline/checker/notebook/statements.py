@@ -3,7 +3,6 @@
 import __future__
 
 import ast
-import contextlib
 import hashlib
 import marshal
 import re
@@ -15,7 +14,7 @@ from functools import cached_property, lru_cache
 
 from ...common.text import clipped
 from ..worker.crashes import CELL_PREFIX, Crash
-from .portable import WANTING_NUMBERS, with_arrays_as_numbers, with_triple_quoted_f_strings
+from .portable import arrays_as_numbers, with_triple_quoted_f_strings
 from .usage import Usage, root
 
 # Magics that run their Python as usual.
@@ -32,7 +31,7 @@ _CANNOT_PARSE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 class Role(Enum):
     DEFINITION = auto()  # def, class or a named lambda
-    STUB = auto()  # a def with an unwritten body, or a variable set to None
+    STUB = auto()  # a def or a class with an unwritten body, or a variable set to None
     IMPORT = auto()
     OTHER = auto()
 
@@ -63,11 +62,8 @@ class Statement:
             node = ast.fix_missing_locations(
                 ast.copy_location(ast.If(self.guard, [node], []), node)
             )
-        if WANTING_NUMBERS & (self.usage.reads | self.usage.later_reads):
-            with contextlib.suppress(RecursionError):
-                node = with_arrays_as_numbers(node)
         try:
-            with warnings.catch_warnings(action="ignore"):
+            with warnings.catch_warnings(action="ignore"), arrays_as_numbers(self.usage.call_nodes):
                 flags = __future__.annotations.compiler_flag
                 return marshal.dumps(compile(ast.Module([node], []), self.file, "exec", flags))
         except _CANNOT_PARSE as error:
@@ -179,6 +175,8 @@ def _role(node: ast.stmt) -> Role:
         case ast.FunctionDef() if all(map(_is_filler, node.body)):
             dispatches = any("singledispatch" in ast.unparse(each) for each in node.decorator_list)
             return Role.DEFINITION if dispatches else Role.STUB
+        case ast.ClassDef() if _is_unwritten(node):
+            return Role.STUB
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
             return Role.DEFINITION
         case ast.Import() | ast.ImportFrom():
@@ -188,6 +186,14 @@ def _role(node: ast.stmt) -> Role:
                 return Role.DEFINITION
             return Role.STUB if _is_blank(node.value) else Role.OTHER
     return Role.OTHER
+
+
+def _is_unwritten(node: ast.ClassDef) -> bool:
+    """With no methods, only `...` is a blank: an exception is whole with `pass`."""
+    if methods := [each for each in node.body if isinstance(each, ast.FunctionDef)]:
+        return all(_role(each) is Role.STUB for each in methods)
+    last = node.body[-1]
+    return isinstance(last, ast.Expr) and _is_blank(last.value)
 
 
 def _is_blank(value: ast.expr | None) -> bool:
