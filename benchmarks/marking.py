@@ -37,7 +37,7 @@ def find_chromium(playwright: Playwright) -> str | None:
 def serving(
     command: Sequence[str | Path], cwd: Path
 ) -> Iterator[tuple[str, subprocess.Popen[str]]]:
-    """Run a `ridgeline mark` command, and give the address that it prints."""
+    """Run `ridgeline mark` or `serve`, and give the address that it prints."""
     with subprocess.Popen(command, cwd=cwd, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout is not None

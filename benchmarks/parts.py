@@ -17,9 +17,11 @@ from benchmarks.classes import (
     lesson_class,
     padded,
     restyled,
+    student_name,
     write_class,
 )
 from benchmarks.marking import time_marking
+from benchmarks.pages import time_pages
 from benchmarks.peers import run_nbgrader, run_otter
 from benchmarks.timing import CHECKOUT, Command, Cost, install, timed, typical
 from ridgeline.batch.pool import available_cores
@@ -183,6 +185,15 @@ def scale(bench: Bench) -> None:
                 say(f"  {label}", figure)
 
 
+def pages(bench: Bench) -> None:
+    """The pages of `ridgeline serve`, with 3,000 students."""
+    name = "least_squares"
+    bench.grade(name, lesson_class(bench.solved(name), SLIPS[name], 3000))
+    shutil.rmtree(bench.folder / "out")  # the pages keep no graded folder
+    for label, figure in time_pages(bench.ridgeline, bench.course, name, student_name(3)).items():
+        say(label, figure)
+
+
 def commands(bench: Bench) -> None:
     """The short commands, and a student's own check."""
     say("ridgeline --help", f"{typical([bench.ridgeline, '--help'], bench.course):.2f} s")
@@ -230,4 +241,4 @@ def load(bench: Bench) -> None:
         say(label, f"{cost.seconds:.0f} s, {cost.megabytes:.0f} MB, the same marks")
 
 
-PARTS = {part.__name__: part for part in (peers, lessons, commands, styles, scale, load)}
+PARTS = {part.__name__: part for part in (peers, lessons, commands, styles, scale, pages, load)}

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Sequence
 
+from ridgeline.common.text import clipped
 from ridgeline.marking.model import Block
 from ridgeline.reports.markdown import markdown_html
 
@@ -25,7 +26,7 @@ def _block(block: Block) -> str:
         return f'<pre class="code">{html.escape(block.text)}</pre>'
     if block.kind == "lesson":
         text = _FOLDS.sub("", block.text).strip()
-        start = html.escape(text.lstrip("# ").partition("\n")[0][:70])
+        start = html.escape(clipped(text.lstrip("# ").partition("\n")[0].replace("**", ""), 70))
         inside = markdown_html(text, block.pictures)
         return f'<details class="lesson"><summary>Lesson: {start}</summary>{inside}</details>'
     return f'<div class="{block.kind}">{markdown_html(block.text, block.pictures)}</div>'

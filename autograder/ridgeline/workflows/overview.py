@@ -60,7 +60,7 @@ class Overview:
         for state in REQUEST, NOT_FINAL, UNREADABLE:
             if count := self.counts[state]:
                 return Step("students", f"{counted(count, 'student')} to see to: {state}.", state)
-        return Step("", "Every grade is exported. Export again after any change.")
+        return Step("", "All exported. Export again after any change.")
 
     def search(self, text: str) -> list[Row]:
         """Those who have each word of it in their name or in any id."""

@@ -23,6 +23,8 @@ def saved(grades: Sequence[Grade]) -> Note:
     lines = [f"{who(each)}, {headline(g.set_name, each)}" for each in grades]
     if len(lines) > _MOST_GRADES_SAID:
         lines = [f"Saved for {len(lines):,} students."]
+    if any(each.submission and each.submission.exported for each in grades):
+        lines.append("Export again to send the change.")
     return Note([*lines] or [f"Saved. It applies once {g.set_name} is graded."])
 
 
