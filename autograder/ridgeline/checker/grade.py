@@ -31,18 +31,26 @@ def grade(
 
     The questions in `kept` have their results already, and are left out of this one.
     """
-    plan = RunPlan(notebook, exam, run_everything=run_everything)
+    questions: dict[str, QuestionResult] = {}
+    doubts: dict[str, Doubt | None] = {}
+    kept = kept or {}
     try:
-        wanted = [name for name in exam.automatic_points if name not in (kept or ())]
-        questions, doubts = _run(plan, exam, launcher, wanted) if wanted else ({}, {})
-        for other_plan, names, notes in _second_tries(notebook, exam, plan, questions, kept or {}):
-            others, other_doubts = _run(other_plan, exam, launcher, names)
-            for name, other in others.items():
-                if _worth(other) > _worth(questions[name]):
-                    questions[name], doubts[name] = other, other_doubts[name]
-                    other.notes += notes
+        # Each part has its own workers, so a library that one imports never reaches another.
+        for part, asked in exam.parts:
+            plan = RunPlan(notebook, part, run_everything=run_everything)
+            wanted = [name for name in asked if name not in kept]
+            results, first_doubts = _run(plan, part, launcher, wanted) if wanted else ({}, {})
+            doubts |= first_doubts
+            for other_plan, names, notes in _second_tries(notebook, part, plan, results, kept):
+                others, other_doubts = _run(other_plan, part, launcher, names)
+                for name, other in others.items():
+                    if _worth(other) > _worth(results[name]):
+                        results[name], doubts[name] = other, other_doubts[name]
+                        other.notes += notes
+            questions |= results
     except GraderFault as fault:
         return faulted(exam, str(fault))
+    questions = {name: questions[name] for name in exam.automatic_points if name not in kept}
     notes = [
         f"{trace[0].where.capitalize()} cannot be read by Python ({crash}), "
         "so nothing in that cell or block was run."
@@ -89,16 +97,15 @@ def _second_tries(
 
     A short answer that has a value gets none, as that would be a second guess.
     """
-    for name in exam.code:
-        if name in exam.variables or name in kept:
+    code = [name for name in results if name in exam.code]
+    for name in code:
+        if name in exam.variables:
             continue
         if results[name].outcome in _MAY_DO_BETTER or results[name].failed_helpers:
             if reuses := plan.reuses(name):
                 yield RunPlan(notebook, exam, without=reuses), [name], [reuses[min(reuses)]]
     failed = {name for name, each in {**results, **kept}.items() if each.outcome in _MAY_DO_BETTER}
-    names = [
-        name for name in exam.code if name in failed - kept.keys() and plan.may_have_skipped(name)
-    ]
+    names = [name for name in code if name in failed and plan.may_have_skipped(name)]
     names += [
         name
         for name in exam.short_answers

@@ -93,6 +93,7 @@ def build_exam(
         changed_argument_credit=0.0,
         edge_credit=0.0,
         tested=freeze_tested(problem_set, suite, seed, clock or Clock()),
+        barred_in={name: q.barred for name, q in sorted(suite.code.items()) if q.barred},
     )
     return replace(exam, digest=_digest(exam))
 

@@ -3,7 +3,7 @@
 Every cell has `metadata["ridgeline"]`, with a `role`, and a `question` where it belongs to one:
 
     lesson   the lesson's own prose or code
-    guide    how to check, and how to hand in
+    guide    how to check, how to hand in, and what is left out
     setup    the cell for Colab
     prompt   a short or written answer's words
     answer   what the student fills in: a stub, `NAME = None`, or Markdown
@@ -13,6 +13,7 @@ Every cell has `metadata["ridgeline"]`, with a `role`, and a `question` where it
 
 import re
 from collections import Counter
+from itertools import chain
 from typing import Any
 
 import jupytext
@@ -24,8 +25,9 @@ from ridgeline.common.errors import UserError
 from ridgeline.course.paths import ProblemSet
 from ridgeline.release import student_text
 from ridgeline.release.hints import folded, read_hints
-from ridgeline.release.lesson_code import with_expected_picture
-from ridgeline.release.reference import answer_cells
+from ridgeline.release.lesson_code import quoted_names, with_expected_picture
+from ridgeline.release.lesson_cut import cut_lesson
+from ridgeline.release.reference import reference_cells
 
 FORMAT = 1
 _PLACEHOLDER = re.compile(r"(?m)^# ?question: *(\S*) *$")
@@ -38,7 +40,8 @@ def build_notebook(problem_set: ProblemSet, exam: Exam, solved: bool = False) ->
     solutions = solution_sources(problem_set, exam) if solved else None
     hints = read_hints(problem_set, exam)
     cells: list[Cell] = []
-    for cell in _lesson_cells(problem_set, exam):
+    used = _asked_text(problem_set, exam, hints) if exam.skipped else ""
+    for cell in cut_lesson(lesson_cells(problem_set, exam), problem_set, exam, used):
         name = cell["metadata"]["ridgeline"].get("question")
         cells += _question_cells(name, exam, solutions) if name else [cell]
         if name in hints:
@@ -51,7 +54,7 @@ def build_notebook(problem_set: ProblemSet, exam: Exam, solved: bool = False) ->
     cells.append(_cell("markdown", student_text.how_to_hand_in(exam), "guide"))
     _close_written_answers(cells, exam)
     _give_ids(cells)
-    for cell in cells:
+    for cell in cells if not exam.form_only else ():
         if cell["cell_type"] == "code" and cell["metadata"]["ridgeline"]["role"] == "lesson":
             cell["source"] = with_expected_picture(cell["source"], cell["id"])
     metadata = {
@@ -65,10 +68,19 @@ def build_notebook(problem_set: ProblemSet, exam: Exam, solved: bool = False) ->
 
 def solution_sources(problem_set: ProblemSet, exam: Exam) -> dict[str, str]:
     order = _PLACEHOLDER.findall(problem_set.lesson.read_text(encoding="utf-8-sig"))
-    return answer_cells(problem_set.solution.read_text(encoding="utf-8-sig"), exam, order)
+    return reference_cells(problem_set, exam, order)
 
 
-def _lesson_cells(problem_set: ProblemSet, exam: Exam) -> list[Cell]:
+def _asked_text(problem_set: ProblemSet, exam: Exam, hints: dict[str, list[str]]) -> str:
+    """The functions' code, the hints, the keys' code, and the names that the prompts quote."""
+    texts = [*solution_sources(problem_set, exam).values(), *chain(*hints.values())]
+    texts += [each.own.key_source for each in exam.short_answers.values() if each.own]
+    prompts = (getattr(each, "prompt", "") for each in exam.questions.values())
+    return "\n".join([*texts, *chain(*map(quoted_names, prompts))])
+
+
+def lesson_cells(problem_set: ProblemSet, exam: Exam) -> list[Cell]:
+    """As written, with each placeholder tagged. A skipped question need not have one."""
     path = problem_set.lesson
     if not path.is_file():
         raise UserError(f"{path} is missing. Write the lesson there.")
@@ -86,8 +98,9 @@ def _lesson_cells(problem_set: ProblemSet, exam: Exam) -> list[Cell]:
     seen = set()
     for found in _PLACEHOLDER.finditer(text):
         name, line = found[1], text.count("\n", 0, found.start()) + 1
-        if name not in questions:
+        if name not in questions and name not in exam.skipped:
             remedy = f"there is no question {name!r}. Choose one of: {', '.join(questions)}."
+            remedy += f" {problem_set.how_to_skip(name)}"
         elif name in seen:
             remedy = f"{name} already has a placeholder. Remove one of them."
         elif not placed.get(name):
@@ -100,7 +113,8 @@ def _lesson_cells(problem_set: ProblemSet, exam: Exam) -> list[Cell]:
         if name not in seen:
             raise UserError(
                 f"{path} has no placeholder for {name}. "
-                f"Add a ```python cell that holds the one line `# question: {name}`."
+                f"Add a ```python cell that holds the one line `# question: {name}`. "
+                f"{problem_set.how_to_skip(name)}"
             )
     return cells
 

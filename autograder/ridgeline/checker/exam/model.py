@@ -15,6 +15,7 @@ from .variants import Variants
 LEAST_CALL_SECONDS = 2.0
 # Ridgeline depends on these, so every grader has them.
 LIBRARIES = ("numpy", "pandas", "matplotlib", "mpl_toolkits", "pylab", "IPython")
+KINDS = ("functions", "tested", "short_answers", "written")  # an exam's fields that hold questions
 
 
 class CaseKind(StrEnum):
@@ -161,6 +162,37 @@ class Exam:
     lesson: str = ""  # its text, where the course is at hand. It is not frozen
     libraries: tuple[str, ...] = LIBRARIES  # what graded code may import
     tested: dict[str, TestedQuestion] = field(default_factory=dict)
+    barred_in: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by question, on top
+    skipped: dict[str, Any] = field(default_factory=dict)  # questions that are not asked
+    form_only: bool = False  # the students' copy checks only the form of an answer
+
+    @property
+    def questions(self) -> dict[str, Any]:
+        return {name: each for kind in KINDS for name, each in getattr(self, kind).items()}
+
+    @cached_property
+    def with_skipped(self) -> "Exam":
+        """With the skipped code back, for an answer may still use it as a helper."""
+        if not self.skipped:
+            return self
+        functions = {n: q for n, q in self.skipped.items() if isinstance(q, FunctionQuestion)}
+        tested = {n: q for n, q in self.skipped.items() if isinstance(q, TestedQuestion)}
+        rest = {n: q for n, q in self.skipped.items() if n not in functions | tested}
+        return replace(
+            self, functions=self.functions | functions, tested=self.tested | tested, skipped=rest
+        )
+
+    @cached_property
+    def parts(self) -> list[tuple["Exam", list[str]]]:
+        """The automatic questions, grouped by what they bar, each with the exam that grades it."""
+        groups: dict[tuple[str, ...], list[str]] = {}
+        for name in self.automatic_points:
+            groups.setdefault(self.barred_in.get(name, ()), []).append(name)
+        whole = self.with_skipped
+        return [
+            (replace(whole, barred=(*self.barred, *more)) if more else whole, names)
+            for more, names in groups.items() or [((), [])]
+        ]
 
     @cached_property
     def code(self) -> dict[str, FunctionQuestion | TestedQuestion]:
@@ -206,6 +238,7 @@ class Exam:
             self,
             digest="",
             other_sets={},
+            skipped={},
             functions={
                 name: replace(each, hidden=None, source="") for name, each in self.functions.items()
             },

@@ -1,6 +1,7 @@
 """Grades answers on cases that the student may see."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Any, Protocol
 
@@ -18,6 +19,7 @@ from ..session.session import Enough, Session
 from ..testing.run import TestResult
 from ..worker.calls import Reply
 from ..worker.crashes import Crash
+from .form import form_result
 
 Coded = FunctionQuestion | TestedQuestion
 
@@ -92,6 +94,10 @@ class Grading:
             self._show_crash(question.name, result, first.crash)
 
     def _grade_function(self, function: FunctionQuestion) -> QuestionResult:
+        if self._exam.form_only and not function.hidden:
+            reply = self._work.call(function, function.public, enough=lambda _: None)
+            trace = self._work.trace(reply.crash) if reply.crash else []
+            return replace(form_result(function, reply), trace=trace)
         comparison = run_cases(self._work, function)
         reply = comparison.reply
         if comparison.passed and not (
