@@ -20,7 +20,9 @@ def time_pages(ridgeline: Path, course: Path, name: str, student: str) -> dict[s
         headers = {"Origin": address.rsplit("/", 2)[0]}
 
         def get(url: str, form: dict[str, object] | None = None) -> str:
-            with urlopen(Request(url, urlencode(form).encode() if form else None, headers)) as reply:
+            with urlopen(
+                Request(url, urlencode(form).encode() if form else None, headers)
+            ) as reply:
                 return reply.read().decode()
 
         def cost(url: str) -> float:

@@ -11,8 +11,11 @@ from marking.samples import FIRST, SET, group_of, points
 from ridgeline.common.errors import UserError
 from ridgeline.gradebook.people.students import Student
 from ridgeline.marking.answer_view import hiding
+from ridgeline.marking.model import Block
+from ridgeline.release.hints import folded
 from ridgeline.reports.markdown import markdown_html
 from ridgeline.reports.picture import Picture
+from ridgeline.web.blocks import blocks_html
 from ridgeline.web.marking_routes import marking_app
 
 HERE = "http://127.0.0.1:8123"  # Flask's test client opens no socket
@@ -100,6 +103,11 @@ def test_mathematics_is_set_or_shown_as_typed(text, expected):
     assert expected in markdown_html(text)
 
 
+def test_a_lessons_hints_show_no_tags():
+    html = blocks_html([Block("lesson", folded("predict", ["Use `@`.", "Add b."]))])
+    assert "Hint 2 of 2 for predict" in html and "&lt;" not in html
+
+
 def test_each_picture_is_shown_once():
     pictures = [Picture("image/png", b"one", "my plot.png"), Picture("image/gif", b"two")]
     assert markdown_html("![](attachment:my%20plot.png)" * 3, pictures).count("<img") == 2
@@ -111,5 +119,8 @@ def test_names_are_hidden_but_not_the_words_of_an_answer():
     for text in "Sample One", "one, sample", "SAMPLE_01", "0012345", "s1@school.example":
         assert hide(f"By {text}.") == "By [student]."
     assert hide("/home/ridge/hw") == "/home/[student]/hw"
+    assert hide("login = 'ridge'  # SampleOne") == "login = '[student]'  # [student]"
+    assert hide("**Name:** Sam\nBecause.") == "**Name:** [student]\nBecause."
+    assert hide("*Also handed in: `sam's.v2.pdf`") == "*Also handed in: `[student].pdf`"
     kept = "In ridge, one of the 32 cars in the sample has a weight of 0.0012345."
     assert hide(kept) == kept

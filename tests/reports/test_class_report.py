@@ -4,7 +4,7 @@ from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ridgeline.checker.exam.results import Outcome, QuestionResult, Result, Status
+from ridgeline.checker.exam.results import Outcome, Place, QuestionResult, Result, Status
 from ridgeline.reports.class_report import class_report
 from ridgeline.reports.class_statistics import histogram, questions
 from support import copy_course, notebook, ridgeline, solved
@@ -51,6 +51,14 @@ def test_wrong_answers_that_all_differ_are_still_to_be_retaught():
         ".mistakes td"
     )[1:2]
     assert "Different mistakes with no name in q0" in " ".join(row.text.split())
+
+
+def test_a_hint_comes_with_the_line_that_it_speaks_of():
+    class_ = papers([[0, 2]])
+    answer = class_[0][1].questions["q0"]
+    answer.mistake, answer.line = "slip", Place("cell 1, line 2", "w = X.T @ y")
+    page = BeautifulSoup(class_report("Sample", class_, {}), "html.parser")
+    assert page.select_one(".mistakes td > pre").text == "w = X.T @ y"
 
 
 def test_a_class_of_one():
