@@ -202,6 +202,13 @@ def test_a_large_courses_page_does_not_wait_for_its_next_step(ta, monkeypatch):
     assert "Next: Mark" in ta.text("")
 
 
+def test_what_is_missing_or_wrong_is_said_and_is_no_crash(ta, graded):
+    assert ta.open(f"{PAGE}similar.html").status_code == 404
+    assert "The Students page lists" in ta.text(f"{PAGE}student?who=nobody", status=400)
+    (graded / "ridgeline.toml").write_text("format = 1\nunknown = 1")
+    assert "ridgeline.toml" in ta.text(f"{PAGE}review", status=400)
+
+
 def test_no_remedy_names_a_command():
     for text in *_PENDING.values(), *_REMEDIES.values():
         assert not re.search("`|--", without_commands(text.replace("{set}", SET))), text

@@ -1,5 +1,6 @@
 """The real server: a whole set in Chromium behind jupyter-server-proxy, and a restart in mid-grade."""
 
+import io
 import os
 import signal
 import socket
@@ -10,6 +11,7 @@ import time
 from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
+from zipfile import ZipFile
 
 import psutil
 import pytest
@@ -152,6 +154,7 @@ def test_a_canvas_download_goes_to_its_upload_behind_jupyters_proxy(
             files[fetched.value.suggested_filename] = fetched.value.path().read_bytes()
         assert page.url.startswith(hub) and not failed
     assert len(files) == 2 and files == wanted
+    assert len(ZipFile(io.BytesIO(files[f"{SET}-canvas-feedback.zip"])).filelist) == 3
     history = "".join(run_here(empty, "show", key) for key in KEYS.values())
     assert history.count("by sample_marker") == 2 and "hw1-Copy1.ipynb, by sample_ta" in history
 

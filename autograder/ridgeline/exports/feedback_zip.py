@@ -32,7 +32,7 @@ def feedback_zip(
 ) -> tuple[bytes | None, list[Grade]]:
     """The zip, if anyone is in it, and those who cannot be. `deliveries` are by student."""
     data, without, served = io.BytesIO(), [], set[int]()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with zipfile.ZipFile(data, "w") as archive:
         for grade in exported:
             if not grade.submission or grade.total is None or grade.student.id in served:
                 continue
@@ -42,7 +42,8 @@ def feedback_zip(
                 continue
             if shared:
                 grade = replace(grade, student=replace(grade.student, name="Your group"))
-            archive.writestr(name, _in_form_of(name, page(grade)))
+            member = zipfile.ZipInfo(name, (2000, 1, 1, 0, 0, 0))  # equal grades give equal bytes
+            archive.writestr(member, _in_form_of(name, page(grade)), zipfile.ZIP_DEFLATED, 1)
             served.update(each.student.id for each in readers)
     return (data.getvalue() if archive.filelist else None), without
 

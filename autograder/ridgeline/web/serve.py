@@ -3,11 +3,13 @@
 import gc
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 from urllib.parse import parse_qs
 
 from flask import abort, g, request
+from werkzeug.exceptions import NotFound
 
 from ridgeline.common.errors import UserError
 from ridgeline.common.files import file_digest
@@ -81,7 +83,12 @@ def site_app(site: Site, markers: Markers) -> App:
     @app.errorhandler(UserError)
     def explain(error: UserError) -> tuple[str, int]:
         g.problem = str(error)
+        with suppress(UserError):
+            return render("problem.html"), 400
+        g.set = None  # its next step has the same problem
         return render("problem.html"), 400
+
+    app.register_error_handler(FileNotFoundError, lambda error: NotFound())
 
     return app
 

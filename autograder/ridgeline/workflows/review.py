@@ -18,6 +18,8 @@ from ridgeline.gradebook.groups import groups_of
 from ridgeline.gradebook.people.students import Directory, students
 from ridgeline.gradebook.sets import save_set
 from ridgeline.gradebook.store import Gradebook
+from ridgeline.gradebook.submissions import Origin
+from ridgeline.platforms import Platform
 from ridgeline.workflows.grade_all import CachedGrader, Options, grade_all
 from ridgeline.workflows.show import Candidate, candidates
 from ridgeline.workflows.transactions import changing, viewing
@@ -105,13 +107,22 @@ def choose(
         origin = last.origin
         if files is not None:
             names = tuple(path for path in (*graded[:1], *files) if path != CHOICE)
-            origin = replace(origin, names=names[:1] if file else tuple(dict.fromkeys(names))[:20])
+            names = _as_downloaded(origin, names[:1] if file else names)
+            origin = replace(origin, names=tuple(dict.fromkeys(names))[:20])
         chosen = replace(last, files_digest=saved.files_digest, origin=origin)
         if files is not None or not last.exported:  # only `regrade` changes what was exported
             chosen = replace(chosen, run=saved.run, exam_digest=exam.digest, exported=False)
         what = " and ".join(f"attempt {each.number}" for each in parts) + f", {file}" * bool(file)
         reached = choose_attempt(book, name, found.grade, chosen, what, reason, author)
         return grades(book, name, only=reached)
+
+
+def _as_downloaded(origin: Origin, paths: tuple[str, ...]) -> tuple[str, ...]:
+    """The first must be a name that the platform gave, since feedback is sent back under it."""
+    if origin.platform is Platform.PLAIN or not (origin.names and paths):
+        return paths
+    same = [name for name in origin.names if name.endswith(paths[0])]
+    return (min(same, key=len), *paths[1:]) if same else (origin.names[0], *paths)
 
 
 def _reviews(book: Gradebook, set_name: str, typed: str | None, kind: str) -> list[Review]:

@@ -7,7 +7,8 @@ from ridgeline.audit.passed import audit_state
 from ridgeline.course.paths import Course, ProblemSet
 from ridgeline.course.policy import Policy, read_policy
 from ridgeline.course.releases import Release, releases
-from ridgeline.gradebook.grades import Grade, GradeStatus, grades
+from ridgeline.gradebook.grades import Grade, grades
+from ridgeline.gradebook.pending import Reason
 from ridgeline.gradebook.sets import graded_sets
 from ridgeline.gradebook.store import gradebook_path
 from ridgeline.workflows.transactions import viewing
@@ -40,4 +41,4 @@ def set_status(
 
 
 def left_to_mark(grade: Grade) -> int:
-    return len(grade.unmarked) if grade.status is GradeStatus.GRADED and not grade.override else 0
+    return sum(len(each.about) for each in grade.pending if each.reason is Reason.UNMARKED)

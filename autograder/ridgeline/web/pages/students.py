@@ -58,7 +58,7 @@ def students() -> str:
 def _decide(kind: DecisionKind, value: float | str | None) -> Note:
     question, group = request.form.get("question", ""), "group" in request.form
     decision = Decision(kind, value, typed("reason"), g.member.name, question)
-    attempt = request.form.get("attempt", None, int)
+    attempt = _whole("attempt") if typed("attempt") else None
     who = request.args["who"]
     return saved(decide(g.course, g.set_name, who, decision, whole_group=group, attempt=attempt)[1])
 
@@ -69,16 +69,16 @@ def _number(name: str) -> float:
     return number
 
 
+def _whole(name: str) -> int:
+    if (number := _number(name)) % 1:
+        raise UserError(f"Give the {name} as a whole number.")
+    return int(number)
+
+
 def _extend() -> Note:
     if bool(typed("days")) == bool(typed("until")):
         raise UserError("Give a number of days or a new due date, and only one of them.")
     return _decide(DecisionKind.EXTENSION, typed("until") or _number("days"))
-
-
-def _days_late() -> Note:
-    if (days := _number("days")) % 1:
-        raise UserError("Give the days late as a whole number.")
-    return _decide(DecisionKind.DAYS_LATE, days)
 
 
 def _clear() -> Note:
@@ -111,7 +111,7 @@ def _separate() -> Note:
     override=lambda: _decide(DecisionKind.OVERRIDE, _number("points")),
     extend=_extend,
     excuse=lambda: _decide(DecisionKind.EXCUSAL, 1.0),
-    days_late=_days_late,
+    days_late=lambda: _decide(DecisionKind.DAYS_LATE, _whole("days")),
     clear=_clear,
     ask=partial(_request, DecisionKind.REQUEST),
     answer=partial(_request, DecisionKind.ANSWER),
