@@ -32,6 +32,7 @@ def time_pages(ridgeline: Path, course: Path, name: str, student: str) -> dict[s
 
         count = re.findall(r'href="(students\?count=\w+)', get(f"{base}class"))[0]
         question = json.loads(get(f"{base}mark/question"))
+        answer = f"{question['name']}/{question['groups'][0]['id']}"
         own = f"{base}student?who={student}"
         urls = {
             "Course": address,
@@ -39,7 +40,7 @@ def time_pages(ridgeline: Path, course: Path, name: str, student: str) -> dict[s
             "Review": f"{base}review",
             "Mark": f"{base}mark/",
             "Mark, its list of answers": f"{base}mark/question",
-            "Mark, an answer": f"{base}mark/answers/{question['name']}/{question['groups'][0]['id']}",
+            "Mark, an answer": f"{base}mark/answers/{answer}",
             "Students": f"{base}students",
             "Students, a search": f"{base}students?q={student}",
             "Student": own,

@@ -11,7 +11,8 @@ from urllib.parse import urljoin
 import pytest
 from bs4 import BeautifulSoup
 
-from exports.platforms import WRITTEN, Canvas
+from exports.platforms import WRITTEN, WRONG, Canvas, work
+from ridgeline.common.files import write_whole
 from ridgeline.course.paths import Course
 from ridgeline.marking import claims
 from ridgeline.reports.sentences import _PENDING
@@ -207,6 +208,29 @@ def test_what_is_missing_or_wrong_is_said_and_is_no_crash(ta, graded):
     assert "The Students page lists" in ta.text(f"{PAGE}student?who=nobody", status=400)
     (graded / "ridgeline.toml").write_text("format = 1\nunknown = 1")
     assert "ridgeline.toml" in ta.text(f"{PAGE}review", status=400)
+
+
+@pytest.mark.slow
+def test_each_kind_of_doubt_is_shown_with_its_evidence_and_settled(ta, graded, tmp_path):
+    def grade(files):
+        for name, data in files.items():
+            write_whole(tmp_path / "class" / name, data)
+        run_here(graded, "grade", SET, tmp_path / "class", "--out", graded / "more", "--jobs", 1)
+
+    renamed = "def r_squard(y, y_hat):\n    return 1"
+    grade({"ann.ipynb": work(), "Ann (1).ipynb": work(r_squared=WRONG), "bo.ipynb": work()})
+    grade({"bo.ipynb": work(r_squared=""), "cy.ipynb": work(r_squared=renamed)})
+    grade({"di/a.ipynb": work(r_squared=WRONG), "di/b.ipynb": b"{"})
+    cards = {
+        card.a.text: " ".join(card.text.split())
+        for card in ta.read(f"{PAGE}review").select(".held")
+    }
+    assert "Ann (1): " in cards["ann"] and "return 0.5" in cards["ann"]
+    assert "Attempt 1: bo.ipynb def r_squared" in cards["bo"] and "Join the two" in cards["bo"]
+    assert "def r_squard" in cards["cy"] and cards["di"].count("damaged") > 1
+    assert "are one student" in ta.text(f"{PAGE}review?do=join", who="ann", other="Ann (1)")
+    ta.read(f"{PAGE}review?do=choose", who="bo", attempt="1")
+    assert "choice: attempt 1, by sample_ta" in run_here(graded, "show", "bo")
 
 
 def test_no_remedy_names_a_command():

@@ -1,4 +1,4 @@
-"""The real server: a whole set in Chromium behind jupyter-server-proxy, and a restart in mid-grade."""
+"""The real server: a set in Chromium behind jupyter-server-proxy, and a restart in mid-grade."""
 
 import io
 import os
