@@ -9,8 +9,7 @@ from ridgeline.common.errors import UserError
 from ridgeline.common.files import file_digest, write_whole
 from ridgeline.course.git import keep_out_of_git
 from ridgeline.course.paths import Course
-from ridgeline.gradebook.grades import grades
-from ridgeline.gradebook.groups import counted_submissions
+from ridgeline.gradebook.grades import graded_submissions, grades
 from ridgeline.gradebook.marking.marks import Marks
 from ridgeline.gradebook.people.students import students
 from ridgeline.gradebook.runs import load_result
@@ -49,7 +48,7 @@ def linked_report(course: Course, set_name: str) -> LinkedReport:
 def _page(course: Course, set_name: str, link: Callable[[str, list[str]], str] | None) -> str:
     with viewing(course) as book:
         graded = graded_set(book, set_name)
-        everyone, counted = students(book, set_name), counted_submissions(book, set_name)
+        everyone, counted = students(book, set_name), graded_submissions(book, set_name)
         handed_in = {each.id: each for each in counted.values()}  # a group's counts once
         results = [
             (everyone[each.student].key, load_result(book, each.run)) for each in handed_in.values()
