@@ -111,7 +111,8 @@ def hiding(students: Sequence[Student]) -> Hide:
         words = [re.escape(word) for word in name_key(known).split()]
         if len(words) > 1:
             orders = words, [words[-1], *words[:-1]], [words[0], words[-1]]
-            patterns |= {r"[\s,_.-]{0,3}".join(order) for order in orders} | {re.escape(known)}
+            gap = r"[\s,_.-]{0,3}" if len(known) > 8 else r"[\s,_.-]{1,3}"  # Al So is not "also"
+            patterns |= {gap.join(order) for order in orders} | {re.escape(known)}
         elif known.isalpha():
             patterns.add(rf"(?:(?<=/home/)|(?<=Users[/\\])){re.escape(known)}")
             patterns.add(rf"(?<=[\"']){re.escape(known)}(?=[\"'])|{re.escape(known)}(?=@\w)")
