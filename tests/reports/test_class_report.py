@@ -4,7 +4,7 @@ from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ridgeline.checker.exam.results import Outcome, QuestionResult, Result, Status
+from ridgeline.checker.exam.results import Outcome, Place, QuestionResult, Result, Status
 from ridgeline.reports.class_report import class_report
 from ridgeline.reports.class_statistics import histogram, questions
 from support import copy_course, notebook, ridgeline, solved
@@ -27,7 +27,8 @@ def test_discrimination_is_the_correlation_with_the_other_questions():
     found = questions(papers(table.tolist()))
     for question, own in zip(found[:3], table.T):
         assert question.discrimination == pytest.approx(np.corrcoef(own, table.sum(1) - own)[0, 1])
-        assert [question.failed, question.partly, question.passed] == np.bincount(own).tolist()
+        counts = [len(question.students[each]) for each in ("failed", "partly", "passed")]
+        assert counts == np.bincount(own).tolist()
     assert found[3].discrimination is None
     assert questions(papers(table[:9].tolist()))[0].discrimination is None
 
@@ -36,7 +37,7 @@ def test_discrimination_is_the_correlation_with_the_other_questions():
 def test_each_score_is_in_the_bin_that_claims_it(quarters, shares):
     maximum = quarters / 4
     scores = [round(share * quarters) / 4 for share in shares]
-    *bins, full = histogram(scores, maximum)
+    *bins, full = histogram(scores, maximum, [*map(str, scores)])
     assert full.count == scores.count(maximum)
     assert [each.count for each in bins] == [sum(b.low <= s < b.high for s in scores) for b in bins]
     assert (bins[0].low, bins[-1].high) == (0, maximum) and len(bins) <= 21
@@ -50,6 +51,14 @@ def test_wrong_answers_that_all_differ_are_still_to_be_retaught():
         ".mistakes td"
     )[1:2]
     assert "Different mistakes with no name in q0" in " ".join(row.text.split())
+
+
+def test_a_hint_comes_with_the_line_that_it_speaks_of():
+    class_ = papers([[0, 2]])
+    answer = class_[0][1].questions["q0"]
+    answer.mistake, answer.line = "slip", Place("cell 1, line 2", "w = X.T @ y")
+    page = BeautifulSoup(class_report("Sample", class_, {}), "html.parser")
+    assert page.select_one(".mistakes td > pre").text == "w = X.T @ y"
 
 
 def test_a_class_of_one():

@@ -1,7 +1,8 @@
 """`review`: the grades that a doubt holds, and the ways to settle one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -17,9 +18,19 @@ from ridgeline.gradebook.groups import groups_of
 from ridgeline.gradebook.people.students import Directory, students
 from ridgeline.gradebook.sets import save_set
 from ridgeline.gradebook.store import Gradebook
+from ridgeline.gradebook.submissions import Origin
+from ridgeline.platforms import Platform
 from ridgeline.workflows.grade_all import CachedGrader, Options, grade_all
 from ridgeline.workflows.show import Candidate, candidates
 from ridgeline.workflows.transactions import changing, viewing
+
+
+class Choice(NamedTuple):
+    """Another reading of a student's work, as `choose` takes it."""
+
+    purpose: str
+    attempts: tuple[int, ...] = ()
+    file: str = ""
 
 
 @dataclass(frozen=True)
@@ -27,6 +38,16 @@ class Review:
     grade: Grade
     doubts: list[OpenDoubt]
     attempts: list[Candidate]
+
+    def choices(self, attempt: Candidate) -> Iterator[Choice]:
+        partial = {each.subject for each in self.doubts if each.kind == "fewer_answers"}
+        counts = next((each.number for each in self.attempts if each.counts), 0)
+        if not attempt.counts and attempt.points is not None:
+            yield Choice("make it count", (attempt.number,))
+        if attempt.submission.files_digest in partial:
+            yield Choice("join the two", (counts, attempt.number))
+        for path in attempt.files[1:] if attempt.counts else ():
+            yield Choice("grade the other file", file=path)
 
 
 def review(course: Course, set_name: str, typed: str | None = None, kind: str = "") -> list[Review]:
@@ -86,7 +107,8 @@ def choose(
         origin = last.origin
         if files is not None:
             names = tuple(path for path in (*graded[:1], *files) if path != CHOICE)
-            origin = replace(origin, names=names[:1] if file else tuple(dict.fromkeys(names))[:20])
+            names = _as_downloaded(origin, names[:1] if file else names)
+            origin = replace(origin, names=tuple(dict.fromkeys(names))[:20])
         chosen = replace(last, files_digest=saved.files_digest, origin=origin)
         if files is not None or not last.exported:  # only `regrade` changes what was exported
             chosen = replace(chosen, run=saved.run, exam_digest=exam.digest, exported=False)
@@ -95,8 +117,22 @@ def choose(
         return grades(book, name, only=reached)
 
 
+def _as_downloaded(origin: Origin, paths: tuple[str, ...]) -> tuple[str, ...]:
+    """The first must be a name that the platform gave, since feedback is sent back under it."""
+    if origin.platform is Platform.PLAIN or not (origin.names and paths):
+        return paths
+    same = [name for name in origin.names if name.endswith(paths[0])]
+    return (min(same, key=len), *paths[1:]) if same else (origin.names[0], *paths)
+
+
 def _reviews(book: Gradebook, set_name: str, typed: str | None, kind: str) -> list[Review]:
     only = None if typed is None else [Directory(book, set_name).find(typed).id]
+    return reviews_of(book, set_name, only, kind)
+
+
+def reviews_of(
+    book: Gradebook, set_name: str, only: list[int] | None, kind: str = ""
+) -> list[Review]:
     record = Doubts(book, set_name, students(book, set_name), groups_of(book, set_name))
     found = []
     for grade in grades(book, set_name, only=only):
