@@ -182,6 +182,11 @@ def test_a_slip_is_named(mistake):
     assert result.mistake == mistake and result.hint
 
 
+@pytest.mark.parametrize("slip", ["1e17 * np.cos(9 * v)", "np.arange(len(v)) * (X[0, 0] > 3)"])
+def test_huge_numbers_and_zeros_are_not_taken_for_integers(slip):
+    assert explained(VECTOR, f"return {slip}", inputs()).mistake != "whole_numbers"
+
+
 def test_a_condition_is_not_claimed_where_another_argument_is_special_too():
     # X is centred only on the cases where k is 0, so either one may be what matters.
     rng = np.random.default_rng(0)

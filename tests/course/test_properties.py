@@ -67,11 +67,11 @@ def test_there_are_enough_different_cases(set_name, name):
         assert len(different) >= (20 if name in ITERATIVE_FITS else 50)
 
 
-def test_there_are_thirty_questions():
+def test_there_are_thirty_five_functions():
     assert sum(len(suite_of(each).questions) for each in SETS) == 35
 
 
 def test_there_are_enough_named_mistakes():
     named = {(mistake.of, mistake.name) for each in SETS for mistake in suite_of(each).mistakes}
     assert len(named) >= 150
-    assert len({function for function, _ in named}) == 35
+    assert {function for function, _ in named} == {q for s in SETS for q in suite_of(s).code}

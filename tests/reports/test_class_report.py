@@ -69,9 +69,9 @@ def test_the_report_of_a_graded_class(tmp_path):
     root = copy_course(tmp_path / "course", [SET]).root
     assert "Nothing is graded" in ridgeline("report", SET, cwd=root).stderr
     by_n = "def standardize(X):\n    return (X - X.mean(0)) / X.std(0), X.mean(0), X.std(0)"
-    odd = f"def r_squared(y, y_hat):\n    note = {MARKUP!r}\n    return float(np.sin(y @ y_hat))"
-    same = f"def r_squared(a, b):\n    note = {MARKUP!r}\n    return np.sin(np.dot(b, a))"
-    other = "def r_squared(y, y_hat):\n    return float(np.cos(y @ y_hat))"
+    head = f"def r_squared(a, b):\n    note = {MARKUP!r}\n    r = np.mean((a - b) ** 2) / a.var()\n"
+    odd, same = f"{head}    return float(np.sin(3 * r))", f"{head}    return np.sin(r + 2 * r)"
+    other = f"{head}    return np.cos(3 * r)"
     answers = [{}, {"standardize": by_n}, {"standardize": by_n, "r_squared": other}]
     answers += [{"r_squared": odd}, {"r_squared": same}]
     (root / "in").mkdir()

@@ -110,6 +110,13 @@ def test_a_large_class_s_coincidences_are_not_listed():
     assert len(set(files)) < 100 and not listed(*files, size=100)
 
 
+def test_one_short_function_is_not_enough_where_the_rest_of_the_class_agrees():
+    usual, odd = functions(0), functions(1)
+    rest = [notebook(*usual)] * 10
+    assert not listed(*[notebook(odd[0], *usual[1:])] * 2, *rest)
+    assert list(listed(*[notebook(*odd)] * 2, *rest)) == [(0, 1)]
+
+
 def test_two_right_answers_alone_are_not_listed():
     assert not listed(*[notebook(*solved(SET))] * 2, size=2)
 

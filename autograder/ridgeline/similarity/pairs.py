@@ -1,18 +1,19 @@
 """Finds the pairs that share far more than either of the two shares with the rest of the class."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from ridgeline.similarity.traits import Kind, Passage, Traits
+from ridgeline.similarity.traits import Kind, Passage, Traits, stretches
 
 LARGEST_RING = 20  # what a student shares with so many classmates is usual for that student
 _WORTH_TELLING = 0.1  # the strength of one kind of evidence
 _SMALL_CLASS = 5  # added to the size, so that a trait has some weight in a class of two
 _LITTLE_CODE = 20  # added to the whole, since a large share of a few lines proves nothing
+_MOST_IN_ONE_FUNCTION = 0.8  # of the shared runs. Two students often write one short answer alike
 
 
 class Bar(NamedTuple):
@@ -80,12 +81,23 @@ def find_matches(works: Sequence[Work], handout: Traits) -> list[Match]:
         if strength >= 1 and not first.term and not first.shares_an_author(second):
             told = [kind for kind, each in by_kind.items() if each >= _WORTH_TELLING]
             shared = {kind: indexes[kind].shared_traits(one, other) for kind in told}
-            code = indexes[Kind.FUNCTIONS]
-            share = (
-                code.shares(one, code.shared_weights(one))[other] if Kind.FUNCTIONS in told else 0
-            )
+            share = 0
+            if Kind.FUNCTIONS in told:
+                weights = indexes[Kind.FUNCTIONS].shared_weights(one)
+                is_short = weights[other] < BARS[Kind.FUNCTIONS].least
+                if len(told) == 1 and is_short and _in_one_function(first, shared[Kind.FUNCTIONS]):
+                    continue
+                share = indexes[Kind.FUNCTIONS].shares(one, weights)[other]
             matches.append(Match(first, second, strength, shared, share))
     return sorted(matches, key=lambda each: (-each.strength, each.first.label, each.second.label))
+
+
+def _in_one_function(work: Work, shared: np.ndarray) -> bool:
+    runs, counts = set(shared.tolist()), Counter[str]()
+    for passage in work.passages:
+        for stretch in stretches(passage):
+            counts[stretch.function] += len(runs.intersection(stretch.runs()))
+    return max(counts.values()) >= _MOST_IN_ONE_FUNCTION * counts.total()
 
 
 class _Index:

@@ -33,10 +33,10 @@ STOPPED = {
 }
 _VAGUE = frozenset(
     """
-    always_zero array_as_condition array_for_number complex_result division_by_zero
-    index_out_of_range missing_key not_accurate_enough not_finite notebook_global part_always_zero
-    shape_mismatch singular_matrix wrong_keys wrong_labels wrong_length wrong_order wrong_shape
-    zeros_missing
+    always_zero argument_has_no_effect array_as_condition array_for_number complex_result
+    division_by_zero index_out_of_range mean_lost missing_key not_accurate_enough not_finite
+    notebook_global part_always_zero row_count_cancels scale_lost shape_mismatch singular_matrix
+    wrong_keys wrong_labels wrong_length wrong_order wrong_shape zeros_missing
     """.split()
 )
 
@@ -163,7 +163,8 @@ def is_vague(function: FunctionQuestion, mistake: str | None) -> bool:
     """Whether a diagnosis leaves the cause to be found."""
     if mistake is None:
         return True
-    return mistake not in function.hints and (mistake in _VAGUE or mistake.startswith("only_"))
+    describes = mistake in _VAGUE or mistake.startswith(("only_", "depends_on_"))
+    return describes and mistake not in function.hints
 
 
 def _description(comparison: Comparison) -> Diagnosis | None:

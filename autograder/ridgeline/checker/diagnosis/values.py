@@ -10,6 +10,7 @@ from ..worker.values import split
 from .named_mistakes import LEAST_CASES, same, spread
 
 _LEAST_ZEROS = 10
+_HUGE = 1e12
 _SOMETIMES = 0.1  # right on this share of the cases is more than zero results can explain
 
 # A wrong part of one result: the student's, the right one, and the case's number of rows.
@@ -287,8 +288,10 @@ def integer_pattern(comparison: Comparison) -> Diagnosis | None:
     for part in np.unique(expected.part_of):
         chosen = (expected.part_of == part) & comparison.fits[expected.case_of]
         got, right = comparison.numbers[chosen], expected.numbers[chosen]
-        # A few distinct values would sooner be counts, signs or an array never filled in.
-        if np.all(got % 1 == 0) and len(set(got)) > 3 and np.mean(right % 1 != 0) > 0.5:
+        # Zeros, a few distinct values and the huge ones of a divergence are whole for other causes.
+        large = got[abs(right) >= 1]
+        telling = 2 * np.count_nonzero((large != 0) & (abs(large) < _HUGE)) > large.size
+        if np.all(got % 1 == 0) and telling and len(set(got)) > 3 and np.mean(right % 1 != 0) > 0.5:
             hint = (
                 "You get whole numbers where fractions are due. An array made from integers "
                 "drops the fraction of all that is stored in it, and so does //. Do you use either?"
