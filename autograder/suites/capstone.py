@@ -6,7 +6,9 @@ thousand studies, honest cross-validation picks next to no penalty. So the score
 worst of six studies. The margins were found by calling `predicts_new_rows` with many seeds.
 """
 
+from collections.abc import Callable
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,13 +16,17 @@ import pandas as pd
 from reference.capstone import solution
 from ridgeline.authoring import assert_same, close, drawn, raises, same_distribution, tested
 
+Answer = Callable[..., Any]
+Rng = np.random.Generator
+Score = tuple[float, str]  # the share of the points, and why
+
 NOISE = 0.3
 TIERS = (8, 4, 2)
 
 # Cleaning
 
 
-def tidy_table(rng):
+def tidy_table(rng: Rng) -> pd.DataFrame:
     table = pd.DataFrame(rng.uniform(0.2, 0.9, (8, 2)).round(4), columns=["nm850", "nm855"])
     return table.assign(
         sample=[f"S{number}" for number in rng.permutation(8)],
@@ -30,18 +36,18 @@ def tidy_table(rng):
     )
 
 
-def as_entered(table):
+def as_entered(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(nitrogen=[f"{amount:g} kg" for amount in table["nitrogen"]])
 
 
-def assert_table(table, expected):
+def assert_table(table: pd.DataFrame, expected: pd.DataFrame) -> None:
     assert isinstance(table, pd.DataFrame), "It should be a DataFrame."
     assert "sample" in table.columns, "It should keep the column sample."
     assert_same(list(table["sample"]), set(expected["sample"]))
     assert_same(table.reset_index(drop=True), expected.reset_index(drop=True))
 
 
-def mends_the_text(clean, rng):
+def mends_the_text(clean: Answer, rng: Rng) -> None:
     """It tidies farm, and makes nitrogen a number."""
     tidy = tidy_table(rng)
     spellings = [str.upper, str.title, " {}".format, "{}  ".format] * 2
@@ -49,16 +55,16 @@ def mends_the_text(clean, rng):
     assert_table(clean(raw), tidy)
 
 
-def drops_rows(clean, rng):
+def drops_rows(clean: Answer, rng: Rng) -> None:
     """It keeps each sample's first row, and drops the rows whose protein was not measured."""
     tidy = tidy_table(rng)
     tidy.loc[[1, 5, 6], "protein"] = -999
-    repeats = tidy.loc[[4, 2]].assign(nm850=[tidy.loc[4, "nm850"], 0.5])
+    repeats = tidy.loc[[4, 2]].assign(nm850=[tidy["nm850"].iloc[4], 0.5])
     raw = as_entered(pd.concat([tidy, repeats], ignore_index=True))
     assert_table(clean(raw), tidy.drop([1, 5, 6]))
 
 
-def leaves_raw_unchanged(clean, rng):
+def leaves_raw_unchanged(clean: Answer, rng: Rng) -> None:
     """It gives a new table, and leaves raw unchanged."""
     tidy = tidy_table(rng)
     raw = as_entered(tidy)
@@ -67,7 +73,7 @@ def leaves_raw_unchanged(clean, rng):
     assert table["nitrogen"].tolist() == tidy["nitrogen"].tolist()
 
 
-def is_all_numbers(wheat):
+def is_all_numbers(wheat: Any) -> None:
     """It has a row for each measured sample, and the right columns, all of numbers."""
     assert isinstance(wheat, pd.DataFrame), "It should be a DataFrame."
     farms = ["farm_north", "farm_south", "farm_west"]
@@ -77,7 +83,7 @@ def is_all_numbers(wheat):
     assert set(wheat[farms].to_numpy(float).sum(axis=1)) == {0, 1}
 
 
-def totals(table):
+def totals(table: pd.DataFrame) -> dict[Any, float]:
     """Each column's sum, weighted by position so that order counts. It is quick to compare."""
     return dict(zip(table.columns, (np.arange(1, 121) @ table.to_numpy(float)).tolist()))
 
@@ -85,7 +91,7 @@ def totals(table):
 TOTALS = totals(solution.wheat)
 
 
-def has_the_mills_values(wheat):
+def has_the_mills_values(wheat: Any) -> None:
     """Its values are those of the mill's table, in their order."""
     assert_same(totals(wheat), TOTALS)
 
@@ -93,7 +99,7 @@ def has_the_mills_values(wheat):
 # The model
 
 
-def study(rng, rows, unit=1.0):
+def study(rng: Rng, rows: int, unit: float = 1.0) -> tuple[np.ndarray, ...]:
     """(X, y, X_new, y_new). A few hidden factors drive both the columns and the response."""
     count = rng.integers(2, 5)
     factors = rng.normal(size=(rows + 300, count))
@@ -105,13 +111,13 @@ def study(rng, rows, unit=1.0):
     return X[:rows], y[:rows], X[rows:], y[rows:]
 
 
-def predictions(model, X):
+def predictions(model: Any, X: np.ndarray) -> np.ndarray:
     y_hat = np.ravel(model.predict(X.copy()))
     assert len(y_hat) == len(X), f"predict gave {len(y_hat)} values for {len(X)} rows."
     return y_hat
 
 
-def follows_the_interface(TunedModel, rng):
+def follows_the_interface(TunedModel: Answer, rng: Rng) -> None:
     """fit returns the model, no argument changes, and each row is predicted on its own."""
     X, y, X_new, _ = study(rng, 60)
     model, given = TunedModel(), [X.copy(), y.copy(), X_new[:20].copy()]
@@ -123,7 +129,7 @@ def follows_the_interface(TunedModel, rng):
     assert np.ptp(together) > 0, "Every row gets the same prediction."
 
 
-def refuses_misuse(TunedModel, rng):
+def refuses_misuse(TunedModel: Answer, rng: Rng) -> None:
     """It raises ValueError for unequal lengths, for a NaN, and for predict before fit."""
     X, y, _, _ = study(rng, 61)
     model = TunedModel()
@@ -140,7 +146,7 @@ def refuses_misuse(TunedModel, rng):
         TunedModel().fit(X, y)
 
 
-def knows_its_error(TunedModel, rng):
+def knows_its_error(TunedModel: Answer, rng: Rng) -> None:
     """With 200 rows, cv_error_ is within a factor of 2.5 of the mean squared error on new ones."""
     X, y, X_new, y_new = study(rng, 200)
     for noise in (0, 4):  # more of it, so that no fixed number will do
@@ -154,7 +160,7 @@ def knows_its_error(TunedModel, rng):
         )
 
 
-def predicts_new_rows(TunedModel, rng):
+def predicts_new_rows(TunedModel: Answer, rng: Rng) -> Score:
     """Its error on new rows is below 8, 4 and 2 times the noise, for a third of the points each."""
     ratios = []
     for unit in (1e-4, 1, 1e4) * 2:
@@ -171,7 +177,7 @@ def predicts_new_rows(TunedModel, rng):
 # The plot
 
 
-def shows_the_predictions(plot_predictions, rng):
+def shows_the_predictions(plot_predictions: Answer, rng: Rng) -> Score:
     """It draws the points and the line of perfect predictions, and labels both axes."""
     y, y_hat = rng.normal(12, 1, 10), rng.normal(13, 2, 10)
     plots = drawn(plot_predictions, y.copy(), y_hat.copy())
@@ -188,7 +194,7 @@ def shows_the_predictions(plot_predictions, rng):
 # The bootstrap
 
 
-def every_weight(X, y, j, lam):
+def every_weight(X: np.ndarray, y: np.ndarray, j: int, lam: float) -> np.ndarray:
     """Ridge's w[j] in each of the nⁿ equally likely resamples."""
     rows = np.array(list(product(range(len(y)), repeat=len(y))))
     tables = X[rows] - X[rows].mean(axis=1, keepdims=True)
@@ -196,7 +202,7 @@ def every_weight(X, y, j, lam):
     return np.linalg.solve(grams, tables.mT @ y[rows, None])[:, j, 0]
 
 
-def follows_the_bootstrap(bootstrap_weight, rng):
+def follows_the_bootstrap(bootstrap_weight: Answer, rng: Rng) -> None:
     """Each weight is that of a resample, and each comes about as often as it should."""
     X, y = rng.normal(3, 2, (5, 3)), rng.normal(10, 3, 5)
     j, lam = int(rng.integers(1, 3)), rng.uniform(2, 4)
@@ -211,7 +217,7 @@ def follows_the_bootstrap(bootstrap_weight, rng):
     assert same_distribution(nearest, every), "Some resamples come far too often."
 
 
-def repeats_with_its_seed(bootstrap_weight, rng):
+def repeats_with_its_seed(bootstrap_weight: Answer, rng: Rng) -> None:
     """The same seed gives the same weights, another gives others, and X and y are unchanged."""
     X, y = rng.normal(size=(12, 2)), rng.normal(size=12)
     given = X.copy(), y.copy()

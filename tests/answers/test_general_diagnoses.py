@@ -182,7 +182,7 @@ def test_a_slip_is_named(mistake):
     assert result.mistake == mistake and result.hint
 
 
-@pytest.mark.parametrize("slip", ["1e17 * np.cos(9 * v)", "np.arange(len(v)) * (X[0, 0] > 3)"])
+@pytest.mark.parametrize("slip", ["1e25 * np.cos(9 * v)", "np.arange(len(v)) * (len(v) > 6)"])
 def test_huge_numbers_and_zeros_are_not_taken_for_integers(slip):
     assert explained(VECTOR, f"return {slip}", inputs()).mistake != "whole_numbers"
 
