@@ -11,7 +11,7 @@ from ridgeline.checker.notebook.find import find_answers
 from ridgeline.checker.notebook.written import PLACEHOLDER, find_written
 from ridgeline.course.paths import Course
 from ridgeline.hosts.gradescope.run import results_json
-from ridgeline.marking.answer_view import answer_blocks, open_notebook
+from ridgeline.marking.answer_view import answer_blocks, open_notebook, written_in
 from ridgeline.release.notebook import build_notebook
 from ridgeline.release.script import build_script, script_blocks
 from support import CHECKOUT, SETS, exam_of, notebook, solved
@@ -113,7 +113,7 @@ def test_prose_outside_the_marks_reaches_a_marker(edit, reworded, bare):
     files = {"a.ipynb": saved(cells, bare)}
     answer = written(files, exam)[ESSAY]
     assert (answer.blank, answer.text) == (False, WORDS)
-    assert WORDS in answer_blocks(open_notebook(files, exam), exam, ESSAY, str)[0].text
+    assert WORDS in answer_blocks(written_in(open_notebook(files, exam), exam)[ESSAY], str)[0].text
 
 
 def test_prose_in_another_file_reaches_a_marker():

@@ -14,7 +14,7 @@ from ridgeline.checker.notebook.saved_outputs import (
     saved_plots,
     take_pasted_images,
 )
-from ridgeline.checker.notebook.written import document_text, find_written
+from ridgeline.checker.notebook.written import WrittenAnswer, document_text, find_written
 from ridgeline.common.errors import Unreadable, UserError
 from ridgeline.course.paths import ProblemSet
 from ridgeline.gradebook.people.students import Student, name_key
@@ -43,11 +43,14 @@ def open_notebook(files: Mapping[str, bytes], exam: Exam) -> Notebook | None:
         return None
 
 
-def answer_blocks(notebook: Notebook | None, exam: Exam, question: str, hide: Hide) -> list[Block]:
+def written_in(notebook: Notebook | None, exam: Exam) -> dict[str, WrittenAnswer]:
     try:
-        answer = find_written(notebook, exam)[question] if notebook else None
+        return find_written(notebook, exam) if notebook else {}
     except Exception:  # as in grading, our own failure shows the marker the whole notebook
-        answer = None
+        return {}
+
+
+def answer_blocks(answer: WrittenAnswer | None, hide: Hide) -> list[Block]:
     if not answer or not (answer.found or answer.elsewhere):
         return []
     text = _ELSEWHERE * answer.elsewhere + answer.text

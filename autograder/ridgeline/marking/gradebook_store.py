@@ -39,6 +39,7 @@ class GradebookStore(MarkingStore):
         self._members: dict[str, dict[str, list[Grade]]] = {}  # by question and answer group
         self.command = Command(f"mark {exam.name}")
         self._open = lru_cache(4)(self._read)
+        self._written = lru_cache(4)(lambda files: answer_view.written_in(self._open(files), exam))
 
     @contextmanager
     def _transaction(self, write: bool) -> Iterator[None]:
@@ -108,8 +109,8 @@ class GradebookStore(MarkingStore):
         members = self._members[question.name][group.id]
 
         def found_in(files: str) -> list[Block]:
-            hide = self._hiding(members)
-            return answer_view.answer_blocks(self._open(files), self._exam, question.name, hide)
+            answer = self._written(files).get(question.name)
+            return answer_view.answer_blocks(answer, self._hiding(members))
 
         blocks = found_in(_files(members[0]))
         if blocks and (older := members[0].questions[question.name].outdated_files):

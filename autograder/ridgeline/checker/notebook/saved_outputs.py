@@ -3,6 +3,7 @@
 import base64
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from .read import Cell
@@ -51,15 +52,19 @@ def attachments(cell: Cell) -> list[Image]:
 
 
 def _images(by_type: Any, name: str = "") -> list[Image]:
-    for declared in _SIGNATURES.values():
-        try:
-            data = base64.b64decode(_joined(as_table(by_type).get(declared)))
-        except ValueError:
-            continue
-        for signature, media_type in _SIGNATURES.items():
-            if data.startswith(signature):
-                return [Image(media_type, data, name)]
-    return []
+    saved = (as_table(by_type).get(declared) for declared in _SIGNATURES.values())
+    decoded = (_decoded(_joined(each), name) for each in saved if each)
+    return [image for image in decoded if image][:1]
+
+
+@lru_cache(maxsize=32)  # most of a class has the very same plots
+def _decoded(text: str, name: str) -> Image | None:
+    try:
+        data = base64.b64decode(text)
+    except ValueError:
+        return None
+    kinds = (kind for signature, kind in _SIGNATURES.items() if data.startswith(signature))
+    return next((Image(kind, data, name) for kind in kinds), None)
 
 
 def _outputs(cell: Cell) -> list[dict[str, Any]]:

@@ -9,6 +9,7 @@ import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from ...common.text import counted
@@ -71,7 +72,7 @@ class WrittenAnswer:
         return self.found and not self.text and not any(each.in_answer for each in self.images)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class _Piece:
     """A cell, or the part of one that follows a mark."""
 
@@ -123,7 +124,8 @@ def _between_marks(
     cells = notebook.cells
     if cells and not cells[0].number:  # a script's blocks may cut through an answer
         cells = [replace(cells[0], source="\n".join(cell.source for cell in cells))]
-    pieces = [piece for cell in cells for piece in _cut(cell, tuple(exam.written))]
+    names = tuple(exam.written)
+    pieces = [piece for cell in cells for piece in _cut(cell, names)]
     outside = [piece.text for piece in pieces]
     answers = {
         name: _answer(each, pieces, cells, exam, outside) for name, each in exam.written.items()
@@ -139,17 +141,23 @@ def _cut(cell: Cell, names: tuple[str, ...]) -> Iterator[_Piece]:
     tag = _tag(cell)
     tagged = tag.get("role") in ("prompt", "answer") and tag.get("question") in names
     position, starts, ends = 0, tag["question"] if tagged else "", ""
-    if any(name in cell.source for name in names):
-        either = "|".join(names)
-        marks = (
-            rf"(?m)^{_GAP}(?i:written question|(?:your |my )?answer (?:to|for)){_GAP}({either})"
-            rf"{_LABEL_END}|<!-- end of answer: ({either}) -->"
-        )
-        for mark in re.finditer(marks, cell.source):
-            if position or mark.start():
-                yield _Piece(cell, cell.source[position : mark.start()], starts, ends)
-            position, starts, ends = mark.end(), mark[1] or "", mark[2] or ""
+    for mark in _marks(cell.source, names):
+        if position or mark.start():
+            yield _Piece(cell, cell.source[position : mark.start()], starts, ends)
+        position, starts, ends = mark.end(), mark[1] or "", mark[2] or ""
     yield _Piece(cell, cell.source[position:], starts, ends)
+
+
+@lru_cache(maxsize=256)  # most cells are the lesson's, and the same for every student
+def _marks(text: str, names: tuple[str, ...]) -> list[re.Match[str]]:
+    if not any(name in text for name in names):
+        return []
+    either = "|".join(names)
+    marks = (
+        rf"(?m)^{_GAP}(?i:written question|(?:your |my )?answer (?:to|for)){_GAP}({either})"
+        rf"{_LABEL_END}|<!-- end of answer: ({either}) -->"
+    )
+    return list(re.finditer(marks, text))
 
 
 def _answer(
