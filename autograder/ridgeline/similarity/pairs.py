@@ -30,7 +30,7 @@ BARS = {
     Kind.CELL_ID: Bar(0.5, 1),
     Kind.WRONG_OUTPUT: Bar(4, 1),
 }
-SHARE_OF_FUNCTIONS = Bar(0.3, 6)
+SHARE_OF_FUNCTIONS = Bar(0.35, 2.5)
 
 
 @dataclass(frozen=True)
