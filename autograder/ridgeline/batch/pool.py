@@ -89,7 +89,6 @@ def _start(task: Callable[[Any], Any], stop: Any) -> None:
     _task = task
     open_graders.clear()  # any that a fork inherited are the parent's to close
     gc.freeze()  # or each collection walks the exam and every module again
-    gc.set_threshold(20_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides what Ctrl-C means
     multiprocessing.util.Finalize(None, close_graders, exitpriority=0)
     watched = stop, multiprocessing.parent_process(), os.getppid()

@@ -3,6 +3,7 @@
 A command imports its workflow only when it runs, so that start-up stays quick.
 """
 
+import gc
 import os
 import sys
 
@@ -33,6 +34,7 @@ from ridgeline.common.errors import GraderFault, UserError, error_message
 
 def main() -> None:
     print_utf8()  # for warnings and usage errors too
+    gc.set_threshold(100_000)  # or a large class's grades spend half their time on collections
     # The arrays are small, and the cores are shared out by process.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Where JupyterLab is installed, nbformat's validator spends seconds on this optional import.
@@ -42,3 +44,5 @@ def main() -> None:
     except (UserError, GraderFault, OSError) as error:
         say(f"ridgeline: {error_message(error)}", stream=sys.stderr)
         sys.exit(2 if isinstance(error, UserError) else 1)
+    finally:
+        gc.freeze()  # Python would go through every object several times as it ends

@@ -1,6 +1,5 @@
 """`ridgeline serve`: a course's pages, for each member of staff who has a link."""
 
-import gc
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -40,8 +39,6 @@ def serve(site: Site, port: int | None, owner: str, announce: Callable[[int, str
     listener, desk = server.listen(usual if port is None else port), Desk()
     token, markers = add_link(site.course, Member(owner)), Markers(site.course, desk)
     app = site_app(site, markers)
-    gc.freeze()  # or deriving a large class's grades spends half its time on collections
-    gc.set_threshold(100_000)
     try:
         ready = partial(announce, listener.getsockname()[1], token)
         server.run(app, listener, desk, ready, partial(_most_bytes, site))
