@@ -5,8 +5,9 @@ import platform
 import tempfile
 from pathlib import Path
 
+from benchmarks.bench import CLASS_SIZE, Bench
 from benchmarks.classes import SLIPS
-from benchmarks.parts import CLASS_SIZE, PARTS, Bench
+from benchmarks.parts import PARTS
 from ridgeline.batch.pool import available_cores
 
 

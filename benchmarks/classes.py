@@ -59,6 +59,11 @@ SLIPS: dict[str, list[Edits]] = {
         {"ridge_cv": ("X_train.std(axis=0, ddof=1)", "X.std(axis=0, ddof=1)")},
         {"one_standard_error_rule": (" / np.sqrt(len(best))", "")},
     ],
+    "capstone": [
+        {"clean": (".str.lower()", "")},
+        {"TunedModel": ("w / sd, b", "w, b")},
+        {"bootstrap_weight": ("y[rows]", "y")},
+    ],
 }
 
 _FIRST_LINE = "def predict(X, w, b):\n    {}\n\n\ndef unused("

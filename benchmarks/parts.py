@@ -1,15 +1,17 @@
 """The benchmark's parts. Each prints its own lines."""
 
 import json
+import runpy
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable
-from functools import cache
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from benchmarks import light_set
+from benchmarks.bench import CLASS_SIZE, Bench, say
 from benchmarks.classes import (
     RUNAWAYS,
     SLIPS,
@@ -18,84 +20,17 @@ from benchmarks.classes import (
     padded,
     restyled,
     student_name,
-    write_class,
 )
 from benchmarks.marking import time_marking
 from benchmarks.pages import time_pages
 from benchmarks.peers import run_nbgrader, run_otter
-from benchmarks.timing import CHECKOUT, Command, Cost, install, timed, typical
+from benchmarks.platforms import write_download
+from benchmarks.timing import Command, timed, typical
 from ridgeline.batch.pool import available_cores
+from ridgeline.checker.worker.arguments import fresh
 from ridgeline.course.paths import Course
 from ridgeline.freeze.load import load_exam
 from ridgeline.workflows.demo import edited
-
-CLASS_SIZE = 300
-
-
-def say(label: str, figure: str) -> None:
-    print(f"{label:<58}{figure}", flush=True)
-
-
-class Bench:
-    def __init__(self, folder: Path, sets: list[str], peer_count: int) -> None:
-        self.folder, self.sets, self.peer_count = folder, sets, peer_count
-        self.tools = install(folder / "environment", CHECKOUT)
-        self.ridgeline = self.tools / "ridgeline"
-        self.course, self.handed_in = folder / "course", folder / "class"
-        self.peer_seconds: float | None = None  # for each notebook, in the faster peer
-        self.peer_check_seconds: float | None = None
-        seconds = timed([self.ridgeline, "init", self.course], cwd=folder).seconds
-        say("ridgeline init", f"{seconds:.1f} s")
-        self.solved = cache(self._solved)
-
-    def _solved(self, name: str) -> Notebook:
-        """The lesson, solved and run, with its saved plots."""
-        out = self.folder / "solved" / name
-        timed([self.ridgeline, "release", name, "--solutions", "--out", out], cwd=self.course)
-        return json.loads(max(out.rglob("*.ipynb"), key=lambda p: p.stat().st_size).read_bytes())
-
-    def grade(
-        self, name: str, notebooks: Iterable[Notebook] | None, *flags: str, memory: bool = False
-    ) -> Cost:
-        """Grade new notebooks in an empty gradebook, or (None) the last ones again."""
-        if notebooks is not None:
-            for old in (self.handed_in, self.folder / "out"):
-                shutil.rmtree(old, ignore_errors=True)
-            write_class(self.handed_in, notebooks)
-            self.empty_gradebook()
-        command: Command = [
-            self.ridgeline,
-            "grade",
-            name,
-            self.handed_in,
-            "--out",
-            self.folder / "out",
-        ]
-        return timed([*command, *flags], cwd=self.course, memory=memory)
-
-    def empty_gradebook(self) -> None:
-        for path in self.course.glob("gradebook.sqlite*"):
-            path.unlink()
-
-    def results(self) -> dict[str, Any]:
-        lines = (self.folder / "out" / "results.jsonl").read_text(encoding="utf-8").splitlines()
-        return {row["student"]: row for row in map(json.loads, lines)}
-
-    def expect_full_marks(self, count: int) -> None:
-        """A quick run that graded wrongly would prove nothing."""
-        rows = self.results().values()
-        full = sum(all(q["outcome"] == "passed" for q in row["questions"].values()) for row in rows)
-        if full != count or any(row["status"] != "graded" for row in rows):
-            raise SystemExit(f"{full} notebooks had full marks, where {count} should have.")
-
-    def against_peers(self, cost: Cost, count: int = CLASS_SIZE) -> str:
-        ratio = (
-            f", {self.peer_seconds * count / cost.seconds:.0f} times the peer"
-            if self.peer_seconds
-            else ""
-        )
-        memory = f", {cost.megabytes:.0f} MB" if cost.megabytes else ""
-        return f"{cost.seconds:.2f} s, {1000 * cost.seconds / count:.1f} ms each{ratio}{memory}"
 
 
 def peers(bench: Bench) -> None:
@@ -149,53 +84,103 @@ def styles(bench: Bench) -> None:
         cost = bench.grade(name, [notebook] * CLASS_SIZE, memory=True)
         bench.expect_full_marks(CLASS_SIZE)
         say(f"{name}, {CLASS_SIZE} lessons, {label}", bench.against_peers(cost))
+        if label == "pandas":
+            own = _own_seconds(bench, name, alternatives / "guarded_frames.py")
+            over = cost.seconds * available_cores() / CLASS_SIZE / own - 1
+            say("  the answers' own CPU time", f"{1000 * own:.0f} ms each; grading adds {over:.0%}")
 
 
-def scale(bench: Bench) -> None:
-    """300, 3,000 and 10,000 submissions, with the report, an export and marking."""
+def _own_seconds(bench: Bench, name: str, answers: Path, rounds: int = 20) -> float:
+    """What the functions take on the hidden cases, with every core as busy as in grading."""
+    exam, names = load_exam(Course(bench.course).problem_set(name)), runpy.run_path(str(answers))
+    with _busy(available_cores() - 1):
+        began = time.process_time()
+        for function in [*exam.functions.values()] * rounds:
+            for case in function.graded_cases.cases:
+                names[function.name](*fresh(case.arguments))
+        return (time.process_time() - began) / rounds
+
+
+@contextmanager
+def _busy(cores: int) -> Iterator[None]:
+    spinners = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(cores)]
+    try:
+        yield
+    finally:
+        for spinner in spinners:
+            spinner.kill()
+            spinner.wait()
+
+
+def staff(bench: Bench) -> None:
+    """Grading, the staff's commands and the pages, with 300 and with 3,000 students."""
     name = "least_squares"
-    for count in (CLASS_SIZE, 3000, 10_000):
-        cost = bench.grade(name, lesson_class(bench.solved(name), SLIPS[name], count), memory=True)
-        bench.expect_full_marks(2 * count // 3)
-        say(f"{name}, {count} lessons", bench.against_peers(cost, count))
-        sheet = bench.folder / "sheet.csv"
-        rows = [f"{student},{row},,{student},A," for row, student in enumerate(bench.results(), 1)]
-        sheet.write_text(
-            "\n".join(["Student,ID,SIS User ID,SIS Login ID,Section,least_squares (1)", *rows])
-        )
-        commands: dict[str, Command] = {
-            "report": ["report", name, "--out", bench.folder / "report.html"],
-            "export": [
-                "export",
-                "canvas",
-                name,
-                sheet,
-                "--automatic",
-                "--out",
-                bench.folder / f"upload{count}",
-            ],
-        }
-        for label, command in commands.items():
-            say(
-                f"  {label}",
-                f"{timed([bench.ridgeline, *command], cwd=bench.course).seconds:.2f} s",
-            )
-        if count == 3000:
-            for label, figure in time_marking(bench.ridgeline, bench.course, name).items():
-                say(f"  {label}", figure)
+    written = list(load_exam(Course(bench.course).problem_set(name)).written)
+    student = student_name(3)
+    for count in (CLASS_SIZE, 3000):
+        _grade_and_export(bench, name, "canvas", count)
+        for command in (
+            "status",
+            f"show {student}",
+            f"review {name}",
+            f"report {name}",
+            f"override {name} {student} 5 --reason sample",
+            "undo",
+            f"regrade {name}",
+            f"similar {name}",
+            "export term --automatic",
+            f"share-marking {name} a b --question {written[0]} --question {written[1]}",
+            f"merge-marking {name} {name}-a.marking",
+            f"share-marking {name} a b --recall",
+            "backup",
+        ):
+            say(f"  {command[:54]}", f"{bench.run(*command.split()):.2f} s")
+        for share in bench.course.glob("*.marking"):
+            share.unlink()
+        for label, figure in time_marking(bench.ridgeline, bench.course, name).items():
+            say(f"  {label}", figure)
+        shutil.rmtree(bench.folder / "out")  # the pages keep no graded folder
+        for label, figure in time_pages(bench.ridgeline, bench.course, name, student).items():
+            say(f"  The page {label}", figure)
 
 
-def pages(bench: Bench) -> None:
-    """The pages of `ridgeline serve`, with 3,000 students."""
-    name = "least_squares"
-    bench.grade(name, lesson_class(bench.solved(name), SLIPS[name], 3000))
-    shutil.rmtree(bench.folder / "out")  # the pages keep no graded folder
-    for label, figure in time_pages(bench.ridgeline, bench.course, name, student_name(3)).items():
-        say(label, figure)
+def exports(bench: Bench) -> None:
+    """The other platforms' downloads and exports, with 3,000 students."""
+    for platform in ("moodle", "blackboard", "brightspace"):
+        _grade_and_export(bench, "least_squares", platform, 3000)
+
+
+def _grade_and_export(bench: Bench, name: str, platform: str, count: int) -> None:
+    notebooks = lesson_class(bench.solved(name), SLIPS[name], count)
+    download, sheet = write_download(bench.folder, platform, name, notebooks)
+    bench.start_again()
+    cost = bench.grade_from(name, download, memory=True)
+    bench.expect_full_marks(2 * count // 3)
+    say(f"{name}, {count} lessons from {platform}", bench.against_peers(cost, count))
+    seconds = bench.run("export", platform, name, sheet, "--automatic", "--no-scale")
+    say(f"  export {platform}", f"{seconds:.2f} s")
+
+
+def audits(bench: Bench) -> None:
+    """The audit of every set, and again after one question's edit."""
+    say("ridgeline freeze", f"{bench.run('freeze'):.0f} s")
+    say("ridgeline audit", f"{bench.run('audit'):.0f} s")
+    suite = bench.course / "autograder" / "suites" / "ridge.py"
+    text = suite.read_text(encoding="utf-8")
+    asked = "solution.ridge_cost,"
+    suite.write_text(text.replace(asked, f"{asked} seconds=4,", 1), encoding="utf-8")
+    say("  audit ridge, after one question's edit", f"{bench.run('audit', 'ridge'):.1f} s")
+    suite.write_text(text, encoding="utf-8")
 
 
 def commands(bench: Bench) -> None:
     """The short commands, and a student's own check."""
+    began = time.perf_counter()
+    demo: Command = [bench.ridgeline, "demo"]
+    with subprocess.Popen(demo, cwd=bench.folder, stdout=subprocess.PIPE, text=True) as running:
+        seen = [(line, time.perf_counter() - began) for line in running.stdout or ()]
+    first = next(seconds for line, seconds in seen if "graded." in line)
+    say("ridgeline demo", f"{first:.1f} s to its first result, {seen[-1][1]:.1f} s in all")
     say("ridgeline --help", f"{typical([bench.ridgeline, '--help'], bench.course):.2f} s")
     say("ridgeline status", f"{typical([bench.ridgeline, 'status'], bench.course):.2f} s")
     for name in bench.sets:
@@ -226,14 +211,8 @@ def load(bench: Bench) -> None:
         for number, each in enumerate(quiet_class)
     ]
     for jobs, busy in (1, False), (8, False), (available_cores(), True):
-        spin = [sys.executable, "-c", "while True: pass"]
-        spinners = [subprocess.Popen(spin) for _ in range(available_cores() * busy)]
-        try:
+        with _busy(available_cores() * busy):
             cost = bench.grade(name, noisy_class, "--jobs", str(jobs), memory=True)
-        finally:
-            for spinner in spinners:
-                spinner.kill()
-                spinner.wait()
         results = bench.results()
         if any(results[student] != row for student, row in quiet.items()):
             raise SystemExit("The load changed someone's marks.")
@@ -241,4 +220,6 @@ def load(bench: Bench) -> None:
         say(label, f"{cost.seconds:.0f} s, {cost.megabytes:.0f} MB, the same marks")
 
 
-PARTS = {part.__name__: part for part in (peers, lessons, commands, styles, scale, pages, load)}
+PARTS = {
+    part.__name__: part for part in (audits, peers, lessons, commands, styles, staff, exports, load)
+}

@@ -58,7 +58,8 @@ def run_pool(
     main = threading.current_thread() is threading.main_thread()
     context = multiprocessing.get_context("fork" if main and sys.platform == "linux" else "spawn")
     stop = context.Semaphore(0)
-    pool = ProcessPoolExecutor(jobs, context, _start, (task, stop))
+    started = context.Value("i", 0) if jobs == available_cores() else None
+    pool = ProcessPoolExecutor(jobs, context, _start, (task, stop, started))
     waiting = iter(items)
     running: dict[Future[Answer], Item] = {}
     # A KeyboardInterrupt inside the pool's own code can break its locks, so it is raised below.
@@ -84,9 +85,14 @@ def run_pool(
             signal.signal(signal.SIGINT, usual)
 
 
-def _start(task: Callable[[Any], Any], stop: Any) -> None:
+def _start(task: Callable[[Any], Any], stop: Any, started: Any) -> None:
     global _task
     _task = task
+    if started and sys.platform == "linux":
+        # A grader and its worker take turns, and waking each other across cores is slow.
+        with started.get_lock():
+            os.sched_setaffinity(0, [sorted(os.sched_getaffinity(0))[started.value]])
+            started.value += 1
     open_graders.clear()  # any that a fork inherited are the parent's to close
     gc.freeze()  # or each collection walks the exam and every module again
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides what Ctrl-C means
