@@ -289,8 +289,9 @@ def _written(
     if work is None:
         return grade
     grade.answer, grade.answer_group = work.answers.get(name), marks.answer_group(work, name)
-    versions = marks.log.versions(name, grade.answer_group)
-    earlier = None if versions else marks.earlier_mark(work.student, name)
+    earlier = None
+    if not (marks.has_one_run(work.student) or marks.log.versions(name, grade.answer_group)):
+        earlier = marks.earlier_mark(work.student, name)
     if earlier and earlier[1] == work.files_digest:
         grade.answer_group = _marked_group(book, work, name, marks) or grade.answer_group
     grade.mark = marks.mark(name, grade.answer_group)

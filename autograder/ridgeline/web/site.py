@@ -57,6 +57,11 @@ def remembered(derive: Callable[[Course, str], Value], set_name: str) -> Value:
     return value  # type: ignore[return-value]
 
 
+def last_derived(derive: Callable[[Course, str], Value], set_name: str) -> Value:
+    kept = site().kept.get((derive, set_name))
+    return kept[1] if kept else remembered(derive, set_name)
+
+
 def overview_if_quick(set_name: str) -> Overview | None:
     """A page that does not get it asks again once it is on the screen."""
     is_kept = site().kept.get((overview, set_name), [None])[0] == g.glance.stamp

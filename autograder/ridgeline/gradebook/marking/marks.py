@@ -59,6 +59,8 @@ class Marks:
 
     def mark(self, question: str, answer_group: str) -> Mark | None:
         """A blank answer has its 0 with no marking, so a comment on it is a mark too."""
+        if not self.log.versions(question, answer_group):
+            return None
         rubric = self.rubrics[question]
         version = rubric.standing(answer_group)
         points = version.points
@@ -71,8 +73,8 @@ class Marks:
     @cached_property
     def _blank(self) -> set[str]:
         """The answer groups of blank answers."""
-        works = (work for works in self._works.values() for work in works)
-        blank = {each.digest for work in works for each in work.answers.values() if each.blank}
+        found = (decode_summary(summary) for runs in self._runs.values() for _, summary in runs)
+        blank = {each.digest for run in found for each in run.answers.values() if each.blank}
         return blank | {group for (*_, answer), group in self._apart.items() if answer in blank}
 
     def earlier_mark(self, student: int, question: str) -> tuple[Mark, str] | None:
@@ -83,19 +85,21 @@ class Marks:
                     return mark, work.files_digest
         return None
 
+    def has_one_run(self, student: int) -> bool:
+        return len(self._runs[self._group_of.get(student, student)]) == 1
+
     def works_of(self, student: int) -> list[Work]:
-        works = self._works[self._group_of.get(student, student)]
-        return [each._replace(student=student) for each in works]
+        runs = self._runs[self._group_of.get(student, student)]
+        return [Work(student, files, decode_summary(summary).answers) for files, summary in runs]
 
     @cached_property
-    def _works(self) -> defaultdict[int | str, list[Work]]:
-        """By student, or by group, oldest first."""
+    def _runs(self) -> defaultdict[int | str, list[tuple[str, bytes]]]:
+        """Each one's files and summary, by student or by group, oldest first."""
         query = """SELECT student, work, summary FROM submissions JOIN runs USING (work)
                    WHERE set_name = ? ORDER BY submissions.id, runs.id"""
         found = defaultdict(list)
         for student, files, summary in self._book.db.execute(query, (self._set_name,)):
-            work = Work(student, files, decode_summary(summary).answers)
-            found[self._group_of.get(student, student)].append(work)
+            found[self._group_of.get(student, student)].append((files, summary))
         return found
 
     def set_apart(self, question: str, answer: str, students: Collection[int]) -> str:

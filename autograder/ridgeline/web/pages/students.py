@@ -14,7 +14,16 @@ from ridgeline.sheets.cells import read_number
 from ridgeline.web.app import render
 from ridgeline.web.blocks import blocks_html
 from ridgeline.web.pages.review import choose, join, saved
-from ridgeline.web.site import Note, page, pages, part_of, remembered, take_upload, typed
+from ridgeline.web.site import (
+    Note,
+    last_derived,
+    page,
+    pages,
+    part_of,
+    remembered,
+    take_upload,
+    typed,
+)
 from ridgeline.workflows import people
 from ridgeline.workflows import student as workflow
 from ridgeline.workflows.decide import decide
@@ -46,7 +55,7 @@ def students() -> str:
     standing, state, title = remembered(overview, g.set_name), request.args.get("state"), ""
     rows = [r for r in standing.search(request.args.get("q", "")) if not state or state in r.states]
     if count := request.args.get("count"):
-        lists = remembered(linked_report, g.set_name).lists
+        lists = last_derived(linked_report, g.set_name).lists  # as the Class page counted them
         if count not in lists:
             raise UserError("That count has changed since. Open the Class page again.")
         title, keys = lists[count][0], set(lists[count][1])
