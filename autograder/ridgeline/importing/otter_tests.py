@@ -41,7 +41,9 @@ def read_tests(
         )
         try:
             body = parse_cell(code).body
-            test.source = _as_asserted(body, cell) if ok_format else _as_called(body)
+            # A lone function would check nothing, if it were read as an OK test.
+            called = not ok_format or [*map(type, body)] == [ast.FunctionDef]
+            test.source = _as_called(body) if called else _as_asserted(body, cell)
         except CANNOT_PARSE as error:
             test.problem = str(error)
         tests.append(test)
