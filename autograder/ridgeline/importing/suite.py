@@ -178,6 +178,9 @@ def _with_replacements(body: list[ast.stmt], functions: dict[str, set[str]]) -> 
             (block,) = ast.parse(f"with {', '.join(items)}: pass").body
             assert isinstance(block, ast.With)
             block.body = _with_replacements(rest, functions)
+            if deletes:  # the test may not have the name, so it is set first
+                gone = (f"{name} = None; del {name}" for name in sorted(Usage([node]).binds))
+                block.body[:0] = ast.parse("\n".join(gone)).body
             return [*body[:index], *[node] * (not deletes), block]
     return body
 
