@@ -16,6 +16,7 @@ Marks = dict[str, tuple[str, str]]
 
 _REGIONS = {"solution": "SOLUTION", "test": "HIDDEN TESTS", "mark_scheme": "MARK SCHEME"}
 _AUTOTEST = re.compile(r"(?m)^\s*#.*\bAUTOTEST\b")
+_MEANT_HIDDEN = re.compile(r"(?im)^\s*#+\s*BEGIN\s+HID")
 
 
 def is_nbgrader(cells: list[read.Cell]) -> bool:
@@ -24,7 +25,12 @@ def is_nbgrader(cells: list[read.Cell]) -> bool:
 
 def read_nbgrader(cells: list[read.Cell], folder: Path) -> Assignment:
     marks = _delimiters(folder)
-    return Assignment([made for cell in cells for made in _cells(cell, marks)], True)
+    made = [each for cell in cells for each in _cells(cell, marks)]
+    notes = [
+        f"Students can read all of cell {number}, as its delimiter is not {marks['test'][0]}."
+        for number in sorted({each.number for each in made if _MEANT_HIDDEN.search(each.shown)})
+    ]
+    return Assignment(made, True, notes=notes)
 
 
 def _delimiters(folder: Path) -> Marks:
