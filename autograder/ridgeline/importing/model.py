@@ -31,6 +31,7 @@ class Cell:
     problem: str = ""  # why it is not carried as it was
     raises: bool = False  # it does so in the blank notebook, or in the solved one
     alone: bool = False  # its solution cannot be copied, to stand in for a wrong helper
+    unread: bool = False  # its value cannot reach a test, such as one that is too large
 
 
 @dataclass

@@ -56,7 +56,7 @@ def _text(path: Path) -> str:
 
 
 def _state(assignment: Assignment) -> list[object]:
-    return [(cell.problem, cell.alone, cell.source) for cell in assignment.cells]
+    return [(cell.problem, cell.alone, cell.unread, cell.source) for cell in assignment.cells]
 
 
 def _cells(plan: Plan) -> list[Cell]:
@@ -102,7 +102,8 @@ def _give_up(assignment: Assignment, plan: Plan, faults: Faults, set_name: str) 
         cell.alone |= question.name in faults.helpers
         cell.problem = faults.questions.get(question.name, "")
         if plan.identifier(cell, "has_") in faults.tests:
-            cell.problem = "fails in the grader"
+            # Later answers may need it, so it stays in the solution if it can.
+            cell.problem, cell.unread = "fails in the grader" * cell.unread, True
         for name in sorted(set(re.findall(r"\bdef (\w+)", cell.source))):
             leak = f"the code of {name}, from reference/{set_name}/"
             if any(leak in each for each in faults.leaks) and BEGIN in cell.source:

@@ -118,8 +118,11 @@ def _declaration(question: Question, tests: dict[str, list[str]]) -> str:
 
 
 def _is_answered(plan: Plan, question: Question) -> str:
+    name = plan.identifier(question.cell, "has_")
+    if question.cell.unread:
+        return f'def {name}():\n    """This check cannot look at the answer."""'
     return (
-        f"def {plan.identifier(question.cell, 'has_')}({question.name}):\n"
+        f"def {name}({question.name}):\n"
         '    """It has an answer. This check cannot tell whether that is right."""\n'
         f"    assert {question.name} is not None"
     )
