@@ -2,6 +2,8 @@
 
 import base64
 import re
+import sys
+from importlib.metadata import packages_distributions
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
@@ -16,6 +18,7 @@ _IMAGE = re.compile(
 )
 _PATH = re.compile(r"""(?<=["'`(*])[\w./][\w./ -]{0,200}\.\w{1,8}(?=["'`)*])""")
 _IMPORT = re.compile(r"(?m)^\s*(?:from|import) +(\w+)")
+_FROM_PACKAGE = re.compile(r"(?m)^(\s*(?:from|import) +)((?:\w+\.)+)(\w+)(?= +(?:import|as)\b)")
 _PRIVATE_NAME = re.compile(r"(?i)solution|hidden|answers|nbgrader_config|\.ipynb$")
 _PRIVATE_TEXT = re.compile(rb"BEGIN (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)|# ?SOLUTION|OK_FORMAT")
 
@@ -73,12 +76,20 @@ class _Files:
             return ""
         if path.suffix != ".py":
             self._places[path] = self._add(f"data/{path.name}", data)
+        elif "/" in name and self._is_name_taken(path):
+            return ""
         else:
             self._places[path], text = path.name, read.script_text(data)
             self.take_modules(text)
             self.take_data(text)
             self.contents[path.name] = self.moved(text).encode()
         return self._places[path]
+
+    def _is_name_taken(self, module: Path) -> bool:
+        """A set has no packages, so a module must be able to stand beside the notebook."""
+        taken = {"__init__", "check", *sys.stdlib_module_names, *packages_distributions()}
+        beside = (self._folder / module.name).exists()
+        return beside or module.stem in taken or module.name in self._places.values()
 
     def _add(self, place: str, data: bytes) -> str:
         while self.contents.setdefault(place, data) != data:
@@ -88,6 +99,11 @@ class _Files:
     def take_modules(self, code: str) -> None:
         for name in _IMPORT.findall(code):
             self.take(self._folder / f"{name}.py")
+        for found in _FROM_PACKAGE.finditer(code):
+            self.take(self._module(found))
+
+    def _module(self, found: re.Match[str]) -> Path:
+        return self._folder.joinpath(*found[2].split("."), f"{found[3]}.py").resolve()
 
     def take_data(self, text: str) -> None:
         for path in _PATH.findall(text):
@@ -95,6 +111,9 @@ class _Files:
                 self.take(self._folder / path)
 
     def moved(self, text: str) -> str:
+        text = _FROM_PACKAGE.sub(
+            lambda at: at[1] + at[3] if self._module(at) in self._places else at[0], text
+        )
         return _PATH.sub(lambda at: self._places.get((self._folder / at[0]).resolve(), at[0]), text)
 
     def with_images(self, cell: Cell, saved: read.Cell) -> str:
