@@ -40,6 +40,7 @@ class Assignment:
     tests_share_names: bool  # whether what a test defines is there for later cells
     listed: list[str] = field(default_factory=list)  # files and folders that students get
     private: list[str] = field(default_factory=list)  # those that they must not get
+    modules: dict[str, str] = field(default_factory=dict)  # the code of those that students get
     notes: list[str] = field(default_factory=list)
 
 

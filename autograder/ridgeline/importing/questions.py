@@ -50,6 +50,7 @@ def keep_what_tests_define(assignment: Assignment) -> None:
 class Plan:
     def __init__(self, assignment: Assignment) -> None:
         self.cells = cells = assignment.cells
+        self.modules = assignment.modules
         self.flow = Flow(cells, assignment.tests_share_names)
         self._words = {w for cell in cells for w in re.findall(r"\w+", cell.source + cell.shown)}
         self._given: dict[tuple[Cell, str], str] = {}

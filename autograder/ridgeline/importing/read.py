@@ -10,6 +10,7 @@ from ridgeline.course.sections import BEGIN
 from ridgeline.importing.from_nbgrader import is_nbgrader, read_nbgrader
 from ridgeline.importing.from_otter import is_otter, read_otter
 from ridgeline.importing.model import Assignment, Kind
+from ridgeline.importing.modules import with_stars_named
 from ridgeline.importing.side_files import side_files
 
 _INSTALLS = re.compile(r"(?m)^( *)([!%](?:pip3?|conda|mamba|apt|apt-get) .*)")
@@ -51,4 +52,8 @@ def read_assignment(path: Path) -> tuple[Assignment, dict[str, bytes]]:
                 _INSTALLS.sub(r"\1pass  # \2", each) for each in (cell.shown, cell.source)
             )
             assignment.notes.append(f"Cell {cell.number} no longer installs a library.")
-    return assignment, side_files(assignment, notebook.cells, folder)
+    files = side_files(assignment, notebook.cells, folder)
+    assignment.modules = {n[:-3]: data.decode() for n, data in files.items() if n.endswith(".py")}
+    for cell in assignment.cells:
+        cell.source = with_stars_named(cell.source, assignment.modules)
+    return assignment, files

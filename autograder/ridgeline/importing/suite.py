@@ -11,6 +11,7 @@ from importlib.util import find_spec
 from ridgeline.checker.notebook.usage import Usage, root
 from ridgeline.importing.flow import Step, body_of
 from ridgeline.importing.model import Cell, Kind
+from ridgeline.importing.modules import copied
 from ridgeline.importing.questions import Plan, Question
 from ridgeline.importing.tools import HELPERS
 
@@ -32,9 +33,7 @@ _OUT_OF_REACH = {
 
 def refuse_what_cannot_cross(plan: Plan) -> None:
     for test in (test for question in plan.answers.values() for test in question.carried):
-        steps = _steps(plan, test)
-        own = [each for each in steps if each.cell.kind is not Kind.ANSWER or each.is_import]
-        code = "\n".join(each.code for each in own)
+        code = "\n".join(each.code for each in _steps(plan, test))
         problems = [why for sign, why in _OUT_OF_REACH.items() if re.search(sign, code)]
         if any(each.usage.stores & plan.flow.imported for each in plan.flow.steps[test]):
             problems.append("it patches the student's surroundings")
@@ -45,13 +44,15 @@ def refuse_what_cannot_cross(plan: Plan) -> None:
 
 
 def libraries(plan: Plan, test: Cell) -> list[str]:
-    steps = (s for s in _steps(plan, test) if s.cell.kind is not Kind.ANSWER or s.is_import)
+    steps = _steps(plan, test)
     names = {name.partition(".")[0] for step in steps for name in step.usage.imports}
     return sorted(names - sys.stdlib_module_names)
 
 
 def _steps(plan: Plan, test: Cell) -> list[Step]:
-    return [*(step for step, _ in plan.flow.needs(test)), *plan.flow.steps[test]]
+    """Those that run in the grader, and not in the student's worker."""
+    steps = [*(step for step, _ in plan.flow.needs(test)), *plan.flow.steps[test]]
+    return [copied(s, plan.modules) for s in steps if s.cell.kind is not Kind.ANSWER or s.is_import]
 
 
 def suite_text(plan: Plan, name: str, files: Collection[str]) -> str:
@@ -132,7 +133,7 @@ def _function(plan: Plan, test: Cell, data: "_Data") -> str:
     parameters, lines, functions = dict[str, None](), list[str](), dict[str, set[str]]()
     for step, names in plan.flow.needs(test):
         if step.cell.kind is not Kind.ANSWER or step.is_import:
-            lines.append(step.code)
+            lines.append(copied(step, plan.modules).code)
             continue
         for name in sorted(names):
             graded = plan.answers[step.cell].names[name]
@@ -140,7 +141,7 @@ def _function(plan: Plan, test: Cell, data: "_Data") -> str:
             lines += [f"{name} = {graded}"] * (name != graded)
             if isinstance(step.node, ast.FunctionDef):
                 functions[name] = step.usage.later_reads
-    body = [step.node for step in plan.flow.steps[test]]
+    body = [copied(step, plan.modules).node for step in plan.flow.steps[test]]
     claim = _claim(test.shown)
     own = ast.parse("\n".join(ast.unparse(node) for node in body if not _is_text(node))).body
     lines += map(ast.unparse, _with_replacements(own, functions))

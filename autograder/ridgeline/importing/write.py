@@ -25,7 +25,6 @@ from ridgeline.release.notebook import MAY_RAISE
 _TOOL_IMPORT = re.compile(
     rf"(?m)^(?:from|import) (?:{'|'.join(TOOL_LIBRARIES)})\b(?:[^(\n]*\([^)]*\))?.*\n?"
 )
-_STAR = re.compile(r"(?m)^from (\w+) import \*")
 _HEADING = re.compile(r"(?m)^#{1,6} .*")
 _USUAL = {*LIBRARIES, *sys.stdlib_module_names}
 
@@ -57,7 +56,7 @@ def write_set(new: ProblemSet, plan: Plan, files: dict[str, bytes], order: int) 
     metadata = {"jupytext": {"notebook_metadata_filter": "-all", "main_language": "python"}}
     answers = "".join(_declaration(each, shown) for each in marked)
     texts = {
-        new.solution: _solution(plan, files),
+        new.solution: _solution(plan),
         new.suite: suite_text(plan, new.name, files),
         new.reference / "answers.py": (
             f"from ridgeline.authoring import written\n\nQUESTIONS = [\n{answers}]\n"
@@ -161,7 +160,7 @@ def _stripped(text: str) -> str:
     return quoted(text) + ".strip()" * ("\n" in quoted(text))
 
 
-def _solution(plan: Plan, files: dict[str, bytes]) -> str:
+def _solution(plan: Plan) -> str:
     """The answers in the lesson's order, among those of its statements that they need."""
     needed = set(_needed(plan))
     tests = (test for each in plan.questions for test in each.carried if not test.hidden)
@@ -178,11 +177,6 @@ def _solution(plan: Plan, files: dict[str, bytes]) -> str:
             parts.append(f"{answer_mark(question.name)}\n{question.solution}")
             lesson = []
         elif not cell.problem and cell.kind is not Kind.TEST:
-            lesson += [
-                f"from {name} import *"
-                for name in _STAR.findall(cell.source)
-                if f"{name}.py" in files
-            ]
             lesson += [step.code for step in steps if step in needed]
     return "\n\n\n".join([*parts, *["\n".join([LESSON, *lesson])] * bool(lesson)]) + "\n"
 
