@@ -208,3 +208,13 @@ def test_a_refusal_names_the_cause_and_writes_nothing(made, tmp_path, cells, cau
     with pytest.raises(UserError, match=cause):
         import_set(course, "bad", tmp_path / "bad.ipynb")
     assert sorted(course.root.rglob("*")) == before
+
+
+@pytest.mark.slow
+def test_an_answer_too_large_to_test_costs_only_its_own_tests(tmp_path):
+    cells = [answer("<<\ntext = 'ab' * 2_000_000\n>>"), graded("text", 1, "assert text[0] == 'a'")]
+    cells += [answer("<<\nsize = len(text)\n>>"), graded("size", 2, "assert size == 4e6")]
+    (tmp_path / "hw.ipynb").write_bytes(notebook(*cells))
+    made = import_set(create_course(tmp_path / "course", only=[]), "hw", tmp_path / "hw.ipynb")
+    assert made.tested == {"text": 0, "size": 2}
+    assert [each.cell for each in made.left] == [2]

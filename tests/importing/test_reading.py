@@ -1,19 +1,26 @@
 """Both formats, against the tools' own code. No notebook is run."""
 
+import contextlib
 import inspect
 from pathlib import Path
 
+import jupytext
 import nbformat
 import nbgrader
 import pytest
+import yaml
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolutions
 from otter import test_files
 from otter.assign.solutions import remove_ignored_lines, replace_solutions
 
-from ridgeline.importing.model import Kind
+from ridgeline.common.errors import UserError
+from ridgeline.course.paths import Course, ProblemSet
+from ridgeline.importing.apart import apart
+from ridgeline.importing.model import Cell, Kind
 from ridgeline.importing.questions import Plan
 from ridgeline.importing.read import read_assignment
 from ridgeline.importing.suite import refuse_what_cannot_cross, suite_text
+from ridgeline.importing.write import write_set
 from support import notebook
 
 SAMPLES = Path(nbgrader.__file__).parent
@@ -148,3 +155,78 @@ def test_only_public_files_are_taken(tmp_path):
     config = "files: [a.csv, tools.py, done.py]\nautograder_files: [key.csv]"
     _, files = otter(tmp_path, "x = open('key.csv') # SOLUTION", config=config)
     assert files == {"data/a.csv": b"1", "data/b.txt": b"3", "tools.py": b"open('data/b.txt')"}
+
+
+def test_a_test_function_is_called_whatever_the_format(tmp_path):
+    test = "def test(x):\n    assert x == 3\ntest(x)  # IGNORE"
+    assignment, _ = otter(tmp_path, "x = 3 # SOLUTION", test)
+    assert [earned(assignment, x=x) for x in (3, 9)] == [1, 0]
+
+
+def test_a_module_leaves_its_package(tmp_path):
+    (tmp_path / "kit").mkdir()
+    texts = {"a": "from kit.b import one", "b": "one = 1", "random": "", "__init__": ""}
+    for name, text in texts.items():
+        (tmp_path / "kit" / f"{name}.py").write_text(text)
+    source = "import kit.a as a\nfrom kit.random import pick\nx = a.one # SOLUTION"
+    assignment, files = otter(tmp_path, source, config="files: [kit]")
+    assert files == {"a.py": b"from b import one", "b.py": b"one = 1"}
+    assert assignment.cells[0].shown.startswith("import a as a\nfrom kit.random import")
+
+
+@pytest.mark.parametrize("names", ["*", "code_of"])
+def test_a_test_brings_what_it_takes_from_a_public_module(tmp_path, names):
+    module = "from math import *\nx = 10\ndef code_of(n):\n    return floor(n) * x\nopen('no')"
+    (tmp_path / "kit.py").write_text(module)
+    source = f"from kit import {names}\nx = 3 # SOLUTION"
+    assignment, _ = otter(tmp_path, source, "code_of(x) == 30")
+    assert [earned(assignment, x=x) for x in (3, 9)] == [1, 0]
+
+
+def test_a_module_that_students_lack_stays_out_of_the_suite(tmp_path):
+    (tmp_path / "kit.py").write_text("right = 3")
+    assignment, _ = otter(tmp_path, "x = 3 # SOLUTION", "from kit import right\nx == right")
+    refuse_what_cannot_cross(Plan(assignment))
+    assert assignment.cells[1].problem == "the grader lacks kit"
+
+
+def nbgrader_cells(folder, *sources):
+    """One with an assertion is a test for a point, and the others are answers."""
+    kinds = {True: {"grade": True, "points": 1}, False: {"solution": True}}
+    cells = [saved(each) | {"metadata": {"nbgrader": kinds["assert" in each]}} for each in sources]
+    (folder / "hw.ipynb").write_bytes(notebook(*cells))
+    return read_assignment(folder / "hw.ipynb")[0]
+
+
+def test_a_name_that_a_test_deletes_is_gone_for_the_test_too(tmp_path):
+    test = "f(), g()\ndel g\ntry:\n    g()\nexcept NameError:\n    pass\nelse:\n    assert False"
+    plan = Plan(nbgrader_cells(tmp_path, "def f(): return g()\ndef g(): return 1", test))
+    names = {}
+    exec(suite_text(plan, "hw", []), names)
+    names["replaced"] = lambda *_: contextlib.nullcontext()
+    names["test_cell_2"](f=int, g=int)
+
+
+def test_the_helpers_of_an_answer_that_a_test_takes_are_helpers_too(tmp_path):
+    cells = ["def a(): return 1", "assert a()", "def b(): return a()", "assert b()"]
+    cells += ["def c(): return 1", "assert c() == b()"]
+    assert Plan(nbgrader_cells(tmp_path, *cells)).questions[2].helpers == ["a"]
+
+
+def test_a_misspelt_delimiter_is_named(tmp_path):
+    test = "### BEGIN HIDDEN TEST\nassert x\n### END HIDDEN TEST"
+    (note,) = nbgrader_cells(tmp_path, "x = 1", test).notes
+    assert note.startswith("Students can read all of cell 2")
+
+
+def test_a_rule_at_the_top_is_not_front_matter(tmp_path):
+    assignment = nbgrader_cells(tmp_path, "x = 1", "assert x")
+    assignment.cells.insert(0, Cell(Kind.TEXT, 0, "---\n\nKeep: this: text\n\n---"))
+    new = ProblemSet(Course(tmp_path), "hw")
+    write_set(new, Plan(assignment), {}, 1)
+    assert "Keep: this" in jupytext.read(new.lesson).cells[0].source
+
+
+def test_a_crash_is_named_whole():
+    with pytest.raises(UserError, match="^ParserError: while parsing"):
+        apart(yaml.safe_load, "[1")

@@ -45,5 +45,6 @@ if __name__ == "__main__":
     called, given = pickle.loads(path.read_bytes())
     try:
         path.with_name("result").write_bytes(pickle.dumps(called(*given)))
-    except UserError as error:
-        sys.exit(" ".join(str(error).split()))
+    except Exception as error:  # on one line, since only the last is read
+        kind = "" if isinstance(error, UserError) else f"{type(error).__name__}: "
+        sys.exit(kind + " ".join(str(error).split()))

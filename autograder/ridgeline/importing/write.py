@@ -112,6 +112,8 @@ def _lesson(plan: Plan) -> tuple[list[NotebookNode], list[Marked]]:
         if for_marker:
             marked.append(for_marker)
             cells.append(_code(f"# question: {for_marker.name}"))
+    if cells[0].cell_type == "markdown":  # at a file's top, --- would open front matter
+        cells[0].source = re.sub(r"\A-{3,}", "***", cells[0].source)
     first = next(index for index, cell in enumerate(cells) if cell.cell_type == "code")
     cells.insert(first, _code("from check import check"))
     return cells, marked
