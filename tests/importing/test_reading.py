@@ -230,3 +230,13 @@ def test_a_rule_at_the_top_is_not_front_matter(tmp_path):
 def test_a_crash_is_named_whole():
     with pytest.raises(UserError, match="^ParserError: while parsing"):
         apart(yaml.safe_load, "[1")
+
+
+def test_the_solution_gets_all_that_a_modules_star_gives(tmp_path):
+    (tmp_path / "kit.py").write_text("from math import *\none = 1")
+    solution = saved("x = floor(one)") | {"metadata": {"nbgrader": {"solution": True}}}
+    (tmp_path / "a.ipynb").write_bytes(notebook("from kit import *", solution, "x"))
+    assignment, files = read_assignment(tmp_path / "a.ipynb")
+    new = ProblemSet(Course(tmp_path), "hw")
+    write_set(new, Plan(assignment), files, 1)
+    assert "from kit import *" in new.solution.read_text("utf-8")

@@ -7,16 +7,18 @@ from ridgeline.checker.notebook.usage import Usage
 from ridgeline.importing.flow import Flow, Step, body_of
 from ridgeline.importing.model import Cell, Kind
 
-_STAR = re.compile(r"(?m)^from (\w+) import \*")
+STAR = re.compile(r"(?m)^from (\w+) import \*")
 
 
 def with_stars_named(code: str, modules: dict[str, str]) -> str:
+    """The star stays too, since the module may have stars of its own."""
+
     def named(found: re.Match[str]) -> str:
         names = Usage(body_of(modules.get(found[1], ""))).binds
         public = ", ".join(sorted(name for name in names if name.isidentifier() and name[0] != "_"))
-        return found[0].replace("*", public or "*")
+        return f"{found[0]}; from {found[1]} import {public}" if public else found[0]
 
-    return _STAR.sub(named, code)
+    return STAR.sub(named, code)
 
 
 def copied(step: Step, modules: dict[str, str]) -> Step:

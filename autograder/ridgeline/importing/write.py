@@ -16,6 +16,7 @@ from ridgeline.course.sections import LESSON, answer_mark
 from ridgeline.course.settings import FORMAT
 from ridgeline.importing.flow import Step
 from ridgeline.importing.model import ENDLESS, Cell, Kind
+from ridgeline.importing.modules import STAR
 from ridgeline.importing.questions import Plan, Question
 from ridgeline.importing.suite import libraries, number, quoted, suite_text
 from ridgeline.importing.tools import TOOL_LIBRARIES
@@ -179,6 +180,7 @@ def _solution(plan: Plan) -> str:
             parts.append(f"{answer_mark(question.name)}\n{question.solution}")
             lesson = []
         elif not cell.problem and cell.kind is not Kind.TEST:
+            lesson += [star[0] for star in STAR.finditer(cell.source) if star[1] in plan.modules]
             lesson += [step.code for step in steps if step in needed]
     return "\n\n\n".join([*parts, *["\n".join([LESSON, *lesson])] * bool(lesson)]) + "\n"
 
