@@ -67,7 +67,7 @@ class Plan:
             self._write(question)
         self.questions = [each for each in self.answers.values() if each.names]
         for question in self.questions:
-            used = (self.answers[each] for each in self._built_on(question))
+            used = (self.answers[each] for each in self.taken(question.cell))
             question.helpers = [each.name for each in used if self._can_stand_in(each)]
 
     def taken(self, cell: Cell) -> dict[Cell, list[str]]:
@@ -132,12 +132,6 @@ class Plan:
             if cell is not answer and cell.kind is not Kind.TEST
             for step in steps
         )
-
-    def _built_on(self, question: Question) -> list[Cell]:
-        """The answers that it uses, and those behind the answers that its tests take."""
-        taken = (each for test in question.carried for each in self.taken(test))
-        users = dict.fromkeys([question.cell, *taken])
-        return [*dict.fromkeys(each for user in users for each in self.taken(user))]
 
     def _can_stand_in(self, question: Question) -> bool:
         """A wrong helper costs its own points and no more, so it must have some."""
