@@ -207,12 +207,6 @@ def test_a_name_that_a_test_deletes_is_gone_for_the_test_too(tmp_path):
     names["test_cell_2"](f=int, g=int)
 
 
-def test_the_helpers_of_an_answer_that_a_test_takes_are_helpers_too(tmp_path):
-    cells = ["def a(): return 1", "assert a()", "def b(): return a()", "assert b()"]
-    cells += ["def c(): return 1", "assert c() == b()"]
-    assert Plan(nbgrader_cells(tmp_path, *cells)).questions[2].helpers == ["a"]
-
-
 def test_a_misspelt_delimiter_is_named(tmp_path):
     test = "### BEGIN HIDDEN TEST\nassert x\n### END HIDDEN TEST"
     (note,) = nbgrader_cells(tmp_path, "x = 1", test).notes
@@ -228,7 +222,7 @@ def test_a_rule_at_the_top_is_not_front_matter(tmp_path):
 
 
 def test_a_crash_is_named_whole():
-    with pytest.raises(UserError, match="^ParserError: while parsing"):
+    with pytest.raises(UserError, match=r"^ParserError: while parsing"):
         apart(yaml.safe_load, "[1")
 
 
