@@ -31,6 +31,7 @@ class Cell:
     problem: str = ""  # why it is not carried as it was
     raises: bool = False  # it does so in the blank notebook, or in the solved one
     alone: bool = False  # its solution cannot be copied, to stand in for a wrong helper
+    unread: bool = False  # its value cannot reach a test, such as one that is too large
 
 
 @dataclass
@@ -39,6 +40,7 @@ class Assignment:
     tests_share_names: bool  # whether what a test defines is there for later cells
     listed: list[str] = field(default_factory=list)  # files and folders that students get
     private: list[str] = field(default_factory=list)  # those that they must not get
+    modules: dict[str, str] = field(default_factory=dict)  # the code of those that students get
     notes: list[str] = field(default_factory=list)
 
 
