@@ -218,3 +218,28 @@ def test_an_answer_too_large_to_test_costs_only_its_own_tests(tmp_path):
     made = import_set(create_course(tmp_path / "course", only=[]), "hw", tmp_path / "hw.ipynb")
     assert made.tested == {"text": 0, "size": 2}
     assert [each.cell for each in made.left] == [2]
+
+
+def test_a_skipped_answer_costs_once_though_it_is_reached_indirectly(tmp_path):
+    cells = [
+        answer("<<\nstep = 2\n>>"),
+        graded("step", 1, "assert step == 2"),
+        answer("<<\nsteps = [step, step]\n>>"),  # it has no points, so it cannot stand in
+        answer("<<\nway = sum(steps)\n>>"),
+        graded("way", 2, "assert way == 4"),
+        answer("def up(n):\n    <<\n    return n + step\n    >>"),
+        graded("up", 4, "assert up(1) == 3"),
+        answer("def down(n):\n    <<\n    return n - 2\n    >>"),
+        graded("down", 8, "assert down(up(5)) == 5"),
+    ]
+    course = create_course(tmp_path / "course", only=[])
+    (tmp_path / "hw.ipynb").write_bytes(notebook(*cells))
+    import_set(course, "walk", tmp_path / "hw.ipynb")
+    exam = load_exam(course.problem_set("walk"))
+    work = notebook(
+        "step = None", *(each["source"] for each in cells[2:] if "SOL" in each["source"])
+    )
+    with Grader(exam, best_launcher(exam, [course.root])) as grader:
+        result, _ = grader.grade_files({"hw.ipynb": work})
+    points = {name: each.points for name, each in result.questions.items()}
+    assert points == {"step": 0, "steps": 0, "way": 2, "up": 4, "down": 8}

@@ -67,8 +67,7 @@ class Plan:
             self._write(question)
         self.questions = [each for each in self.answers.values() if each.names]
         for question in self.questions:
-            used = (self.answers[each] for each in self.taken(question.cell))
-            question.helpers = [each.name for each in used if self._can_stand_in(each)]
+            question.helpers = self._helpers(question)
 
     def taken(self, cell: Cell) -> dict[Cell, list[str]]:
         """The answers that a cell uses, in order, each with the names."""
@@ -132,6 +131,13 @@ class Plan:
             if cell is not answer and cell.kind is not Kind.TEST
             for step in steps
         )
+
+    def _helpers(self, question: Question) -> list[str]:
+        """Where an answer that it uses cannot stand in, that one's helpers do."""
+        found: list[str] = []
+        for used in (self.answers[cell] for cell in self.taken(question.cell)):
+            found += [used.name] if self._can_stand_in(used) else used.helpers
+        return list(dict.fromkeys(found))
 
     def _can_stand_in(self, question: Question) -> bool:
         """A wrong helper costs its own points and no more, so it must have some."""

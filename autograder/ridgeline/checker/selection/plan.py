@@ -143,7 +143,8 @@ class RunPlan:
         """The global names that grading a function, a class or a variable may read."""
         if answer not in self._exam.tested:
             return self.names.reachable(answer)
-        return self.names_behind(answer) | self._exam.tested[answer].needs
+        taken = self._exam.tested[answer].needs
+        return self.names_behind(answer).union(*map(self.names.reachable, taken))
 
     def calls(self, step: int, function: str) -> bool:
         return any(function in self.names.reachable(name) for name in self._steps[step].usage.calls)
