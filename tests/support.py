@@ -61,11 +61,13 @@ def solution_cells(set_name="least_squares"):
     """The reference as notebook cells, by the name that each defines."""
     source = (CHECKOUT / "reference" / set_name / "solution.py").read_text(encoding="utf-8")
     body = ast.parse(source).body
-    functions = [node for node in body if isinstance(node, ast.FunctionDef)]
     imports = [ast.unparse(node) for node in body if isinstance(node, ast.Import | ast.ImportFrom)]
-    return {"np": "\n".join(imports)} | {
-        node.name: ast.get_source_segment(source, node) for node in functions
-    }
+    cells = {"np": "\n".join(imports)}
+    for node in body:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Assign):
+            name = node.targets[0].id if isinstance(node, ast.Assign) else node.name
+            cells[name] = f"{cells.get(name, '')}\n{ast.get_source_segment(source, node)}".strip()
+    return cells
 
 
 def short_answer_cells(set_name="least_squares"):

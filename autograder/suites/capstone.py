@@ -21,7 +21,7 @@ Rng = np.random.Generator
 Score = tuple[float, str]  # the share of the points, and why
 
 NOISE = 0.3
-TIERS = (8, 4, 2)
+TIERS = (8, 3, 2)
 
 # Cleaning
 
@@ -161,7 +161,7 @@ def knows_its_error(TunedModel: Answer, rng: Rng) -> None:
 
 
 def predicts_new_rows(TunedModel: Answer, rng: Rng) -> Score:
-    """Its error on new rows is below 8, 4 and 2 times the noise, for a third of the points each."""
+    """Its error on new rows is below 8, 3 and 2 times the noise, for a third of the points each."""
     ratios = []
     for unit in (1e-4, 1, 1e4) * 2:
         X, y, X_new, y_new = study(rng, 60, unit)

@@ -62,7 +62,7 @@ def _score(ran):
     yield "six new simulated studies", GIVEN
     yield "Each has 60 rows and 46 columns", X.shape
     yield "predicts 300 more rows", len(X_new)
-    yield "Below 2 | All | | Below 4 | Two thirds | | Below 8", sorted(suite.TIERS)
+    yield "Below 2 | All | | Below 3 | Two thirds | | Below 8", sorted(suite.TIERS)
     yield "the six methods, standardized and tuned, gets below 2", GIVEN, min(suite.TIERS)
     errors = [
         [np.mean((y1 - model.fit(X, y).predict(X1)) ** 2) for X, y, X1, y1 in studies]
