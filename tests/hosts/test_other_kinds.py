@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import sys
 import zipfile
 from types import SimpleNamespace
 
@@ -87,7 +88,7 @@ def test_otter(sample, tmp_path):
     assert sample.hint in " ".join(done.stdout.split()), done.stderr
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs root")
 def test_gradescope(sample, shared):
     container = Container(shared / f"gradescope-{sample.name}", sample.name, sample.root)
     container.build()

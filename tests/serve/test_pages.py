@@ -11,6 +11,8 @@ from urllib.parse import urljoin
 import pytest
 from bs4 import BeautifulSoup
 
+pytest.importorskip("fcntl", reason="needs Linux or macOS")
+
 from exports.platforms import WRITTEN, WRONG, Canvas, work
 from ridgeline.common.files import write_whole
 from ridgeline.course.paths import Course

@@ -19,4 +19,6 @@ def sample(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def exam(sample):
-    return load_exam(sample)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MPLBACKEND", "TkAgg")  # as on a desktop, where a plot would open a window
+        return load_exam(sample)

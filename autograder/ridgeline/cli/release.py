@@ -11,6 +11,7 @@ from ridgeline.cli.app import (
 )
 from ridgeline.common.console import say
 from ridgeline.common.errors import UserError
+from ridgeline.common.text import counted
 from ridgeline.course.paths import Course
 
 if TYPE_CHECKING:
@@ -39,8 +40,9 @@ def release(
         say(*(f"Wrote {notebook} and {page}" for notebook, page in release_solutions(sets, out)))
         say("These hold the solutions: share them with staff only.")
         return
-    for each, (old, new) in release(sets, out).items():
+    for each, (old, new, points) in release(sets, out).items():
         say(f"{each}, release {new.number}: wrote {out / each} and {out / each}.zip")
+        say(f"  It is worth {counted(round(points, 4), 'point')}, with any written answers.")
         if old != new:
             _say_what_changed(each, old, new)
     say("Run All works, the reference passes, the stubs do not, and nothing private was found.")

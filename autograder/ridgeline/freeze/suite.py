@@ -98,6 +98,7 @@ def load_suite(problem_set: ProblemSet) -> Suite:
     for path in (problem_set.solution, problem_set.suite):
         if not path.is_file():
             raise UserError(f"{path} is missing. Add it, or remove {problem_set.assignment}.")
+    os.environ["MPLBACKEND"] = "agg"  # the course's code may draw, and must open no window
     with course_code(problem_set.course), _importing_from(problem_set.course):
         solution = _import_solution(problem_set)
         suite = importlib.import_module(f"suites.{problem_set.name}")
@@ -131,9 +132,7 @@ def load_suite(problem_set: ProblemSet) -> Suite:
 def _import_solution(problem_set: ProblemSet) -> ModuleType:
     """One that reads `data/`, as an answer may, runs beside the files that students get."""
     name = f"reference.{problem_set.name}.solution"
-    if _follows_the_lesson(problem_set):  # as a notebook does, it may draw, print and write files
-        os.environ.setdefault("MPLBACKEND", "agg")
-    else:
+    if not _follows_the_lesson(problem_set):  # one that does may print and write files
         with contextlib.suppress(FileNotFoundError):
             return importlib.import_module(name)
     with beside_public_files(problem_set), contextlib.redirect_stdout(io.StringIO()):

@@ -83,11 +83,10 @@ def write_sample_class(course: Course, folder: Path) -> SampleClass:
     exam = load_exam(problem_set)
     data = msgspec.convert(tomllib.loads(_DATA.read_text(encoding="utf-8")), _Class)
     notebooks = _Notebooks(problem_set, exam, data)
-    points = sum(exam.automatic_points.values()) + sum(q.points for q in exam.written.values())
     early, latest = {}, {}
     sheet: list[list[object]] = [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", f"{exam.title} (5512)"],
-        ["    Points Possible", "", "", "", "", f"{points:.2f}"],
+        ["    Points Possible", "", "", "", "", f"{exam.points:.2f}"],
     ]
     late: list[list[object]] = [["student", "days late"]]
     for number, (name, sample) in enumerate(data.students.items()):

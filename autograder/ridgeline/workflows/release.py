@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import nbformat
 
@@ -15,12 +16,19 @@ from ridgeline.release.publish import prepare, publish
 from ridgeline.release.solutions import staff_copy
 
 
-def release(sets: Sequence[ProblemSet], out: Path) -> dict[str, tuple[Release, Release]]:
-    """By set, its release before this and its release now. All are tried before any is written."""
+class Released(NamedTuple):
+    old: Release  # the set's release before this one
+    new: Release
+    points: float
+
+
+def release(sets: Sequence[ProblemSet], out: Path) -> dict[str, Released]:
+    """By set. All are tried before any is written."""
     _start(sets, out)
-    made = {}
-    for each, bundle in [(each, prepare(each, load_exam(each), out)) for each in sets]:
-        made[each.name] = (releases(each) or [bundle.release])[-1], bundle.release
+    exams, made = {each: load_exam(each) for each in sets}, {}
+    for each, bundle in [(each, prepare(each, exam, out)) for each, exam in exams.items()]:
+        old = (releases(each) or [bundle.release])[-1]
+        made[each.name] = Released(old, bundle.release, exams[each].points)
         publish(each, bundle, out)
     return made
 

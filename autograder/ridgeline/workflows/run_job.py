@@ -54,7 +54,7 @@ def _work(problem_set: ProblemSet, task: jobs.Task, options: Options) -> Iterabl
         return [f"{counted(len(found.pairs), 'pair')} to look at."]
     from ridgeline.workflows.release import release
 
-    _, new = release([problem_set], jobs.release_zip(problem_set).parent)[name]
+    new = release([problem_set], jobs.release_zip(problem_set).parent)[name].new
     return [f"Release {new.number} is ready. It runs, and nothing private was found in it."]
 
 

@@ -228,6 +228,10 @@ class Exam:
         return load_properties(self.property_source)
 
     @property
+    def points(self) -> float:
+        return sum(self.automatic_points.values()) + sum(q.points for q in self.written.values())
+
+    @property
     def automatic_points(self) -> dict[str, float]:
         points = {name: each.points for name, each in self.code.items()}
         return points | {name: each.points for name, each in self.short_answers.items()}
