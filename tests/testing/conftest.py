@@ -20,5 +20,5 @@ def sample(tmp_path_factory):
 @pytest.fixture(scope="session")
 def exam(sample):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("MPLBACKEND", "TkAgg")  # as on a desktop, where a plot would open a window
+        patch.setenv("MPLBACKEND", "module://a_desktop")  # no plot of the course may use it
         return load_exam(sample)

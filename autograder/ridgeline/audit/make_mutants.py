@@ -1,11 +1,12 @@
 """Makes the mutants of a solution: copies of it with one small change each."""
 
 import ast
-import copy
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
+
+from ridgeline.checker.diagnosis.edits import edited
 
 _OPERATORS: dict[type, type] = {
     ast.Add: ast.Sub,
@@ -101,12 +102,12 @@ def _variants(node: Any) -> Iterator[ast.AST]:
             if isinstance(child, ast.expr | ast.keyword | ast.comprehension):
                 for changed in _variants(child):
                     others = [*children[:position], changed, *children[position + 1 :]]
-                    yield _with(node, **{name: others if isinstance(value, list) else changed})
+                    yield edited(node, **{name: others if isinstance(value, list) else changed})
 
 
 def _changes(node: ast.AST) -> Iterator[ast.AST]:
     if isinstance(node, ast.BinOp | ast.AugAssign | ast.BoolOp) and type(node.op) in _OPERATORS:
-        yield _with(node, op=_OPERATORS[type(node.op)]())
+        yield edited(node, op=_OPERATORS[type(node.op)]())
     match node:
         case ast.BinOp(op=ast.Add() | ast.Sub() | ast.Div()):
             yield node.left
@@ -115,26 +116,20 @@ def _changes(node: ast.AST) -> Iterator[ast.AST]:
         case ast.Compare(ops=ops):
             for position, op in enumerate(ops):
                 for other in _COMPARISONS[type(op)]:
-                    yield _with(node, ops=[*ops[:position], other(), *ops[position + 1 :]])
+                    yield edited(node, ops=[*ops[:position], other(), *ops[position + 1 :]])
         case ast.Constant(value=bool(value)):
             yield ast.Constant(not value)
         case ast.Constant(value=int(value) | float(value)):
             yield ast.Constant(value + 1)
             yield ast.Constant(value - 1)
         case ast.keyword(arg="axis", value=axis):
-            yield _with(node, value=ast.Constant(1 if ast.unparse(axis) == "0" else 0))
-            yield _with(node, value=ast.Constant(None))
+            yield edited(node, value=ast.Constant(1 if ast.unparse(axis) == "0" else 0))
+            yield edited(node, value=ast.Constant(None))
         case ast.Attribute(attr="T"):
             yield node.value
         case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)):
             if name in _COUNTERPARTS:
                 renamed = {"id" if isinstance(node.func, ast.Name) else "attr": _COUNTERPARTS[name]}
-                yield _with(node, func=_with(node.func, **renamed))
+                yield edited(node, func=edited(node.func, **renamed))
             if name in _FORGETTABLE and node.args:
                 yield node.args[0]
-
-
-def _with(node: ast.AST, **fields: Any) -> Any:
-    changed = copy.copy(node)
-    vars(changed).update(fields)
-    return changed

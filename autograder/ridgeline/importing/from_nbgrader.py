@@ -10,7 +10,15 @@ from ridgeline.checker.notebook.statements import CANNOT_PARSE, parse_cell
 from ridgeline.checker.notebook.usage import SHOWING_ROOTS, called_name, root
 from ridgeline.common.errors import UserError
 from ridgeline.course.sections import BEGIN, END
-from ridgeline.importing.model import TO_WRITE, Assignment, Cell, Kind, indent_of, with_regions
+from ridgeline.importing.model import (
+    TO_WRITE,
+    Assignment,
+    Cell,
+    Kind,
+    indent_of,
+    marked,
+    with_regions,
+)
 
 Marks = dict[str, tuple[str, str]]
 
@@ -77,7 +85,7 @@ def _cells(cell: read.Cell, marks: Marks) -> Iterator[Cell]:
         stub, solution = TO_WRITE, f"{BEGIN}\n{visible}\n{END}"
         if has_region:
             stub = with_regions(visible, *marks["solution"], number, _blank)
-            solution = with_regions(visible, *marks["solution"], number, _marked)
+            solution = with_regions(visible, *marks["solution"], number, marked)
         yield Cell(Kind.ANSWER, number, stub, solution, name, points)
     elif grading.get("task"):
         yield Cell(Kind.ANSWER, number, visible, visible, name, points)
@@ -95,10 +103,6 @@ def _cells(cell: read.Cell, marks: Marks) -> Iterator[Cell]:
 def _blank(first: str, _: list[str]) -> list[str]:
     indent = indent_of(first)
     return [indent + TO_WRITE, *[f"{indent}raise NotImplementedError"] * bool(indent)]
-
-
-def _marked(first: str, inside: list[str]) -> list[str]:
-    return [indent_of(first) + BEGIN, *inside, indent_of(first) + END]
 
 
 def _with_part_marks(source: str, points: float) -> str:

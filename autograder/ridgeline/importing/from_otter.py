@@ -11,7 +11,15 @@ import yaml
 from ridgeline.checker.notebook import read
 from ridgeline.common.errors import UserError
 from ridgeline.course.sections import BEGIN, END
-from ridgeline.importing.model import TO_WRITE, Assignment, Cell, Kind, indent_of, with_regions
+from ridgeline.importing.model import (
+    TO_WRITE,
+    Assignment,
+    Cell,
+    Kind,
+    indent_of,
+    marked,
+    with_regions,
+)
 from ridgeline.importing.otter_tests import read_tests, settings_in
 
 _BOUNDARY = re.compile(r"(?i)#\s+(begin|end)\s+(question|prompt|solution|tests)")
@@ -142,9 +150,6 @@ def _stub_and_solution(cell: read.Cell) -> tuple[str, str]:
     def blank(first: str, _: list[str]) -> list[str]:
         indent = indent_of(first)
         return [] if "NO PROMPT" in first else [f"{indent}{'...  ' * bool(indent)}{TO_WRITE}"]
-
-    def marked(first: str, inside: list[str]) -> list[str]:
-        return [indent_of(first) + BEGIN, *inside, indent_of(first) + END]
 
     source, stub, solution = _OTTERS_OWN.sub("", cell.source), list[str](), list[str]()
     for line in with_regions(source, BEGIN, END, cell.number, blank).split("\n"):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from ridgeline.common.errors import UserError
+from ridgeline.course.sections import BEGIN, END
 
 TO_WRITE = "# YOUR CODE HERE"
 ENDLESS = "runs out of time"
@@ -66,3 +67,8 @@ def with_regions(
 
 def indent_of(line: str) -> str:
     return line[: len(line) - len(line.lstrip())]
+
+
+def marked(first: str, inside: list[str]) -> list[str]:
+    """A region of a solution, between our own delimiters."""
+    return [indent_of(first) + BEGIN, *inside, indent_of(first) + END]

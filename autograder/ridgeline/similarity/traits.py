@@ -103,20 +103,16 @@ class Handout:
         return _OUR_WORDS.sub("", self._docstring.sub(r"\1", text))
 
     def _is_given(self, cell: Cell) -> bool:
-        if role := _tag(cell).get("role"):
+        if role := cell.tag.get("role"):
             return role not in ("answer", "check")
         id = str(cell.raw.get("id"))
         from_earlier_release = bool(_RELEASE_ID.fullmatch(id)) and id not in self._ids
         return from_earlier_release or cell.source.startswith(("### Written q", "### Question `"))
 
 
-def _tag(cell: Cell) -> dict[str, object]:
-    return as_table(as_table(cell.raw.get("metadata")).get("ridgeline"))
-
-
 def _random_id(cell: Cell) -> str:
     id = str(cell.raw.get("id") or as_table(cell.raw.get("metadata")).get("id"))[:64]
-    return id if not _tag(cell) and _RANDOM_ID.fullmatch(id) else ""
+    return id if not cell.tag and _RANDOM_ID.fullmatch(id) else ""
 
 
 def traits_of(passages: Iterable[Passage], wrong: Iterable[tuple[str, str]] = ()) -> Traits:

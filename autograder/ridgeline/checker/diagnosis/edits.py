@@ -79,7 +79,8 @@ def additions(node: ast.expr, kind: int, rows: str) -> list[str]:
     return [each.format(text, text, rows=rows) for each in _ADDITIONS.get(kind, [])]
 
 
-def _with(node: Any, **fields: Any) -> Any:
+def edited(node: Any, **fields: Any) -> Any:
+    """A copy of the node, with these fields in place of its own."""
     new = copy.copy(node)
     vars(new).update(fields)
     return new
@@ -88,18 +89,18 @@ def _with(node: Any, **fields: Any) -> Any:
 def _changed(node: ast.expr) -> Iterator[ast.expr]:
     match node:
         case ast.BinOp(left, op, right):
-            yield from (_with(node, op=other()) for other in _OPERATORS.get(type(op), []))
+            yield from (edited(node, op=other()) for other in _OPERATORS.get(type(op), []))
             yield from (left, right, *_regrouped(node))
             if isinstance(op, ast.Sub | ast.Div | ast.MatMult):
                 yield ast.BinOp(right, op, left)
             if isinstance(right, ast.BinOp):
-                yield _with(right, left=_with(node, right=right.left))
+                yield edited(right, left=edited(node, right=right.left))
         case ast.UnaryOp(operand=inner) | ast.Attribute(value=inner, attr="T"):
             yield inner
         case ast.Compare(ops=[op]):
-            yield from (_with(node, ops=[each()]) for each in _COMPARISONS if each is not type(op))
+            yield from (edited(node, ops=[each()]) for each in _COMPARISONS if each is not type(op))
         case ast.BoolOp(op, values):
-            yield _with(node, op=ast.Or() if isinstance(op, ast.And) else ast.And())
+            yield edited(node, op=ast.Or() if isinstance(op, ast.And) else ast.And())
             yield from values
         case ast.Constant(value=bool() as flag):
             yield ast.Constant(not flag)
@@ -107,9 +108,9 @@ def _changed(node: ast.expr) -> Iterator[ast.expr]:
             near = dict.fromkeys([x + 1, x - 1, 2 * x, 0, 1, -x, *([x / 2] if x else [])])
             yield from (ast.Constant(each) for each in near if each != x)
         case ast.Subscript(value, ast.Tuple([first, second])):
-            yield from (value, _with(node, slice=ast.Tuple([second, first])))
+            yield from (value, edited(node, slice=ast.Tuple([second, first])))
         case ast.Subscript(value, index):
-            yield from (value, _with(node, slice=ast.Tuple([ast.Slice(), index])))
+            yield from (value, edited(node, slice=ast.Tuple([ast.Slice(), index])))
         case ast.Call():
             yield from _changed_call(node)
 
@@ -118,22 +119,22 @@ def _regrouped(node: ast.BinOp) -> Iterator[ast.BinOp]:
     """With brackets that were left out: a / (b - c) for a / b - c."""
     if isinstance(node.left, ast.BinOp):
         for inner in (node.left, *_regrouped(node.left)):
-            yield _with(inner, right=_with(node, left=inner.right))
+            yield edited(inner, right=edited(node, left=inner.right))
 
 
 def _changed_call(call: ast.Call) -> Iterator[ast.expr]:
     name, arguments, keywords = called_name(call), call.args, call.keywords
     field = "attr" if isinstance(call.func, ast.Attribute) else "id"
     for other in (each for group in _CONFUSED if name in group for each in group if each != name):
-        yield _with(call, func=_with(call.func, **{field: other}))
+        yield edited(call, func=edited(call.func, **{field: other}))
     yield from arguments[:1]
     if isinstance(call.func, ast.Attribute):
         yield call.func.value
     for dropped in keywords:
-        yield _with(call, keywords=[each for each in keywords if each is not dropped])
+        yield edited(call, keywords=[each for each in keywords if each is not dropped])
     for i in range(len(arguments) - 1):
         swapped = [*arguments[:i], arguments[i + 1], arguments[i], *arguments[i + 2 :]]
-        yield _with(call, args=swapped)
+        yield edited(call, args=swapped)
 
 
 def assignment_slips(statement: ast.AST) -> list[str]:

@@ -11,7 +11,6 @@ from ..exam.model import Exam
 from ..exam.results import Doubt
 from .prose import is_as_released
 from .read import Notebook
-from .saved_outputs import as_table
 from .statements import Role
 
 _LEAST_LIKENESS = 0.85  # a slip or two in a name of ordinary length
@@ -57,7 +56,7 @@ def _other_name(notebook: Notebook, exam: Exam, name: str) -> str:
     role = Role.DEFINITION if name in exam.definitions else Role.OTHER
     cells = notebook.code_cells
     if any(name in cell.blanks for cell in cells):  # then it could only be in a cell of their own
-        cells = [cell for cell in cells if "ridgeline" not in as_table(cell.raw.get("metadata"))]
+        cells = [cell for cell in cells if not cell.tag]
     own = {
         each: statement.node
         for cell in cells

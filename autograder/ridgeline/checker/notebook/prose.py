@@ -72,7 +72,7 @@ def own_prose(passages: Sequence[Passage], exam: Exam) -> str:
 
 
 def _prose_lines(passages: Sequence[Passage], released: Sequence[bool]) -> Iterator[_Line]:
-    tagged = ["ridgeline" in as_table(each.cell.raw.get("metadata")) for each in passages]
+    tagged = [bool(each.cell.tag) for each in passages]
     has_tags, ended = any(tagged), False
     for (cell, text, after_end_mark), is_released, has_tag in zip(passages, released, tagged):
         resumes = _RESUMES.search(text) if after_end_mark else None

@@ -39,6 +39,14 @@ class Cell:
         )
         return replace(code, statements=tuple(statements))
 
+    @property
+    def tag(self) -> dict[str, Any]:
+        """What a release says of the cell: its role and question. A student may have changed it."""
+        match self.raw:
+            case {"metadata": {"ridgeline": dict(tag)}}:
+                return tag
+        return {}
+
     def where(self, line: int) -> str:
         if self.number:
             return f"cell {self.number}, line {line}"

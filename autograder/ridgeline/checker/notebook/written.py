@@ -10,7 +10,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
 
 from ...common.text import counted
 from ..exam.model import Exam, Written
@@ -19,7 +18,6 @@ from .read import TEXT_DOCUMENTS, Cell, Notebook, script_text
 from .saved_outputs import (
     MOST_IMAGES,
     Image,
-    as_table,
     attachments,
     printed_text,
     saved_plots,
@@ -138,7 +136,7 @@ def _between_marks(
 
 
 def _cut(cell: Cell, names: tuple[str, ...]) -> Iterator[_Piece]:
-    tag = _tag(cell)
+    tag = cell.tag
     tagged = tag.get("role") in ("prompt", "answer") and tag.get("question") in names
     position, starts, ends = 0, tag["question"] if tagged else "", ""
     for mark in _marks(cell.source, names):
@@ -211,11 +209,7 @@ def _code_above(pieces: list[_Piece], exam: Exam) -> str:
 
 def _is_ours(cell: Cell) -> bool:
     """A check, or the cell for Colab."""
-    return bool(re.fullmatch(r'check\("?\w+"?\)', cell.source)) or _tag(cell).get("role") == "setup"
-
-
-def _tag(cell: Cell) -> dict[str, Any]:
-    return as_table(as_table(cell.raw.get("metadata")).get("ridgeline"))
+    return bool(re.fullmatch(r'check\("?\w+"?\)', cell.source)) or cell.tag.get("role") == "setup"
 
 
 def _contents(pieces: list[_Piece], question: Written) -> tuple[str, list[Image]]:
@@ -258,7 +252,7 @@ def _region(pieces: list[_Piece], start: int) -> tuple[list[_Piece], bool]:
             break
         region.append(piece)
     for index, piece in enumerate(region):
-        if index and "ridgeline" in as_table(piece.cell.raw.get("metadata")):
+        if index and piece.cell.tag:
             return region[:index], False
         if resumed := _LESSON.search(piece.text):
             if index or not piece.cell.number:

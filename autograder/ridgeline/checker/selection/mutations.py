@@ -75,7 +75,7 @@ class Changes:
         def bound_at(places: Iterable[int]) -> set[str]:
             return {name for i in places for name in self._statements[i].usage.binds}
 
-        return closure(bound_at(positions), lambda name: bound_at(self._users[name]))
+        return closure(bound_at(positions), lambda name: bound_at(self._names.users[name]))
 
     def _changed_by(self, passes: set[tuple[str, str]]) -> set[str]:
         return {argument for function, argument in passes if function in self._changing_functions}
@@ -105,10 +105,6 @@ class Changes:
     @cached_property
     def _readers(self) -> Index:
         return self._names.index(lambda usage: usage.reads)
-
-    @cached_property
-    def _users(self) -> Index:
-        return self._names.index(lambda usage: usage.reads | usage.later_reads)
 
     @cached_property
     def _sources(self) -> dict[str, set[str]]:

@@ -3,6 +3,7 @@
 import ast
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
 from typing import TypeVar
 
 from ..notebook.statements import Role, Statement
@@ -28,6 +29,11 @@ class Names:
             for name in names(statement.usage):
                 index[name].append(position)
         return index
+
+    @cached_property
+    def users(self) -> Index:
+        """The statements that read each name, at once or when a function is called."""
+        return self.index(lambda usage: usage.reads | usage.later_reads)
 
     def bound_by(self, name: str) -> list[Statement]:
         return [self.statements[position] for position in self.binders[name]]

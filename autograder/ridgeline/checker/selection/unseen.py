@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 
 from ..notebook.statements import Role, Statement
 from ..notebook.usage import SHOWING_ROOTS, called_name, root
-from .names import Index, Names, closure
+from .names import Names, closure
 
 _DRAWS = re.compile(r"(.*\.)?(random\.(?!default_rng|RandomState|Random)\w+|sample)")
 _SEEDS = re.compile(r"(.*\.)?(seed|set_?state)")
@@ -46,13 +46,11 @@ class UnseenLinks:
         for name in statement.usage.reads | statement.usage.later_reads:
             if name not in self._users_of:
                 stateful = self._is_stateful(name)
-                self._users_of[name] = self._with_callers(self._users[name]) if stateful else set()
+                self._users_of[name] = (
+                    self._with_callers(self._names.users[name]) if stateful else set()
+                )
             linked |= self._users_of[name]
         return linked
-
-    @cached_property
-    def _users(self) -> Index:
-        return self._names.index(lambda usage: usage.reads | usage.later_reads)
 
     @cached_property
     def _seeded_draws(self) -> set[int]:
@@ -70,7 +68,7 @@ class UnseenLinks:
         def callers(position: int) -> list[int]:
             statement = self._statements[position]
             bound = () if statement.role is Role.OTHER else statement.usage.binds
-            return [user for name in bound for user in self._users[name]]
+            return [user for name in bound for user in self._names.users[name]]
 
         return closure(set(positions), callers)
 
