@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ridgeline.checker.diagnosis.edits import edited
+from ridgeline.checker.notebook.usage import edited
 
 _OPERATORS: dict[type, type] = {
     ast.Add: ast.Sub,

@@ -1,11 +1,9 @@
 """The small edits of one expression, as text. None is ever shown to a student."""
 
 import ast
-import copy
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-from ..notebook.usage import called_name
+from ..notebook.usage import called_name, edited
 from .edit_runner import INTEGER, LIST, MATRIX, NUMBER, VECTOR
 
 _OPERATORS: dict[type, list[type]] = {
@@ -77,13 +75,6 @@ def additions(node: ast.expr, kind: int, rows: str) -> list[str]:
     """Edits that put in a step that was left out."""
     text = f"({ast.unparse(node)})"
     return [each.format(text, text, rows=rows) for each in _ADDITIONS.get(kind, [])]
-
-
-def edited(node: Any, **fields: Any) -> Any:
-    """A copy of the node, with these fields in place of its own."""
-    new = copy.copy(node)
-    vars(new).update(fields)
-    return new
 
 
 def _changed(node: ast.expr) -> Iterator[ast.expr]:

@@ -1,8 +1,10 @@
 """Which names a piece of code binds, reads and may change. When in doubt, it says that it may."""
 
 import ast
+import copy
 from collections.abc import Callable, Iterable
 from itertools import product
+from typing import Any
 
 # Calls that only show their arguments, or that belong to the lesson.
 SHOWING_ROOTS = frozenset(
@@ -46,6 +48,13 @@ def root(node: ast.expr) -> str:
 
 def called_name(call: ast.Call) -> str:
     return getattr(call.func, "attr", None) or getattr(call.func, "id", "")
+
+
+def edited(node: Any, **fields: Any) -> Any:
+    """A copy of the node, with these fields in place of its own."""
+    new = copy.copy(node)
+    vars(new).update(fields)
+    return new
 
 
 def _shared(node: ast.AST | None) -> set[str]:
