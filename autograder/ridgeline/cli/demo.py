@@ -34,7 +34,7 @@ def demo() -> None:
         "  submissions.zip, gradebook.csv         Canvas's files, to drop on the pages",
         "\nTo open the pages:",
         f"  cd {quoted(str(folder))}",
-        f"  {_program()} serve",
+        f"  {_program()} serve{flags}",
     )
 
 
