@@ -3,6 +3,7 @@
 import json
 import runpy
 import shutil
+import statistics
 import subprocess
 import sys
 import time
@@ -25,7 +26,7 @@ from benchmarks.marking import time_marking
 from benchmarks.pages import time_pages
 from benchmarks.peers import run_nbgrader, run_otter
 from benchmarks.platforms import write_download
-from benchmarks.timing import Command, timed, typical
+from benchmarks.timing import Command, Cost, timed, typical
 from ridgeline.batch.pool import available_cores
 from ridgeline.checker.worker.arguments import fresh
 from ridgeline.course.paths import Course
@@ -54,9 +55,9 @@ def peers(bench: Bench) -> None:
             f"{run.seconds:.0f} s, {1000 * run.seconds / count:.0f} ms each",
         )
         say(f"{name}, a student's own check", f"{run.check_seconds:.2f} s")
-    cost = bench.grade(
-        light_set.NAME, lesson_class(light_set.notebook(), light_set.SLIPS, CLASS_SIZE)
-    )
+    notebooks = list(lesson_class(light_set.notebook(), light_set.SLIPS, CLASS_SIZE))
+    costs = [bench.grade(light_set.NAME, notebooks) for _ in range(5)]  # one is over in seconds
+    cost = Cost(statistics.median(each.seconds for each in costs))
     say(f"Ridgeline, {CLASS_SIZE} light notebooks", bench.against_peers(cost))
     _time_check(bench, light_set.NAME, light_set.notebook())
 

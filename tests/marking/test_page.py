@@ -124,3 +124,7 @@ def test_names_are_hidden_but_not_the_words_of_an_answer():
     assert hide("*Also handed in: `sam's.v2.pdf`") == "*Also handed in: `[student].pdf`"
     kept = "In ridge, one of the 32 cars in the sample has a weight of 0.0012345."
     assert hide(kept) == kept
+
+
+def test_a_name_is_hidden_in_turkish_capitals():
+    assert hiding([Student(1, "s", "Sample Irmik", True, {})])("SAMPLE İRMİK") == "[student]"

@@ -5,6 +5,7 @@ import pytest
 
 from marking.samples import CLASS, FIRST, SECOND, SET, edit, give, group_of, handed_in, points
 from ridgeline.common.errors import UserError
+from ridgeline.marking import pack_shares
 from ridgeline.marking.share_file import open_share
 from ridgeline.web.marking_api import MarkingApi
 from ridgeline.workflows.marking import take_rubric
@@ -112,6 +113,21 @@ def test_a_merge_meets_a_resubmission_and_a_csv(office):
     said = office.run("merge-marking", SET, path)
     assert "Kept but not counted" in said and "sheet: 2 | second: 1" in said
     assert points(office, "sample_01") is None
+
+
+def test_a_class_that_is_read_in_batches_gets_the_same_shares(office, monkeypatch):
+    def contents(path):
+        with open_share(path) as store:
+            return [
+                (store.answer(question, group), store.notebook(question, group))
+                for question in store.questions.values()
+                for group in question.groups.values()
+            ]
+
+    at_once = contents(*share(office, "second", flags=()))
+    office.run("share-marking", SET, "second", "--recall")
+    monkeypatch.setattr(pack_shares, "_ANSWERS_TO_A_BATCH", 3)
+    assert contents(*share(office, "third", flags=())) == at_once and len(at_once) > 3
 
 
 def test_a_share_has_no_names_and_is_never_overwritten(office):

@@ -43,12 +43,17 @@ def run_batch(
 
 
 def run_pool(
-    task: Callable[[Item], Answer], items: Sequence[Item], jobs: int | None = None
+    task: Callable[[Item], Answer],
+    items: Sequence[Item],
+    jobs: int | None = None,
+    *,
+    fork: bool = True,
 ) -> Generator[tuple[Item, Answer], None, None]:
     """Run `task`, which must be picklable, on each item, and yield the answers as they finish.
 
-    The main thread forks, which is quicker, so it must have no other thread or database open.
-    Any other thread, such as a server's, starts new programs and leaves signals alone.
+    The main thread forks, which is quicker, so it must have no other thread or database open, or
+    else pass `fork=False`. Any other thread, such as a server's, starts new programs and leaves
+    signals alone.
     """
     if not items:
         return
@@ -56,7 +61,8 @@ def run_pool(
     if sys.platform == "win32":
         jobs = min(jobs, 61)  # the most that ProcessPoolExecutor takes there
     main = threading.current_thread() is threading.main_thread()
-    context = multiprocessing.get_context("fork" if main and sys.platform == "linux" else "spawn")
+    fork = fork and main and sys.platform == "linux"
+    context = multiprocessing.get_context("fork" if fork else "spawn")
     stop = context.Semaphore(0)
     started = context.Value("i", 0) if jobs == available_cores() else None
     pool = ProcessPoolExecutor(jobs, context, _start, (task, stop, started))

@@ -30,6 +30,7 @@ _NAMING = re.compile(
     r"(?im)(^[#*> ]{0,8}(?:(?:student|full|my|your) )?(?:names?|authors?|student(?: id)?|e-?mail)"
     r"\**:[* ]*|Also handed in: `)(?:[^`\n]{1,300}(?=\.\w{1,8}`)|[^`\n]{1,80}$)"
 )
+_NAMING_WORDS = ("name", "author", "student", "mail", "also handed in")
 
 Hide = Callable[[str], str]
 
@@ -109,9 +110,10 @@ def hiding(students: Sequence[Student]) -> Hide:
     A lone word, such as Max or a login like "ridge", may be part of the answer. So it goes only
     where it is a folder's name, in quotes or in an address, and a short number never does.
     """
-    patterns = set()
+    patterns, needed = set(), set[str]()  # every match holds one of the `needed` texts
     for known in {text for s in students for text in (s.key, s.name, *s.ids.values())}:
         words = [re.escape(word) for word in name_key(known).split()]
+        needed.update(map(_folded, (known, *name_key(known).split()[-1:])))
         if len(words) > 1:
             orders = words, [words[-1], *words[:-1]], [words[0], words[-1]]
             gap = r"[\s,_.-]{0,3}" if len(known) > 8 else r"[\s,_.-]{1,3}"  # Al So is not "also"
@@ -124,5 +126,19 @@ def hiding(students: Sequence[Student]) -> Hide:
     if not students:
         return _encodable
     either = "|".join(sorted(patterns, key=len, reverse=True)) or "(?!)"
-    pattern = re.compile(rf"(?i)(?<![^\W_])(?:{either})(?![^\W_])")
-    return lambda text: _encodable(pattern.sub("[student]", _NAMING.sub(r"\1[student]", text)))
+    pattern = rf"(?i)(?<![^\W_])(?:{either})(?![^\W_])"
+
+    def hide(text: str) -> str:
+        folded = _folded(text)  # a plain search is far quicker, and most texts have no name
+        if any(word in folded for word in _NAMING_WORDS):
+            text = _NAMING.sub(r"\1[student]", text)
+        if any(each in folded for each in needed):
+            text = re.sub(pattern, "[student]", text)
+        return _encodable(text)
+
+    return hide
+
+
+def _folded(text: str) -> str:
+    """Equal for all texts that a pattern takes for equal in another case, Turkish ones too."""
+    return text.upper().casefold().replace("\N{COMBINING DOT ABOVE}", "")

@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from ridgeline.checker.exam.model import Exam, Written
-from ridgeline.checker.notebook.read import Notebook
 from ridgeline.gradebook.folders import mark_stale
 from ridgeline.gradebook.grades import Grade, GradeStatus, grades
 from ridgeline.gradebook.journal import Command, recording
@@ -14,7 +13,6 @@ from ridgeline.gradebook.marking.log import MarkingLog
 from ridgeline.gradebook.marking.set_rubric import follow_set, set_changes
 from ridgeline.gradebook.marking.shares import handed_out
 from ridgeline.gradebook.people.students import Student
-from ridgeline.gradebook.runs import load_files
 from ridgeline.gradebook.sets import QuestionRecord, graded_set
 from ridgeline.gradebook.store import Gradebook, storage_errors
 from ridgeline.marking import answer_view
@@ -26,6 +24,7 @@ from ridgeline.marking.model import (
     Override,
     WrittenQuestion,
 )
+from ridgeline.marking.reader import Reader, Source
 from ridgeline.reports.sentences import who
 
 
@@ -35,11 +34,10 @@ class GradebookStore(MarkingStore):
     ) -> None:
         """`refresh` rewrites the graded folders. Without `names`, the texts have none."""
         self.database = self.book = book
-        self.set_name, self._exam, self._refresh, self._names = exam.name, exam, refresh, names
+        self.set_name, self.exam, self._refresh, self._names = exam.name, exam, refresh, names
         self._members: dict[str, dict[str, list[Grade]]] = {}  # by question and answer group
         self.command = Command(f"mark {exam.name}")
-        self._open = lru_cache(4)(self._read)
-        self._written = lru_cache(4)(lambda files: answer_view.written_in(self._open(files), exam))
+        self._reader = Reader(book, exam)
 
     @contextmanager
     def _transaction(self, write: bool) -> Iterator[None]:
@@ -58,7 +56,7 @@ class GradebookStore(MarkingStore):
     def _load(self) -> None:
         graded = graded_set(self.book, self.set_name)
         self.title, self.log = graded.title, MarkingLog(self.book, self.set_name)
-        for each in self._exam.written.values():
+        for each in self.exam.written.values():
             if not self.log.set_edits(each.name):  # version 1 brought it in when marking began
                 follow_set(self.log, each.name, each.rubric)
         everyone = [each for each in grades(self.book, self.set_name) if each.submission]
@@ -86,59 +84,43 @@ class GradebookStore(MarkingStore):
             overrides = tuple(self._overrides(name, inside))
             groups.append(AnswerGroup(id, len(inside), blank, earlier, overrides=overrides))
         groups.sort(key=lambda each: (each.blank, -each.size, each.id))  # the order tells no name
-        written = self._exam.written.get(name, Written(name, record.points, record.prompt))
+        written = self.exam.written.get(name, Written(name, record.points, record.prompt))
         by_id = {each.id: each for each in groups}
         return WrittenQuestion(name, record.points, written.prompt, written.model_answer, by_id)
 
     def _overrides(self, question: str, members: list[Grade]) -> Iterator[Override]:
         for grade in members:
             if decision := grade.override or grade.questions[question].override:
-                points, reason = float(decision.value or 0), self._hiding([grade])(decision.reason)
+                points = float(decision.value or 0)
+                reason = answer_view.hiding(self._hidden([grade]))(decision.reason)
                 yield Override(points, not decision.question, decision.author, reason)
 
     def rubric_is_behind(self, question: WrittenQuestion) -> bool:
-        written = self._exam.written.get(question.name)
+        written = self.exam.written.get(question.name)
         return bool(written and set_changes(self.log, written.name, written.rubric))
 
-    def source(self, question: WrittenQuestion, group: AnswerGroup) -> tuple[str, list[int]]:
-        """The same for answer groups that show the same notebook, with the same names hidden."""
+    def source(self, question: WrittenQuestion, group: AnswerGroup) -> Source:
         members = self._members[question.name][group.id]
-        return _files(members[0]), [each.id for each in _authors(members)]
+        older = members[0].questions[question.name].outdated_files
+        return Source(_files(members[0]), self._hidden(members), question.name, older)
 
     def answer(self, question: WrittenQuestion, group: AnswerGroup) -> list[Block]:
-        members = self._members[question.name][group.id]
-
-        def found_in(files: str) -> list[Block]:
-            answer = self._written(files).get(question.name)
-            return answer_view.answer_blocks(answer, self._hiding(members))
-
-        blocks = found_in(_files(members[0]))
-        if blocks and (older := members[0].questions[question.name].outdated_files):
-            blocks[1:1] = [Block("earlier", b.text, b.pictures) for b in found_in(older)[:1]]
-        return blocks
+        return self._reader.answer(self.source(question, group))
 
     def notebook(self, question: WrittenQuestion, group: AnswerGroup) -> list[Block]:
-        members = self._members[question.name][group.id]
-        notebook = self._open(_files(members[0]))
-        return answer_view.notebook_blocks(notebook, self._lesson, self._hiding(members))
+        return self._reader.notebook(self.source(question, group), self.lesson)
 
     def names(self, question: WrittenQuestion, group: AnswerGroup) -> list[str]:
         return [who(each) for each in self._members[question.name][group.id]]
 
-    def _hiding(self, members: list[Grade]) -> answer_view.Hide:
-        return answer_view.hiding([] if self._names else _authors(members))
-
-    def _read(self, files_digest: str) -> Notebook | None:
-        return answer_view.open_notebook(load_files(self.book, files_digest), self._exam)
+    def _hidden(self, members: list[Grade]) -> list[Student]:
+        """The authors of the files that are shown, which are the first member's."""
+        shown = _files(members[0])
+        return [each.student for each in members if _files(each) == shown and not self._names]
 
     @cached_property
-    def _lesson(self) -> set[str]:
-        return answer_view.released_cells(self.book.course.problem_set(self.set_name), self._exam)
-
-
-def _authors(members: list[Grade]) -> list[Student]:
-    """Of the files that are shown, which are the first member's."""
-    return [each.student for each in members if _files(each) == _files(members[0])]
+    def lesson(self) -> set[str]:
+        return answer_view.released_cells(self.book.course.problem_set(self.set_name), self.exam)
 
 
 def _files(grade: Grade) -> str:

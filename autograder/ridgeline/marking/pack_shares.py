@@ -5,18 +5,27 @@ import tempfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing
-from functools import lru_cache
+from dataclasses import replace
+from functools import lru_cache, partial
 from itertools import groupby
 from pathlib import Path
 
 import msgspec
 
+from ridgeline.batch.pool import run_pool
+from ridgeline.checker.exam.model import Exam
+from ridgeline.course.paths import Course
 from ridgeline.gradebook.database import Database
+from ridgeline.gradebook.store import open_gradebook
 from ridgeline.marking.gradebook_store import GradebookStore
 from ridgeline.marking.model import Block, WrittenQuestion
+from ridgeline.marking.reader import Reader, Source
 from ridgeline.marking.share_file import start_share
 
-_Packed = tuple[bytes, bytes]  # a block's digest and its data
+_ANSWERS_TO_A_BATCH = 500  # one batch is read sooner than a process starts
+
+# By answer: the digests of its blocks, and of its notebook's.
+_Places = list[tuple[list[bytes], list[bytes]]]
 
 
 class _NewShare(Database):
@@ -24,13 +33,13 @@ class _NewShare(Database):
         super().__init__(path)
         self._kept: set[bytes] = set()
 
-    def keep(self, blocks: list[_Packed]) -> bytes:
+    def keep(self, digests: list[bytes], blocks: Mapping[bytes, bytes]) -> bytes:
         """Lesson text and plots are the same for most students, so each block is kept once."""
-        for digest, data in blocks:
+        for digest in digests:
             if digest not in self._kept:
                 self._kept.add(digest)
-                self.insert("blocks", digest=digest, data=data)
-        return msgspec.msgpack.encode([digest for digest, _ in blocks])
+                self.insert("blocks", digest=digest, data=blocks[digest])
+        return msgspec.msgpack.encode(digests)
 
 
 def pack_shares(
@@ -55,28 +64,48 @@ def _pack_answers(
     shares: Mapping[str, _NewShare],
     names: bool,
 ) -> None:
-    pack = lru_cache(1000)(_pack)
     dealt = [
         (store.source(question, group), shares[marker], question, group)
         for marker, questions in hands.items()
         for question in questions
         for group in question.groups.values()
     ]
-    dealt.sort(key=lambda each: each[0])
-    for _, from_one_notebook in groupby(dealt, key=lambda each: each[0]):
-        notebook: list[_Packed] = []
-        for _, share, question, group in from_one_notebook:
-            notebook = notebook or [*map(pack, store.notebook(question, group))]
+    dealt.sort(key=lambda each: each[0].files)
+    size = _ANSWERS_TO_A_BATCH
+    batches = [
+        (start, [each[0] for each in dealt[start : start + size]])
+        for start in range(0, len(dealt), size)
+    ]
+    read = partial(_read_batch, store.book.course, replace(store.exam), store.lesson)
+    done = run_pool(read, batches, fork=False) if batches[1:] else zip(batches, map(read, batches))
+    for (start, _), (places, blocks) in done:
+        for (answer, notebook), (_, share, question, group) in zip(places, dealt[start:]):
             share.insert(
                 "piles",
                 question=question.name,
                 pile=group.id,
-                answer=share.keep([*map(pack, store.answer(question, group))]),
-                notebook=share.keep(notebook),
+                answer=share.keep(answer, blocks),
+                notebook=share.keep(notebook, blocks),
                 names=msgspec.json.encode(store.names(question, group) if names else []),
             )
 
 
-def _pack(block: Block) -> _Packed:
-    data = msgspec.msgpack.encode(block)
-    return hashlib.sha256(data).digest()[:12], zlib.compress(data, 1)
+def _read_batch(
+    course: Course, exam: Exam, lesson: set[str], batch: tuple[int, list[Source]]
+) -> tuple[_Places, dict[bytes, bytes]]:
+    """Also gives each block, packed, by its digest."""
+    places, blocks = _Places(), dict[bytes, bytes]()
+
+    @lru_cache(1000)
+    def pack(block: Block) -> bytes:
+        data = msgspec.msgpack.encode(block)
+        digest = hashlib.sha256(data).digest()[:12]
+        blocks[digest] = zlib.compress(data, 1)
+        return digest
+
+    with open_gradebook(course) as book:
+        reader = Reader(book, exam)
+        for _, (first, *others) in groupby(batch[1], lambda each: (each.files, each.hidden)):
+            notebook = [*map(pack, reader.notebook(first, lesson))]
+            places += [([*map(pack, reader.answer(each))], notebook) for each in (first, *others)]
+    return places, blocks
