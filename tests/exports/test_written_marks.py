@@ -1,6 +1,7 @@
 import csv
 
 import pytest
+from bs4 import BeautifulSoup
 
 from exports.platforms import (
     AUTOMATIC,
@@ -110,3 +111,17 @@ def test_a_name_is_no_formula_in_the_term_csv(ta):
     (ta.folder / "roster.csv").write_text("username,name\nsample_01,=1+1\n")
     ta.run("roster", "roster.csv")
     assert term(ta)[ONE.login]["name"] == "'=1+1"
+
+
+def test_the_report_counts_the_answers_that_are_still_to_mark(ta):
+    def counts():
+        ta.run("report", SET)
+        page = BeautifulSoup((ta.folder / f"{SET}-report.html").read_bytes(), "html.parser")
+        return page.select_one("#mistakes h3").text
+
+    mark(ta, f"student,{FIRST}\nsample_01,1\n")
+    assert counts() == f"{FIRST} 1 marked, 0 blank, 2 still to mark"
+    ta.run("excuse", SET, "sample_02")
+    assert counts() == f"{FIRST} 1 marked, 0 blank, 1 still to mark"
+    ta.run("override", SET, "sample_03", 1, "--question", FIRST, "--reason", "Said in class.")
+    assert counts() == f"{FIRST} 1 marked, 0 blank, 0 still to mark"

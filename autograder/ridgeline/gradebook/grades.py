@@ -52,7 +52,15 @@ from ridgeline.gradebook.totals import (
     most_possible,
 )
 
-__all__ = ["Grade", "GradeStatus", "QuestionGrade", "graded_submissions", "grades", "slip_days"]
+__all__ = [
+    "Grade",
+    "GradeStatus",
+    "QuestionGrade",
+    "graded_submissions",
+    "grades",
+    "slip_days",
+    "written_grades",
+]
 
 
 def grades(
@@ -81,6 +89,15 @@ def graded_submissions(book: Gradebook, set_name: str) -> dict[int, Submission]:
     if not (latest and read_policy(book.course).counts_best(set_name)):
         return latest
     return {each.student.id: each.submission for each in grades(book, set_name) if each.submission}
+
+
+def written_grades(
+    book: Gradebook, set_name: str, counted: Iterable[Submission]
+) -> dict[int, dict[str, QuestionGrade]]:
+    """By student, the written questions alone of these attempts. An excused student has none."""
+    with book.transaction(write=False):
+        on_set = _SetGrades(book, read_policy(book.course), set_name, True, {})
+        return {each.student: on_set.written(each) for each in counted}
 
 
 def slip_days(book: Gradebook, only: Collection[int] | None = None) -> dict[int, SlipDays]:
@@ -127,6 +144,16 @@ class _SetGrades:
                 return self._best(student, attempts, latest)
         return self._on(student, latest, {})
 
+    def written(self, submission: Submission) -> dict[str, QuestionGrade]:
+        student = submission.student
+        decisions = self._decisions_on(student, submission)
+        if (DecisionKind.EXCUSAL, "") in decisions:
+            return {}
+        asked = [each for each in self._questions if each.written]
+        return self._grade_questions(
+            asked, student, submission, self._summary(submission), decisions
+        )
+
     def _best(self, student: int, attempts: Mapping[int, Submission], latest: Submission) -> Grade:
         summaries = {each.files_digest: self._summary(each) for each in attempts.values()}
         suites_differ = len({each.exam_digest for each in attempts.values()}) > 1
@@ -160,25 +187,21 @@ class _SetGrades:
         self, student: int, submission: Submission | None, rivals: Mapping[str, Summary]
     ) -> Grade:
         """The grade if this attempt counts. `rivals` has those that compete, by their files."""
-        latest, decisions = self._latest.get(student), self._decisions[student]
-        summary = work = regrade = None
+        latest, decisions = self._latest.get(student), self._decisions_on(student, submission)
+        summary = regrade = None
         late = Lateness()
         if submission and latest:
-            if submission is not latest:
-                history = self._history[student]
-                decisions = decisions_for_earlier(submission, latest, decisions, history)
             summary, late = self._summary(submission), self._late(student, submission, decisions)
-            work = Work(student, submission.files_digest, summary.answers)
             last = decisions.get((DecisionKind.REGRADE, ""))
-            regrade = last if last and last.files_digest == work.files_digest else None
+            regrade = last if last and last.files_digest == submission.files_digest else None
         grade = Grade(
             student=self.everyone[student],
             status=GradeStatus(summary.status) if summary else GradeStatus.MISSING,
             reason=summary.reason if summary else "Nothing was handed in.",
             submission=submission,
             group=self._group_of.get(student),
-            questions=_questions(
-                self._book, self._questions, summary, work, self._marks, decisions
+            questions=self._grade_questions(
+                self._questions, student, submission, summary, decisions
             ),
             max_points=0.0,
             earned=None,
@@ -192,9 +215,6 @@ class _SetGrades:
             flaws=list(self._decisions[EVERYONE].values()),
             requests=requests_in(self._history[student]),
         )
-        for name, question in grade.questions.items():
-            if name in self._credited and submission and not question.override:
-                question.points, question.credited = question.max_points, True
         add_up(grade, decisions, self._policy.late.percent_of, latest)
         if grade.override and grade.total is not None and student in self._outdated_totals:
             grade.pending.append(Pending(Reason.OTHER_MAXIMUM))
@@ -204,6 +224,40 @@ class _SetGrades:
             unsettled = self._doubts.unsettled(student, submission, summary, late, decisions)
             hold(grade, [d for d in unsettled if not is_moot(d, summary, rivals.get(d.subject))])
         return grade
+
+    def _decisions_on(self, student: int, submission: Submission | None) -> InForce:
+        latest, decisions = self._latest.get(student), self._decisions[student]
+        if submission and latest and submission.id != latest.id:
+            return decisions_for_earlier(submission, latest, decisions, self._history[student])
+        return decisions
+
+    def _grade_questions(
+        self,
+        questions: list[QuestionRecord],
+        student: int,
+        submission: Submission | None,
+        summary: Summary | None,
+        decisions: InForce,
+    ) -> dict[str, QuestionGrade]:
+        work = (
+            Work(student, submission.files_digest, summary.answers)
+            if submission and summary
+            else None
+        )
+        scores = summary.scores if summary else {}
+        found = {
+            q.name: _written(self._book, q, work, self._marks)
+            if q.written
+            else _automatic(q, scores.get(q.name))
+            for q in questions
+        }
+        for name in found.keys() & self._credited if submission else ():
+            if (DecisionKind.OVERRIDE, name) not in decisions:
+                found[name].points, found[name].credited = found[name].max_points, True
+        for (kind, name), decision in decisions.items():
+            if kind is DecisionKind.OVERRIDE and name in found:
+                found[name].override, found[name].points = decision, float(decision.value or 0)
+        return found
 
     def _summary(self, submission: Submission) -> Summary:
         return load_summary(self._book, self._runs.get(submission.id, submission.run))
@@ -252,25 +306,6 @@ def _other_marked_answers(best: Grade, attempts: Iterable[Grade]) -> list[Grade]
         if marked:
             seen.update((name, q.answer_group) for name, q in marked.items())
             found.append(replace(grade, questions=marked))
-    return found
-
-
-def _questions(
-    book: Gradebook,
-    questions: list[QuestionRecord],
-    summary: Summary | None,
-    work: Work | None,
-    marks: Marks,
-    decisions: InForce,
-) -> dict[str, QuestionGrade]:
-    scores = summary.scores if summary else {}
-    found = {
-        q.name: _written(book, q, work, marks) if q.written else _automatic(q, scores.get(q.name))
-        for q in questions
-    }
-    for (kind, name), decision in decisions.items():
-        if kind is DecisionKind.OVERRIDE and name in found:
-            found[name].override, found[name].points = decision, float(decision.value or 0)
     return found
 
 

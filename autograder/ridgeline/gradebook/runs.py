@@ -3,12 +3,21 @@
 import hashlib
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import msgspec
 
-from ridgeline.checker.exam.results import Doubt, Outcome, OwnAnswer, Place, Result, Status
+from ridgeline.checker.exam.results import (
+    Doubt,
+    Outcome,
+    OwnAnswer,
+    Place,
+    QuestionResult,
+    Result,
+    Status,
+)
 from ridgeline.gradebook.database import now
 from ridgeline.gradebook.store import Gradebook
 
@@ -85,6 +94,13 @@ class _OwnPart(msgspec.Struct):
     """Of a summary. It is much quicker to read than the whole."""
 
     own: dict[str, OwnAnswer] = {}
+
+
+class _QuestionsPart(msgspec.Struct):
+    """Of a result, with each question's still to be decoded."""
+
+    status: Status
+    questions: dict[str, msgspec.Raw] = {}
 
 
 decode_summary = msgspec.json.Decoder(Summary).decode
@@ -216,6 +232,17 @@ def own_answers(book: Gradebook, set_name: str) -> list[tuple[int, OwnAnswer]]:
 def load_result(book: Gradebook, run: int) -> Result:
     """The whole result of a `Submission.run`, with messages, code and staff detail."""
     return _decode_result(book.value("SELECT result FROM runs WHERE id = ?", run))
+
+
+def load_question_results(book: Gradebook, runs: Iterable[int]) -> list[Result]:
+    """Each run's status and questions alone. Equal answers, as most are, share one object."""
+    split = msgspec.json.Decoder(_QuestionsPart).decode
+    decode = cache(msgspec.json.Decoder(QuestionResult).decode)
+    parts = (split(book.value("SELECT result FROM runs WHERE id = ?", run)) for run in runs)
+    return [
+        Result(each.status, questions={q: decode(bytes(raw)) for q, raw in each.questions.items()})
+        for each in parts
+    ]
 
 
 def with_new_questions(book: Gradebook, old: int, new: int) -> int:

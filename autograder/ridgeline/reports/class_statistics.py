@@ -13,6 +13,7 @@ from ridgeline.gradebook.marking.rubric import Rubric
 
 LEAST_FOR_DISCRIMINATION = 10
 MOST_BINS = 21
+_NOT_WRONG = (Outcome.PASSED, Outcome.UNATTEMPTED)
 
 Paper = tuple[str, Result]  # whose it is, and a result with a score
 Answer = tuple[str, QuestionResult]
@@ -105,7 +106,7 @@ def wrong_answers(papers: Sequence[Paper]) -> tuple[list[Group], list[Group]]:
     groups: dict[tuple[str, bool, str], list[Answer]] = defaultdict(list)
     for student, result in papers:
         for name, answer in result.questions.items():
-            if answer.outcome not in (Outcome.PASSED, Outcome.UNATTEMPTED):
+            if answer.outcome not in _NOT_WRONG:
                 # Typed answers and crashes have no outputs to compare, but their message tells.
                 way = answer.mistake or answer.fingerprint or answer.message
                 groups[name, bool(answer.mistake), way].append((student, answer))
@@ -149,7 +150,8 @@ def written_statistics(name: str, rubric: Rubric, answers: Mapping[str, Question
 
 
 def _group(question: str, answers: list[Answer]) -> Group:
-    author, sample = min(answers, key=lambda each: len(each[1].code) or math.inf)  # quickest read
-    others = [student for student, answer in answers if answer is not sample]
+    lengths = [len(answer.code) or math.inf for _, answer in answers]
+    students, shortest = [student for student, _ in answers], lengths.index(min(lengths))
+    author, sample = students.pop(shortest), answers[shortest][1]  # the quickest to read
     lost = sum(answer.max_points - (answer.points or 0.0) for _, answer in answers)
-    return Group(question, [author, *others], sample, lost)
+    return Group(question, [author, *students], sample, lost)

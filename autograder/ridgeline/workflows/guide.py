@@ -9,7 +9,7 @@ from ridgeline.course.git import keep_out_of_git
 from ridgeline.course.paths import Course
 from ridgeline.freeze.load import freeze_sets, load_exam
 from ridgeline.gradebook.grades import graded_submissions
-from ridgeline.gradebook.runs import load_result
+from ridgeline.gradebook.runs import load_question_results
 from ridgeline.gradebook.sets import graded_sets
 from ridgeline.gradebook.store import Gradebook, gradebook_path
 from ridgeline.guide.lesson import read_keys, read_lesson
@@ -56,5 +56,5 @@ def _papers(course: Course) -> dict[str, list[Paper]]:
 def _scored(book: Gradebook, set_name: str) -> list[Paper]:
     """With no names, since the notes only count. A group's submission counts once."""
     runs = {each.id: each.run for each in graded_submissions(book, set_name).values()}
-    results = (load_result(book, run) for run in runs.values())
+    results = load_question_results(book, runs.values())
     return [("", result) for result in results if result.status is Status.GRADED]

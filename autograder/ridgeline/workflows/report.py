@@ -9,12 +9,13 @@ from ridgeline.common.errors import UserError
 from ridgeline.common.files import file_digest, write_whole
 from ridgeline.course.git import keep_out_of_git
 from ridgeline.course.paths import Course
-from ridgeline.gradebook.grades import graded_submissions, grades
+from ridgeline.gradebook.grades import graded_submissions, written_grades
 from ridgeline.gradebook.marking.marks import Marks
 from ridgeline.gradebook.people.students import students
-from ridgeline.gradebook.runs import load_result
+from ridgeline.gradebook.runs import load_question_results
 from ridgeline.gradebook.sets import GradedSet, graded_set
 from ridgeline.gradebook.store import Gradebook
+from ridgeline.gradebook.submissions import Submission
 from ridgeline.reports.class_report import class_report
 from ridgeline.reports.class_statistics import Written, written_statistics
 from ridgeline.workflows.transactions import viewing
@@ -50,11 +51,11 @@ def _page(course: Course, set_name: str, link: Callable[[str, list[str]], str] |
         graded = graded_set(book, set_name)
         everyone, counted = students(book, set_name), graded_submissions(book, set_name)
         handed_in = {each.id: each for each in counted.values()}  # a group's counts once
-        results = [
-            (everyone[each.student].key, load_result(book, each.run)) for each in handed_in.values()
-        ]
-        written = _written(book, graded, [each.student for each in handed_in.values()])
-    papers = [(key, result) for key, result in results if result.status is Status.GRADED]
+        by_key = {everyone[each.student].key: each for each in handed_in.values()}
+        keys = sorted(by_key)
+        results = list(zip(keys, load_question_results(book, (by_key[key].run for key in keys))))
+        papers = [(key, result) for key, result in results if result.status is Status.GRADED]
+        written = _written(book, graded, {key: by_key[key] for key, _ in papers})
     if not papers:
         raise UserError(
             f"No submission to {set_name} has a score yet, so there is nothing to report. "
@@ -65,15 +66,15 @@ def _page(course: Course, set_name: str, link: Callable[[str, list[str]], str] |
         for status, reason in _OMITTED.items()
     }
     omitted["with no submission"] = [each.key for id, each in everyone.items() if id not in counted]
-    papers.sort(key=lambda each: each[0])
     left_out = {reason: keys for reason, keys in omitted.items() if keys}
     return class_report(graded.title, papers, left_out, written, link)
 
 
-def _written(book: Gradebook, graded: GradedSet, authors: list[int]) -> list[Written]:
-    scored = [each for each in grades(book, graded.name, only=authors) if each.total is not None]
+def _written(book: Gradebook, graded: GradedSet, scored: dict[str, Submission]) -> list[Written]:
+    by_student = written_grades(book, graded.name, scored.values())
+    by_key = {key: by_student[each.student] for key, each in scored.items()}
     return [
         written_statistics(name, rubric, answers)
         for name, rubric in Marks(book, graded, {}).rubrics.items()
-        if (answers := {g.student.key: g.questions[name] for g in scored if name in g.questions})
+        if (answers := {key: own[name] for key, own in by_key.items() if name in own})
     ]
