@@ -236,6 +236,11 @@ def test_a_wrong_shape_is_put_in_terms_of_the_arguments():
     assert "(X.shape[0], X.shape[1] + 1), where an array of shape (X.shape[0], X.shape[1])" in hint
 
 
+def test_a_hint_says_which_part_of_the_result_it_speaks_of():
+    hint = explained(PAIR, "return v[0], np.c_[v[1], v[1][:, 0]]", inputs()).hint
+    assert "Your result `second` is an array of shape" in hint
+
+
 def test_a_number_made_positive_has_lost_its_sign(grade):
     code = "def r_squared(y, f):\n    return abs(1 - ((y - f) ** 2).mean() / y.var())"
     assert grade([code]).questions["r_squared"].mistake == "sign_lost"

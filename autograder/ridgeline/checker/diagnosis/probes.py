@@ -205,7 +205,7 @@ def named_parts(function: FunctionQuestion, parts: Parts) -> Parts:
 def needless_response(
     function: FunctionQuestion, probe: Probe, right: np.ndarray, got: np.ndarray
 ) -> Diagnosis | None:
-    for name, due, seen in zip(function.returns or ["result"], right.T, got.T):
+    for name, due, seen in zip(function.part_names, right.T, got.T):
         never_moves = (due < STILL).sum() >= 2 * LEAST_CASES and not (due >= STILL).any()
         if never_moves and ((due < STILL) & (seen > MOVED)).sum() >= LEAST_CASES:
             return replace(probe.needless, hint=probe.needless.hint.format(name))

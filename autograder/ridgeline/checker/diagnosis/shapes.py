@@ -101,7 +101,7 @@ def _misfit(comparison: Comparison, cases: list[int]) -> str:
         return ""
     actual, expected = comparison.reply.outputs, comparison.cases.expected
     got, due = ([shapes(each.forms[case]) for case in cases] for each in (actual, expected))
-    names = comparison.function.returns or ("result",)
+    names = comparison.function.part_names
     if all(len(each) == len(names) for each in got + due):
         sizes = _sizes(comparison, cases)
         for name, ours, theirs in zip(names, zip(*got), zip(*due)):
@@ -143,7 +143,7 @@ def zero_part_pattern(comparison: Comparison) -> Diagnosis | None:
     for position, name in enumerate(comparison.function.returns):
         chosen = (expected.part_of == position) & ran
         if not comparison.numbers[chosen].any() and (~comparison.close[chosen]).mean() > 0.5:
-            hint = f"Your {name} is 0 on every case tried. Where should it be worked out?"
+            hint = f"Your result `{name}` is 0 on every case tried. Where should it be worked out?"
             return Diagnosis("part_always_zero", hint)
     return None
 

@@ -101,6 +101,11 @@ class FunctionQuestion:
         """The hidden cases; a student's copy has only the public ones."""
         return self.hidden or self.public
 
+    @property
+    def part_names(self) -> list[str]:
+        """What a hint calls each thing that the function returns."""
+        return [f"result `{name}`" for name in self.returns] or ["result"]
+
 
 @dataclass(frozen=True)
 class OwnNumbers:
