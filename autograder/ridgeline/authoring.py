@@ -375,7 +375,7 @@ def own_number(
     within: float,
     decimals: int,
 ) -> ShortAnswer:
-    """Ask for a number about data that are drawn for each student. See `docs/own-numbers.md`.
+    """Ask for a number about data that are drawn for each student. See `docs/authoring.md`.
 
     data: `data(rng)` draws a tuple of arrays from a `np.random.RandomState`. Students get its code.
     key: `key(*arrays)` gives the right number. The notebook names the arrays as its parameters.

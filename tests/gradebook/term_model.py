@@ -1,4 +1,4 @@
-"""The rules of docs/gradebook.md and docs/review.md, for one set and one essay question."""
+"""The rules of docs/gradebook.md and docs/submissions.md, for one set and one essay question."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple

@@ -24,7 +24,7 @@ def report(name: str, made: Imported) -> Iterator[str]:
     yield f"Next: read the lesson, and then ridgeline release {name} --out release"
     yield (
         f"`ridgeline audit {name}` finds wrong answers that these tests let through. It seldom "
-        "passes at first, and a failed audit holds back the release: see docs/importing.md."
+        "passes at first, and a failed audit holds back the release: see docs/hosts.md."
     )
 
 

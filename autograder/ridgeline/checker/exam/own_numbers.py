@@ -1,4 +1,4 @@
-"""Each student's own data, and the key that follows from it. `docs/own-numbers.md` is the guide."""
+"""Each student's own data, and the key that follows from it. `docs/authoring.md` is the guide."""
 
 import hashlib
 import math
