@@ -5,7 +5,6 @@ It runs only public cases, in a worker that holds only the student's code, and c
 
 import contextlib
 import re
-from dataclasses import replace
 
 import numpy as np
 
@@ -55,7 +54,7 @@ def investigate(result: Result, notebook: Notebook, exam: Exam, launcher: Launch
         return
     plan = RunPlan(notebook, exam)
     passed = {name for name, each in result.questions.items() if each.outcome is Outcome.PASSED}
-    with Session(launcher, replace(plan.program(), helpers=runner())) as session:
+    with Session(launcher, plan.program()).with_helpers(runner()) as session:
         for name in unexplained:
             inquiry = _Inquiry(exam, exam.functions[name], result.questions[name], plan, session)
             with np.errstate(all="ignore"), contextlib.suppress(*_NO_FINDING):

@@ -58,7 +58,7 @@ def _agreement(comparison: Comparison, name: str) -> float:
     if not (same & contested).any():
         return 0.0  # crashing on the same cases says too little about the cause
     same |= raised & np.array([form == RAISED for form in actual.forms])
-    blank = _blank_cases(mistake)
+    blank = _blank_cases(comparison.cases, name)
     if (shows & comparable & ~blank).any():
         contested &= ~(same & blank)  # a worse mistake of its kind would give those zeros too
     return float(same[contested].mean()) if contested.any() else 0.0
@@ -69,7 +69,9 @@ def is_blank(parts: list[np.ndarray]) -> bool:
     return bool(parts) and not max(parts, key=np.size).any()
 
 
-def _blank_cases(outputs: Outputs) -> np.ndarray:
+@lru_cache(maxsize=1024)
+def _blank_cases(cases: Cases, name: str) -> np.ndarray:
+    outputs = cases.mistakes[name]
     measures = bool(np.any(outputs.numbers % 1))  # as an index or a count, 0 says as much as 1
     return np.array([measures and is_blank(outputs.parts(i)) for i in range(len(outputs.forms))])
 

@@ -47,7 +47,7 @@ class Site:
 
 @cache
 def runner() -> dict[str, str]:
-    """What a program's `helpers` must hold, for its worker to try edits."""
+    """The helper that a session needs, for its worker to try edits."""
     return {_RUNNER: inspect.getsource(edit_runner)}
 
 

@@ -1,8 +1,10 @@
 """Keeps one student's program running, and replaces its worker whenever that ends."""
 
 import contextlib
+import marshal
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, Self
 
 from ...common.errors import GraderFault
@@ -97,7 +99,8 @@ class Session:
             step for i, step in enumerate(self.program.steps) if not only or step.cheap or i in only
         ]
         self.restart()  # a launcher runs one worker at a time
-        return Session(self._launcher, replace(self.program, steps=steps, helpers=sources))
+        helpers = {name: _compiled(source) for name, source in sources.items()}
+        return Session(self._launcher, replace(self.program, steps=steps, helpers=helpers))
 
     @property
     def setup(self) -> Setup:
@@ -218,6 +221,11 @@ class Session:
                 for index, step in enumerate(self.program.steps)
             ]
             self.program = replace(self.program, steps=steps)
+
+
+@cache
+def _compiled(source: str) -> bytes:
+    return marshal.dumps(compile(source, "<string>", "exec"))
 
 
 def call_options(function: FunctionQuestion, cases: Cases, only: range | None = None) -> Any:

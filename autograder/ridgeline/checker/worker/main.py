@@ -21,6 +21,7 @@ from .program import Program
 def prepare() -> None:
     """What every worker starts from. A forked worker inherits it."""
     warnings.simplefilter("ignore")
+    random.seed(0)
     np.random.seed(0)
     np.linalg.solve(np.eye(2) @ np.eye(2), np.ones(2))  # BLAS takes its memory on first use
 
@@ -30,7 +31,6 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
     leave = os._exit
     try:
         program: Program = wire.receive_request(requests)
-        random.seed(0)
         sys.path.append(os.getcwd())
         standins.install(program)
         clock = Clock()

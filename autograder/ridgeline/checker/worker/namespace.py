@@ -27,7 +27,7 @@ class Namespace:
         self.names = vars(main)
         # The cell that imports NumPy is the lesson's, and deleting it is no mistake.
         self.names.update(NOTEBOOK_BUILTINS, np=np)
-        self._helpers = {name: _load(name, source) for name, source in program.helpers.items()}
+        self._helpers = {name: _load(name, code) for name, code in program.helpers.items()}
         self._functions: dict[str, tuple[Any, int]] = {}  # name: (its last function, its step)
         self._bound_at: dict[str, int] = {}
         self._failures: dict[int, Crash] = {}
@@ -139,9 +139,9 @@ class Namespace:
                 self._set_aside.get(index, {}).pop(name, None)
 
 
-def _load(name: str, source: str) -> Any:
+def _load(name: str, code: bytes) -> Any:
     names: dict[str, Any] = {}
-    exec(source, names)
+    exec(marshal.loads(code), names)
     return names[name]
 
 

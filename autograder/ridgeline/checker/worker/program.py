@@ -29,6 +29,6 @@ class Program:
     modules: dict[str, str]  # the student's own, by name
     libraries: frozenset[str]  # every module that the steps import
     importable: frozenset[str]  # all that they may import, but for the standard library
-    helpers: dict[str, str] = field(default_factory=dict)  # correct source, by name
+    helpers: dict[str, bytes] = field(default_factory=dict)  # correct code, marshalled, by name
     own_data: tuple[np.ndarray, ...] = ()  # drawn by the grader, for the login that is typed
     report_each_step: bool = False

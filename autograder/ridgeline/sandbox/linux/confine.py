@@ -1,6 +1,5 @@
 """What a worker does to itself before it reads a line of a student's code."""
 
-import contextlib
 import os
 import resource
 import socket
@@ -43,11 +42,13 @@ class Confinement:
         self._plan = plan
         self._filter = worker_filter(may_write=plan.landlock)
         self._files = _file_rules(plan) if plan.landlock else None
+        self._forbidden = bytes(plan.forbidden)
+        self.measure()
 
-    def enter(self) -> None:
-        os.chdir(self._plan.scratch)
-        os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "MPLCONFIGDIR"), self._plan.scratch))
+    def measure(self) -> None:
+        """Work out the limits. Call it again when this process has grown."""
         pages = int(Path("/proc/self/statm").read_bytes().split()[0])
+        self._limits = []
         for limit, value in (
             (resource.RLIMIT_AS, pages * resource.getpagesize() + MEMORY_BYTES),
             (resource.RLIMIT_FSIZE, FILE_BYTES),
@@ -57,7 +58,14 @@ class Confinement:
         ):
             hard = resource.getrlimit(limit)[1]
             lowest = value if hard == resource.RLIM_INFINITY else min(value, hard)
-            resource.setrlimit(limit, (lowest, lowest))
+            self._limits.append((limit, (lowest, lowest)))
+
+    def enter(self) -> None:
+        os.chdir(self._plan.scratch)
+        for name in ("HOME", "TMPDIR", "MPLCONFIGDIR"):
+            os.environ[name] = self._plan.scratch
+        for limit in self._limits:
+            resource.setrlimit(*limit)
         if self._files:
             self._files.restrict()
             self._files.close()
@@ -66,14 +74,16 @@ class Confinement:
             os.setgid(NOBODY)
             os.setuid(NOBODY)
         self._filter.load()
-        _must_fail("read a forbidden file", self._plan.forbidden.read_bytes)
-        _must_fail("create a socket", socket.socket)
+        _must_fail("read a forbidden file", lambda: os.open(self._forbidden, os.O_RDONLY))
+        _must_fail("create a socket", socket.SocketType)
 
 
 def _must_fail(action: str, attempt: Callable[[], object]) -> None:
-    with contextlib.suppress(PermissionError):
+    try:
         attempt()
-        raise RuntimeError(f"it could {action}, so it is not confined. See docs/confinement.md")
+    except PermissionError:
+        return
+    raise RuntimeError(f"it could {action}, so it is not confined. See docs/confinement.md")
 
 
 def _file_rules(plan: Plan) -> Ruleset:
