@@ -14,15 +14,18 @@ from bs4 import BeautifulSoup
 pytest.importorskip("fcntl", reason="needs Linux or macOS")
 
 from exports.platforms import WRITTEN, WRONG, Canvas, work
+from marking.samples import give
 from ridgeline.common.files import write_whole
 from ridgeline.course.paths import Course
 from ridgeline.marking import claims
 from ridgeline.reports.sentences import _PENDING
 from ridgeline.web import site
+from ridgeline.web.marking_api import MarkingApi
 from ridgeline.web.pages.mark import Markers
 from ridgeline.web.serve import site_app
 from ridgeline.web.wording import without_commands
 from ridgeline.workflows import staff
+from ridgeline.workflows.marking import open_marking
 from ridgeline.workflows.new_term import new_term
 from ridgeline.workflows.show import show
 from ridgeline.workflows.text.export import _REMEDIES
@@ -165,6 +168,17 @@ def test_a_preview_records_no_export_and_an_export_is_what_was_previewed(ta, gra
     with zipfile.ZipFile(io.BytesIO(ta.open(f"{PAGE}feedback.zip").data)) as pages:
         name = f"{KEYS[ONE]}.html"
         assert pages.read(name) == (graded / "graded" / "feedback" / name).read_bytes()
+
+
+def test_the_unmarked_are_one_list_whichever_questions_they_wait_for(ta, graded):
+    ta.read(f"{PAGE}review?do=accept", kind="files_differ")
+    with open_marking(Course(graded), SET) as store:
+        give(MarkingApi(store, "sample_ta"), KEYS[ONE], 1, question=QUESTION)
+    lists = ta.drop(SHEET).select(".listing")
+    (unmarked,) = [each for each in lists if "not marked" in each.summary.text]
+    assert [link["href"].partition("who=")[2] for link in unmarked("a")] == sorted(KEYS.values())
+    assert all(f"{name} ({2 if name == QUESTION else 3})" in unmarked.p.text for name in WRITTEN)
+    assert "tick Automatic marks only" in unmarked.p.text
 
 
 def test_a_student_is_found_and_each_decision_has_its_author(ta, visit, graded):
