@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ridgeline.common.errors import UserError
 from ridgeline.sheets.cells import read_number, safe_cell, show_number
+from ridgeline.sheets.decisions import read_extensions
 from ridgeline.times import read_time
 
 
@@ -89,3 +91,14 @@ def test_a_time_keeps_its_offset():
 def test_no_time_is_guessed(text, cause):
     with pytest.raises(ValueError, match=cause):
         read_time(text)
+
+
+def test_an_hour_is_not_taken_for_an_extensions_year(tmp_path):
+    def until(text):
+        (tmp_path / "a.csv").write_text(f"student,until\nann,{text}\n")
+        return next(read_extensions(tmp_path / "a.csv")).value
+
+    assert until("7-Mar-31") == until("7 March 2031 (Friday)") == "2031-03-07 23:59:59"
+    for text in "March 7 11pm", "3/13 5 pm", "7 March 12 noon":
+        with pytest.raises(UserError, match="lacks the year"):
+            until(text)

@@ -103,3 +103,9 @@ def test_two_students_may_share_a_name(tmp_path):
 def test_an_unclear_roster_names_the_cause(tmp_path, sheet, cause):
     with pytest.raises(UserError, match=cause):
         read_roster(save(tmp_path / "roster.csv", sheet))
+
+
+def test_a_student_named_sum_is_no_row_of_totals(tmp_path):
+    sheet = "Last Name|First Name|Username\nSum|Sample|sample_01\nÖne|Sample|sample_02\nSum|2|"
+    roster = read_roster(save(tmp_path / "roster.csv", sheet))
+    assert [entry.name for entry in roster] == ["Sample Sum", "Sample Öne"]

@@ -1,5 +1,6 @@
 """Reads a sheet of extensions, excusals or days late, with a row a student."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,8 @@ _DAYS_LATE = "dayslate latedays days".split()
 _EXCUSED = "excused excuse excusal exempt".split()
 _YES = "yes y x true 1 ex excused exempt".split()
 _NO = ["", *"- no n false 0".split()]
+# A year of two digits must come last, or the hour in "March 7 11pm" would pass for one.
+_HAS_YEAR = re.compile(r"\d{4}|\d\W*$")
 _WHO = "Its header needs a column named student, id, username, email or name"
 
 
@@ -82,8 +85,9 @@ def _days(text: str) -> float:
 def _date(text: str) -> str:
     with suppress(ValueError):
         return read_time(text).isoformat(" ")
+    is_bare_date = ":" not in text and _HAS_YEAR.search(text)
     try:
-        return read_time(text if ":" in text else f"{text} 23:59:59").isoformat(" ")
+        return read_time(f"{text} 23:59:59" if is_bare_date else text).isoformat(" ")
     except ValueError as error:
         raise UserError(
             f"The date {clipped(text, 100)!r} {error}. Write 2031-03-07 or 2031-03-07 17:00."

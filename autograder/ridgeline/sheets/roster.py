@@ -119,7 +119,7 @@ def header_likeness(cells: list[str]) -> int:
 
 def people(table: Table, *, with_remarks: bool = False) -> list[tuple[Row, RosterEntry]]:
     """Whatever each row says of its student, even if that is nothing."""
-    rows = [row for row in table.rows if with_remarks or not _is_remark(row)]
+    rows = [row for row in table.rows if with_remarks or not _is_remark(table, row)]
     platform, details = _platform(table, rows), []
     columns = {kind: table.column(*headings) for kind, headings in ID_HEADINGS.items()}
     name, first, last = table.column(*_NAME), table.column(*_FIRST), table.column(*_LAST)
@@ -158,11 +158,13 @@ def _holds_emails(rows: list[Row], column: int) -> bool:
     return bool(cells) and all(re.fullmatch(r"\S+@\S+", each) for each in cells)
 
 
-def _is_remark(row: Row) -> bool:
+def _is_remark(table: Table, row: Row) -> bool:
     """A summary, a rule or a line of prose under the table, such as "Exported on 4 March"."""
     first = row.cells[0]
     if folded(first) in ("total", "totals", "sum", "average", "mean", "median"):
-        return True
+        # Sum and Mean are surnames too.
+        names = row[table.column(*_FIRST)], row[table.column(*_LAST)]
+        return not all(name[:1].isalpha() for name in names)
     return not any(row.cells[1:]) and (len(first.split()) > 3 or not folded(first))
 
 
