@@ -2,6 +2,7 @@
 
 import contextlib
 import inspect
+import math
 from pathlib import Path
 
 import jupytext
@@ -234,3 +235,41 @@ def test_the_solution_gets_all_that_a_modules_star_gives(tmp_path):
     new = ProblemSet(Course(tmp_path), "hw")
     write_set(new, Plan(assignment), files, 1)
     assert "from kit import *" in new.solution.read_text("utf-8")
+
+
+@pytest.mark.parametrize("config", ["files: a.csv", "autograder_files: keys", "tests: true"])
+def test_a_setting_of_the_wrong_kind_is_named(tmp_path, config):
+    with pytest.raises(UserError, match=rf"cell 1 .*{config.partition(':')[0]}"):
+        otter(tmp_path, "x = 1 # SOLUTION", config=config)
+
+
+def test_a_private_folder_is_private_outside_the_notebooks_folder_too(tmp_path):
+    for folder in "hw", "solutions", "tables":
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / f"{folder[0]}.csv").write_text("1")
+    source = "x = open('../tables/t.csv'), open('../solutions/s.csv') # SOLUTION"
+    assert list(otter(tmp_path / "hw", source)[1]) == ["data/t.csv"]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"cell_type": "Code"},
+        {"metadata": None},
+        {"outputs": [{"data": {"text/plain": 1}}]},
+        {"attachments": {"a.png": None}},
+        *({"metadata": {"nbgrader": {"grade": True, "points": p}}} for p in (math.nan, -1, [1])),
+    ],
+)
+def test_a_damaged_cell_is_named(tmp_path, damage):
+    solution = saved("x = 1") | {"metadata": {"nbgrader": {"solution": True}}}
+    (tmp_path / "a.ipynb").write_bytes(notebook(solution, saved("assert x") | damage))
+    with pytest.raises(UserError, match=r"(?i)cell 2 "):
+        read_assignment(tmp_path / "a.ipynb")
+
+
+def test_a_damaged_picture_is_left_out(tmp_path):
+    text = raw("![](attachment:a.png)") | {"attachments": {"a.png": {"image/png": "x"}}}
+    solution = saved("x = 1") | {"metadata": {"nbgrader": {"solution": True}}}
+    (tmp_path / "a.ipynb").write_bytes(notebook(text, solution))
+    assert "Cell 1 loses the image a.png" in read_assignment(tmp_path / "a.ipynb")[0].notes[0]

@@ -58,7 +58,7 @@ def _cells(cell: read.Cell, marks: Marks) -> Iterator[Cell]:
     name, graded = str(grading.get("grade_id", "")), grading.get("grade") or grading.get("task")
     try:
         points = float(grading.get("points") or 0) if graded else 0
-    except ValueError:
+    except (ValueError, TypeError):
         raise UserError(f"The points of cell {number} are no number. Mend that cell.") from None
 
     def without(text: str, *regions: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import yaml
 
 from ridgeline.checker.notebook import read
@@ -31,6 +32,21 @@ _TARGET = re.compile(r"\s*[\w.]+(?:\[[^=]*\])*(?:,\s*[\w.]+(?:\[[^=]*\])*)*,?\s*
 _OTTERS_OWN = re.compile(r"(?m)^(?:import otter\b|grader *= *otter\.|grader\.(?:check|export)).*")
 
 
+class _Tests(msgspec.Struct):
+    ok_format: bool = True
+
+
+class _Config(msgspec.Struct):
+    """What the import reads of the assignment's settings. One that is left empty is None."""
+
+    files: list[str] | None = None
+    student_files: list[str] | None = None
+    autograder_files: list[str] | None = None
+    tests: _Tests | None = None
+    seed: Any = None
+    plugins: Any = None
+
+
 @dataclass
 class _Question:
     number: int
@@ -44,13 +60,15 @@ def is_otter(cells: list[read.Cell]) -> bool:
 
 def read_otter(cells: list[read.Cell], folder: Path) -> Assignment:
     assignment, inside = Assignment([], False), list[str]()
-    question, config = _Question(0, {}), dict[str, Any]()
+    question, config = _Question(0, {}), _Config()
+    settings: dict[str, Any] = {}
     for cell in _unfenced(cells):
         boundary = _BOUNDARY.match(cell.source.lower()) if cell.kind == "raw" else None
         if _IGNORED.match(cell.source):
             continue
         if cell.kind == "raw" and _CONFIG.match(cell.source):
-            config |= _with_its_file(settings_in(cell.source, cell.number), folder)
+            settings |= _with_its_file(settings_in(cell.source, cell.number), folder)
+            config = _checked(settings, cell.number)
         elif not boundary:
             cell = replace(cell, source=_without_ignored(cell))
             if inside:
@@ -68,19 +86,26 @@ def read_otter(cells: list[read.Cell], folder: Path) -> Assignment:
             raise UserError(f"Cell {cell.number} has {boundary[0].upper()} out of turn. Mend it.")
     if inside:
         raise UserError(f"The question at cell {question.number} has no END QUESTION. Add one.")
-    assignment.listed = [*(config.get("files") or []), *(config.get("student_files") or [])]
-    assignment.private = list(config.get("autograder_files") or [])
-    if config.get("seed") or any("# SEED" in cell.shown for cell in assignment.cells):
+    assignment.listed = (config.files or []) + (config.student_files or [])
+    assignment.private = config.autograder_files or []
+    if config.seed or any("# SEED" in cell.shown for cell in assignment.cells):
         assignment.notes.append("Students get the notebook's own seeds, as the tests need them.")
-    if config.get("plugins"):
+    if config.plugins:
         assignment.notes.append("Otter's plugins are left out.")
     return assignment
+
+
+def _checked(settings: dict[str, Any], number: int) -> _Config:
+    try:
+        return msgspec.convert(settings, _Config)
+    except msgspec.ValidationError as error:
+        raise UserError(f"A setting in cell {number} is wrong: {error}. Mend that cell.") from None
 
 
 def _with_its_file(config: dict[str, Any], folder: Path) -> dict[str, Any]:
     if not config.get("config_file"):
         return config
-    path = folder / config["config_file"]
+    path = folder / str(config["config_file"])
     try:
         return {**yaml.safe_load(path.read_bytes()), **config}
     except (OSError, yaml.YAMLError, TypeError):
@@ -109,11 +134,11 @@ def _plain(cell: read.Cell) -> Cell:
     return Cell(Kind.ANSWER if BEGIN in solution else Kind.CODE, cell.number, stub, solution)
 
 
-def _question_cells(question: _Question, config: dict[str, Any]) -> Iterator[Cell]:
+def _question_cells(question: _Question, config: _Config) -> Iterator[Cell]:
     """Its answer's code cells become one, at the place of the last."""
     settings, name = question.settings, str(question.settings.get("name", ""))
     saved = [cell for block, cell in question.blocks if block == "tests"]
-    tests = read_tests(saved, name, settings, (config.get("tests") or {}).get("ok_format", True))
+    tests = read_tests(saved, name, settings, (config.tests or _Tests()).ok_format)
     points = settings.get("points")
     if not settings.get("manual"):
         points = 0 if tests else 1 if points is None else points

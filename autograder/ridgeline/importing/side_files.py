@@ -3,6 +3,7 @@
 import base64
 import re
 import sys
+from contextlib import suppress
 from importlib.metadata import packages_distributions
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
@@ -68,8 +69,9 @@ class _Files:
         path = path.resolve()
         if path in self._places or not path.is_file():
             return self._places.get(path, "")
-        data, near = path.read_bytes(), path.is_relative_to(self._folder)
-        name = path.relative_to(self._folder).as_posix() if near else path.name
+        # The folders above the notebook say nothing of whether a file is private.
+        shared = next(filter(self._folder.is_relative_to, path.parents), path.parent)
+        data, name = path.read_bytes(), path.relative_to(shared).as_posix()
         if _PRIVATE_NAME.search(name) or _PRIVATE_TEXT.search(data):
             return ""
         if any(map(path.is_relative_to, self._private)):
@@ -125,7 +127,8 @@ class _Files:
             path, data = self._folder / name, b""
             for kind, content in saved.raw.get("attachments", {}).get(name, {}).items():
                 path = Path(f"cell_{cell.number}.{kind.partition('/')[2].partition('+')[0]}")
-                data = base64.b64decode("".join(content))
+                with suppress(ValueError):  # a damaged one counts as missing
+                    data = base64.b64decode("".join(content))
             if not data and path.is_file():
                 data = path.read_bytes()
             if not data or path.suffix.lower() not in IMAGES:
