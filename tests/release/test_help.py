@@ -96,6 +96,45 @@ def test_only_an_edit_to_code_runs_the_lesson_again(demo, monkeypatch):
     assert after.files != before.files and after.release == before.release
 
 
+def test_a_run_is_kept_while_another_command_reads_and_removes_runs(demo, monkeypatch):
+    exam, made = load_exam(demo), lesson_run.LessonRun({}, {}, {})
+    monkeypatch.setattr(lesson_run, "_run", lambda *_: made)
+    (path,) = demo.course.runs.glob("*.run")
+    path.write_bytes(b"damaged")
+    path.with_name("demo-gone.run").symlink_to("nowhere")  # listed, and then not there
+    with path.open("rb") as reader:
+        assert lesson_run.run_lesson(demo, exam, bundle_files(demo, exam)) == made
+        assert reader.read() == b"damaged" != path.read_bytes()
+
+
+def test_a_cell_that_may_no_longer_raise_is_run_again(demo, monkeypatch):
+    exam, runs = load_exam(demo), [lesson_run.LessonRun({}, {}, {})] * 2
+    monkeypatch.setattr(lesson_run, "_run", lambda *_: runs.pop())
+    tag = ' tags=["raises-exception"]'
+    for old, new in ("", f"\n```python{tag}\n1 / 0\n```\n"), (tag, ""):
+        edit(demo, LESSON, old, new)
+        lesson_run.run_lesson(demo, exam, {})
+    assert not runs
+
+
+@pytest.mark.parametrize(
+    ("opening", "message"), [(b"Caf\xe9\n", "not UTF-8"), (b"---\nRead: this: first\n---\n", "---")]
+)
+def test_a_lesson_that_cannot_be_read_is_named(demo, opening, message):
+    demo.lesson.write_bytes(opening + demo.lesson.read_bytes())
+    with pytest.raises(UserError, match=rf"lesson\.md.*{message}"):
+        bundle_files(demo, load_exam(demo))
+
+
+def test_what_jupyter_and_macos_leave_beside_the_data_is_not_shipped(demo):
+    before = demo.public_files()
+    (demo.assignment / "data" / ".ipynb_checkpoints").mkdir(parents=True)
+    for name in "data/.DS_Store", "._plots.py", "data/a.csv":
+        (demo.assignment / name).write_bytes(b"1")
+    assert demo.public_files() == before | {"data/a.csv": b"1"}
+    assert list(demo.lent_files()) == ["data/demo_a.csv"]
+
+
 @pytest.mark.parametrize(
     ("code", "message"),
     [

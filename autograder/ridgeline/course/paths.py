@@ -154,8 +154,8 @@ class ProblemSet:
 
     def lent_files(self) -> dict[str, Path]:
         """Its own helpers and data, by the paths that they have in a set that borrows from it."""
-        lent = {f"{self.name}_{path.name}": path for path in self.assignment.glob("*.py")}
-        data = self.assignment.glob("data/*.*")
+        lent = {f"{self.name}_{path.name}": path for path in _files(self.assignment, "*.py")}
+        data = _files(self.assignment, "data/*.*")
         return lent | {f"data/{self.name}_{path.name}": path for path in data}
 
     @cached_property
@@ -179,9 +179,9 @@ class ProblemSet:
 
         Text has LF line ends, whatever git checked out.
         """
-        modules = [*self.assignment.parent.glob("*.py"), *self.assignment.glob("*.py")]
+        modules = _files(self.assignment.parent, "*.py") + _files(self.assignment, "*.py")
         paths = self.borrowed_files | {path.name: path for path in modules}
-        paths |= {f"data/{path.name}": path for path in self.assignment.glob("data/*.*")}
+        paths |= {f"data/{path.name}": path for path in _files(self.assignment, "data/*.*")}
         for name in self.settings.datasets:
             if not (self.course.datasets / name).is_file():
                 raise UserError(
@@ -191,3 +191,8 @@ class ProblemSet:
             paths[f"data/{name}"] = self.course.datasets / name
         files = {name: path.read_bytes() for name, path in sorted(paths.items())}
         return {n: d if _BINARY.search(d) else d.replace(b"\r\n", b"\n") for n, d in files.items()}
+
+
+def _files(folder: Path, pattern: str) -> list[Path]:
+    """Without the hidden ones, which Jupyter and macOS leave wherever they have been."""
+    return [path for path in folder.glob(pattern) if not path.name.startswith(".")]

@@ -49,14 +49,15 @@ def run_lesson(problem_set: ProblemSet, exam: Exam, files: Mapping[str, bytes]) 
     if _shown(blank):  # only the uncut lesson can make them
         notebooks.append(build_notebook(problem_set, exam.with_skipped, solved=True))
     path = problem_set.course.runs / f"{exam.name}-{_digest(exam, files, *notebooks)}.run"
-    with suppress(FileNotFoundError, msgspec.DecodeError):  # a half-written one is made again
+    with suppress(FileNotFoundError, msgspec.DecodeError):  # a damaged one is made again
         return msgspec.msgpack.decode(path.read_bytes(), type=LessonRun)
     run = _run(problem_set, files, *notebooks)
-    path.parent.mkdir(exist_ok=True)
-    path.with_name(".gitignore").write_bytes(b"*\n")
-    path.write_bytes(msgspec.msgpack.encode(run))
-    for old in sorted(path.parent.glob(f"{exam.name}-*.run"), key=os.path.getmtime)[:-_RUNS_KEPT]:
-        old.unlink(missing_ok=True)
+    write_whole(path.with_name(".gitignore"), b"*\n")
+    write_whole(path, msgspec.msgpack.encode(run))
+    with suppress(FileNotFoundError):  # another command is removing the old ones too
+        oldest_first = sorted(path.parent.glob(f"{exam.name}-*.run"), key=os.path.getmtime)
+        for old in oldest_first[:-_RUNS_KEPT]:
+            old.unlink()
     return run
 
 
@@ -68,7 +69,8 @@ def figures(outputs: list[dict[str, Any]]) -> list[bytes]:
 
 def _digest(exam: Exam, files: Mapping[str, bytes], *notebooks: NotebookNode) -> str:
     """Of the code and what it can read. An edit to the prose or the hints runs nothing again."""
-    code = [cell.source for each in notebooks for cell in each.cells if cell.cell_type == "code"]
+    cells = [cell for each in notebooks for cell in each.cells if cell.cell_type == "code"]
+    code = [(cell.source, cell.metadata.get("tags")) for cell in cells]  # a tag may allow an error
     prose = {f"{exam.name}.ipynb", "README.md", HINTS_FILE, MANIFEST, CASES}
     read = {path: data for path, data in files.items() if path not in prose}
     versions = [version(name) for name in _LIBRARIES]

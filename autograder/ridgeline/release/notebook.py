@@ -14,9 +14,11 @@ Every cell has `metadata["ridgeline"]`, with a `role`, and a `question` where it
 import re
 from collections import Counter
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import jupytext
+import yaml
 from nbformat import NotebookNode, from_dict
 
 from ridgeline.checker.exam.model import Exam, ShortAnswer, Written
@@ -69,7 +71,7 @@ def build_notebook(problem_set: ProblemSet, exam: Exam, solved: bool = False) ->
 
 
 def solution_sources(problem_set: ProblemSet, exam: Exam) -> dict[str, str]:
-    order = _PLACEHOLDER.findall(problem_set.lesson.read_text(encoding="utf-8-sig"))
+    order = _PLACEHOLDER.findall(_lesson_text(problem_set.lesson))
     return reference_cells(problem_set, exam, order)
 
 
@@ -84,13 +86,17 @@ def _asked_text(problem_set: ProblemSet, exam: Exam, hints: dict[str, list[str]]
 def lesson_cells(problem_set: ProblemSet, exam: Exam) -> list[Cell]:
     """As written, with each placeholder tagged. A skipped question need not have one."""
     path = problem_set.lesson
-    if not path.is_file():
-        raise UserError(f"{path} is missing. Write the lesson there.")
-    text = path.read_text(encoding="utf-8-sig")
+    text = _lesson_text(path)
+    try:
+        as_written = jupytext.reads(text, "md").cells
+    except yaml.YAMLError as error:
+        raise UserError(
+            f"{path} opens with ---, but what follows is not YAML. For a rule there, write ***."
+        ) from error
     questions = [*exam.code, *exam.short_answers, *exam.written]
     cells = [
         _may_raise(_cell(each.cell_type, each.source, "lesson"), MAY_RAISE in _tags(each))
-        for each in jupytext.reads(text, "md").cells
+        for each in as_written
     ]
     placed = {}
     for cell in cells:
@@ -120,6 +126,15 @@ def lesson_cells(problem_set: ProblemSet, exam: Exam) -> list[Cell]:
                 f"{problem_set.how_to_skip(name)}"
             )
     return cells
+
+
+def _lesson_text(path: Path) -> str:
+    if not path.is_file():
+        raise UserError(f"{path} is missing. Write the lesson there.")
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
 
 
 def _question_cells(name: str, exam: Exam, solutions: dict[str, str] | None) -> list[Cell]:
