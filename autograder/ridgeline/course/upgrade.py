@@ -84,7 +84,10 @@ def _base(course: Course) -> dict[str, bytes]:
 
 
 def _same(one: bytes | None, other: bytes | None) -> bool:
-    return one is other if one is None or other is None else file_digest(one) == file_digest(other)
+    """None is a file that is not there."""
+    if one is None or other is None:
+        return one is other
+    return file_digest(one) == file_digest(other)
 
 
 def _step(root: Path, path: str, before: bytes | None, after: bytes | None) -> Iterator[Step]:

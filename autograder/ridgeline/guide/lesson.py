@@ -79,10 +79,8 @@ _KINDS = {
 def read_lesson(problem_set: ProblemSet, exam: Exam) -> Lesson:
     notebook = solved_lesson(problem_set, exam)
     _require_no_leaks(problem_set, exam)
-    asked: dict[str, FunctionQuestion | TestedQuestion | ShortAnswer | Written]
-    asked = {**exam.code, **exam.short_answers, **exam.written}
     tags = (cell.metadata.ridgeline for cell in notebook.cells)
-    in_order = (asked[tag.question] for tag in tags if tag.role == "answer")
+    in_order = (exam.questions[tag.question] for tag in tags if tag.role == "answer")
     opening = outline.opening(notebook)
     return Lesson(
         name=exam.name,

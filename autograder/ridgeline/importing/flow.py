@@ -118,11 +118,15 @@ class Flow:
             start |= later
 
     def _can_use(self, cell: Cell, other: Cell) -> bool:
+        """Whether `cell` may take statements from the earlier cell `other`."""
         if other.kind is not Kind.TEST:
             return other.kind is Kind.ANSWER or not other.problem
         if not self._shared or other.number == cell.number:
             return False
-        return other.hidden or other.number not in self._twins if cell.hidden else not other.hidden
+        if not cell.hidden:
+            return not other.hidden
+        # A cell with hidden tests is here twice, and its hidden copy includes the public one.
+        return other.hidden or other.number not in self._twins
 
     def _walk_back(self, before: list[Step], wanted: set[str]) -> list[tuple[Step, set[str]]]:
         found = []

@@ -75,7 +75,7 @@ def read_otter(cells: list[read.Cell], folder: Path) -> Assignment:
                 question.blocks.append((inside[-1], cell))
             else:
                 assignment.cells.append(_plain(cell))
-        elif boundary[1] == "begin" and inside == ["question"] * (boundary[2] != "question"):
+        elif boundary[1] == "begin" and _may_begin(boundary[2], inside):
             if not inside:
                 question = _Question(cell.number, settings_in(cell.source, cell.number))
             inside.append(boundary[2])
@@ -93,6 +93,11 @@ def read_otter(cells: list[read.Cell], folder: Path) -> Assignment:
     if config.plugins:
         assignment.notes.append("Otter's plugins are left out.")
     return assignment
+
+
+def _may_begin(block: str, inside: list[str]) -> bool:
+    """A question stands by itself, and any other block directly inside a question."""
+    return not inside if block == "question" else inside == ["question"]
 
 
 def _checked(settings: dict[str, Any], number: int) -> _Config:

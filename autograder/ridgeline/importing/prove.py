@@ -33,7 +33,7 @@ class Faults:
 
 
 def prove(problem_set: ProblemSet, other_lessons: str) -> Faults:
-    """It takes over its process."""
+    """Call it through `apart`, as it runs the notebook's code in this process."""
     clock, faults = Clock(), Faults()
     clock.watch()
     suite, seed = load_suite(problem_set), course_seed(problem_set)

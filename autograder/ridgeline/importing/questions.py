@@ -11,8 +11,7 @@ from ridgeline.checker.exam.tested import RNG
 from ridgeline.checker.notebook.usage import Usage
 from ridgeline.importing.flow import Flow, body_of
 from ridgeline.importing.model import TO_WRITE, Assignment, Cell, Kind
-
-_MAGIC = re.compile(r"(?m)^( *)(?:%%?|!)[A-Za-z].*")
+from ridgeline.release.lesson_code import without_magics
 
 
 @dataclass(eq=False)
@@ -124,7 +123,7 @@ class Plan:
             question.names[name] = self._unused(name, 1) if self._is_reused(name, cell) else name
 
     def _is_reused(self, name: str, answer: Cell) -> bool:
-        """Answers are graded as they stand at the notebook's end, where it would be another."""
+        """Answers are graded at the notebook's end, when the name may hold something else."""
         return name == RNG or any(
             name in self.flow.changes(step)
             for cell, steps in self.flow.steps.items()
@@ -165,7 +164,7 @@ class Plan:
         try:
             ast.parse(solution)
         except SyntaxError:
-            solution = _MAGIC.sub(r"\1pass", solution)
+            solution = without_magics(solution)
         copies = "\n".join(_copies(question.names))
         question.stub, question.solution = stub + copies, solution + copies
 

@@ -21,7 +21,7 @@ class _Shell(InteractiveShell):
 
 
 def run_cells(notebooks: list[list[str]], files: dict[str, bytes]) -> list[Errors]:
-    """It takes over its process."""
+    """Call it through `apart`, as it runs the notebook's code in this process."""
     scratch, clock = Scratch(files), Clock()
     clock.watch()
     shell = _Shell.instance(config=Config(HistoryManager={"enabled": False}))

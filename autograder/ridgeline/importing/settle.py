@@ -1,4 +1,4 @@
-"""Writes the set and tries it, again and again, until all that does not hold is a marker's."""
+"""Writes the set and tries it, leaving to a marker whatever fails, until nothing does."""
 
 import re
 from pathlib import Path
@@ -102,8 +102,9 @@ def _give_up(assignment: Assignment, plan: Plan, faults: Faults, set_name: str) 
         cell.alone |= question.name in faults.helpers
         cell.problem = faults.questions.get(question.name, "")
         if plan.identifier(cell, "has_") in faults.tests:
-            # Later answers may need it, so it stays in the solution if it can.
-            cell.problem, cell.unread = "fails in the grader" * cell.unread, True
+            # Later answers may need it, so first try it with a check that does not read it.
+            cell.problem = "fails in the grader" if cell.unread else ""
+            cell.unread = True
         for name in sorted(set(re.findall(r"\bdef (\w+)", cell.source))):
             leak = f"the code of {name}, from reference/{set_name}/"
             if any(leak in each for each in faults.leaks) and BEGIN in cell.source:

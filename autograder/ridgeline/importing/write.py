@@ -48,12 +48,8 @@ def lesson_code(cell: Cell) -> str:
 def write_set(new: ProblemSet, plan: Plan, files: dict[str, bytes], order: int) -> list[Marked]:
     cells, marked = _lesson(plan)
     shown = words("\n".join([*(cell.shown for cell in plan.cells), *(m.prompt for m in marked)]))
-    title = next(
-        re.finditer(
-            r"(?m)^# +(.+)", "\n".join(c.source for c in cells if c.cell_type == "markdown")
-        ),
-        None,
-    )
+    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    title = re.search(r"(?m)^# +(.+)", prose)
     metadata = {"jupytext": {"notebook_metadata_filter": "-all", "main_language": "python"}}
     answers = "".join(_declaration(each, shown) for each in marked)
     texts = {
@@ -145,7 +141,7 @@ def _marked_code(plan: Plan, question: Question) -> Marked | None:
 
 
 def _declaration(marked: Marked, shown: str) -> str:
-    """A release takes any long sentence of a model answer for private, so the lesson's are cut."""
+    """Sentences that students see too are cut from the model answer, or they count as leaks."""
     pieces = re.split(r"((?<=[.?!])\s)", marked.model_answer)
     kept = ("…" if len(each.split()) >= 8 and words(each) in shown else each for each in pieces)
     rubric = ", ".join(f'"{text}": {number(points)}' for text, points in marked.rubric.items())

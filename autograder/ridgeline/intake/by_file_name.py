@@ -15,10 +15,9 @@ from ridgeline.intake.unpack import may_hold_work
 from ridgeline.platforms import Platform
 from ridgeline.times import read_time
 
-_DATED = re.compile(
-    r"[^_]*_20\d\d_[01]?\d_[0-3]?\d[._T]"
-)  # like Canvas's ids, and like otter's zips
-_LONGEST_COURSE_CODE = 7  # Canvas runs both of a person's names together, which makes more
+# A date such as 2031_3_4 in a name, as otter's zips have, would pass for Canvas's ids.
+_DATED = re.compile(r"[^_]*_20\d\d_[01]?\d_[0-3]?\d[._T]")
+_LONGEST_COURSE_CODE = 7  # a person's two names, which Canvas runs together, are usually longer
 _USUAL_SHORTEST_ID = 4  # in digits
 _MOODLE = re.compile(
     r"(?P<name>.*?)(?:_(?P<id>[0-9]+))?_assignsubmission_(?:file|onlinetext|[a-z]+)_?(?P<file>.*)",

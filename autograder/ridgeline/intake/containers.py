@@ -39,7 +39,7 @@ class Member(NamedTuple):
 
 
 class BadContainer(Exception):
-    """A zip or a folder that cannot be used. The text continues its name."""
+    """A zip or a folder that cannot be used. The text follows its name: "is damaged"."""
 
 
 class Container(Protocol):
@@ -58,13 +58,9 @@ def _text(name: str) -> str:
 
 
 def _kind(mode: int) -> MemberKind:
-    return (
-        MemberKind.FILE
-        if stat.S_ISREG(mode)
-        else MemberKind.FOLDER
-        if stat.S_ISDIR(mode)
-        else MemberKind.SPECIAL
-    )
+    if stat.S_ISREG(mode):
+        return MemberKind.FILE
+    return MemberKind.FOLDER if stat.S_ISDIR(mode) else MemberKind.SPECIAL
 
 
 class FolderContainer:

@@ -243,6 +243,6 @@ def _latest(parts: list[Attempt]) -> Attempt:
 
 
 def _time(attempt: Attempt) -> datetime:
-    """One platform's stamps share a zone, where they do not give their own."""
+    """For ordering only. One platform's times with no zone are all in the same one."""
     moment = attempt.submitted or datetime.min
     return moment.replace(tzinfo=moment.tzinfo or UTC)

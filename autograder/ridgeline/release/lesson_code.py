@@ -75,8 +75,13 @@ def _is_experiment(node: ast.stmt) -> bool:
     return False
 
 
+def without_magics(source: str) -> str:
+    """Each line of IPython's own becomes `pass`, so that the others keep their numbers."""
+    return _MAGIC.sub(r"\1pass", source)
+
+
 def statements(source: str) -> list[ast.stmt]:
     try:
-        return ast.parse(_MAGIC.sub(r"\1pass", source)).body
+        return ast.parse(without_magics(source)).body
     except SyntaxError:  # running the lesson will name it
         return []

@@ -20,7 +20,8 @@ _LEFT_OUT = "*An experiment is left out here, because it needs a question that i
 
 
 def cut_lesson(cells: list[Cell], problem_set: ProblemSet, exam: Exam, used: str) -> list[Cell]:
-    """`used` is the text of all that is still asked. What it names keeps its contract."""
+    """`used` is the text of all that is still asked. A skipped function that it names is
+    described in place of its cell."""
     if not exam.skipped:
         return cells
     remains = _remains(cells, problem_set, exam)

@@ -149,7 +149,7 @@ def people(table: Table, *, with_remarks: bool = False) -> list[tuple[Row, Roste
 
 
 def _mostly_differ(rows: list[Row], column: int) -> bool:
-    """But for what follows a dash, which in a status is how late the work was."""
+    """What follows a dash is ignored: in a status, that is how late the work was."""
     return len({row[column].partition(" - ")[0] for row in rows}) > max(len(rows) / 2, 4)
 
 

@@ -91,7 +91,7 @@ def _written_line(name: str, answer: WrittenAnswer) -> str:
 
 def _summary(exam: Exam, result: Result, written: dict[str, WrittenAnswer]) -> list[str]:
     done = _passing(result) | {n for n, each in written.items() if each.given}
-    points = exam.automatic_points | {name: each.points for name, each in exam.written.items()}
+    points = {name: each.points for name, each in exam.questions.items()}
     passing = "run, and return the right form" if exam.form_only else "pass the public cases"
     tested = "are there" if exam.form_only else "pass the public tests"
     groups: list[tuple[Collection[str], str, str, str]] = [

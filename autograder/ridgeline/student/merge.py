@@ -108,10 +108,9 @@ def _origins(mine: list[Cell], old: list[Saved]) -> dict[int, int]:
     for is_same in signs:
         for origin in sorted(set(range(len(old))) - set(origins.values())):
             free = (i for i in range(len(mine)) if i not in origins)
-            if (
-                index := next((i for i in free if is_same(mine[i], old[origin])), None)
-            ) is not None:
-                origins[index] = origin
+            found = next((i for i in free if is_same(mine[i], old[origin])), None)
+            if found is not None:
+                origins[found] = origin
     return origins
 
 

@@ -106,7 +106,9 @@ def _read_release(source: Path) -> tuple[Manifest, dict[str, bytes]]:
 
 def _read_files(top: Path | zipfile.Path, source: Path) -> tuple[Manifest, dict[str, bytes]]:
     folders = [top, *(each for each in top.iterdir() if each.is_dir())]
-    inner = [each for each in folders if (each / MANIFEST).exists()][:1].pop()
+    inner = next((each for each in folders if (each / MANIFEST).exists()), None)
+    if inner is None:
+        raise FileNotFoundError(MANIFEST)
     files = {MANIFEST: (inner / MANIFEST).read_bytes()}
     manifest = Manifest.parse(files[MANIFEST], source)
     for name, digest in manifest.files.items():

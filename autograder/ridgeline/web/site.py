@@ -1,5 +1,6 @@
 """What the pages of a served course share: its state, and how a page takes a form."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
@@ -136,6 +137,6 @@ class Part(NamedTuple):
 
 
 def part_of(rows: list[Any], size: int) -> Part:
-    last = max(1, -(-len(rows) // size))
+    last = max(1, math.ceil(len(rows) / size))
     number = min(max(request.args.get("page", 1, int), 1), last)
     return Part(rows[(number - 1) * size : number * size], number, last)

@@ -106,12 +106,11 @@ class Exporter(NotebookExporter):
 
 
 def _doubted(result: Result) -> set[str]:
+    """The questions to flag: those at stake that lost points, or all if there are none."""
     questions, doubted = result.questions, set[str]()
-    for each in holding(result):
-        stake = at_stake(each, questions)
-        doubted |= {n for n in stake if questions[n].points != questions[n].max_points} or {
-            *questions
-        }
+    lost_points = {name for name, each in questions.items() if each.points != each.max_points}
+    for doubt in holding(result):
+        doubted |= lost_points.intersection(at_stake(doubt, questions)) or set(questions)
     return doubted
 
 
@@ -126,7 +125,7 @@ def _flag(gradebook: Gradebook, exam: Exam, student: str, only: Collection[str] 
 def _released_cells(gradebook: Gradebook, exam: Exam) -> dict[str, NotebookNode]:
     released = gradebook.find_notebook(exam.name, exam.name)
     points = {cell.name: cell.max_score for cell in released.grade_cells}
-    if points != exam.automatic_points | {name: q.points for name, q in exam.written.items()}:
+    if points != {name: each.points for name, each in exam.questions.items()}:
         raise UserError(
             f"The questions or points of {exam.name} differ from those in nbgrader's database. "
             f"Export the set again, and run `nbgrader generate_assignment {exam.name} --force`."

@@ -69,7 +69,7 @@ def _bodies(path: Path, root: Path) -> Iterator[_Body]:
         lines = private_lines(source)
         body = ast.parse(source).body
         methods = [each for node in body if isinstance(node, ast.ClassDef) for each in node.body]
-        # What a method only stores, any class may.
+        # An __init__ mostly stores its arguments, as any class may do, so it is no secret.
         for node in [*body, *(each for each in methods if getattr(each, "name", "") != "__init__")]:
             if isinstance(node, ast.FunctionDef):
                 statements = node.body[1:] if ast.get_docstring(node) else node.body
