@@ -71,10 +71,15 @@ class Lesson:
         return [set(each.first.students | each.second.students) for each in matches]
 
 
-def trials(lesson: Lesson, authors: list[Author]) -> Iterator[tuple[str, bool]]:
-    """A row of the table, and whether one student, copy or ring was listed."""
+def trials(
+    lesson: Lesson, authors: list[Author], others: list[Author]
+) -> Iterator[tuple[str, bool]]:
+    """A row of the table, and whether one student, copy or ring was listed.
+
+    The `others` only make the class larger, and are not counted.
+    """
     size = len(authors)
-    honest = [lesson.filled_in(*each) for each in enumerate(authors)]
+    honest = [lesson.filled_in(*each) for each in enumerate(authors + others)]
     listed = set().union(*lesson.listed(honest))
     yield from (("Listed with no copy added", each in listed) for each in range(size))
     for disguise in DISGUISES:
@@ -95,21 +100,30 @@ def trials(lesson: Lesson, authors: list[Author]) -> Iterator[tuple[str, bool]]:
         yield "Rings of five with every member listed", found == ring
 
 
+def authors_in(folder: Path) -> list[Author]:
+    files = sorted(folder.glob("*.json"))
+    return [msgspec.json.decode(each.read_bytes(), type=Author) for each in files]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.similar", description=__doc__)
     parser.add_argument("authors", type=Path)
     parser.add_argument("--set", default="ridge")
     parser.add_argument("--given", type=Path, help="a folder of texts that all the authors had")
+    parser.add_argument("--among", type=Path, help="a folder of classmates who are not counted")
     options = parser.parse_args()
     given = [each.read_text("utf-8") for each in options.given.iterdir()] if options.given else []
     lesson = Lesson(Course.find(Path()).problem_set(options.set), given)
-    files = sorted(options.authors.glob("*.json"))
-    authors = [msgspec.json.decode(each.read_bytes(), type=Author) for each in files]
+    authors = authors_in(options.authors)
     Random(0).shuffle(authors)
-    for count in sorted({1, max(1, len(authors) // SMALL_CLASS)}):
+    sizes: list[tuple[int, list[Author]]] = (
+        [(1, authors_in(options.among))] if options.among else []
+    )
+    sizes += [(count, []) for count in sorted({1, max(1, round(len(authors) / SMALL_CLASS))})]
+    for count, others in sizes:
         classes = [authors[first::count] for first in range(count)]
-        counts = Counter(trial for each in classes for trial in trials(lesson, each))
-        print(f"In classes of about {len(classes[0])}:")
+        counts = Counter(trial for each in classes for trial in trials(lesson, each, others))
+        print(f"In classes of about {len(classes[0]) + len(others)}:")
         for row in dict.fromkeys(row for row, _ in counts):
             print(f"  {row}: {counts[row, True]} of {counts[row, True] + counts[row, False]}")
 
