@@ -1,3 +1,4 @@
+import ast
 import copy
 import json
 import random
@@ -6,16 +7,18 @@ from functools import cache
 from itertools import groupby
 
 import jupytext
+import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
-from benchmarks.disguises import scrubbed
+from benchmarks.disguises import padded, rewritten, scrubbed
 from ridgeline.checker.notebook.read import read_notebook
 from ridgeline.common.errors import UserError
 from ridgeline.course.paths import Course
 from ridgeline.release.notebook import build_notebook
 from ridgeline.release.script import build_script, script_blocks
 from ridgeline.similarity.evidence import explain
+from ridgeline.similarity.operations import operations_in, spans
 from ridgeline.similarity.pairs import Work, find_matches
 from ridgeline.similarity.traits import traits_of
 from ridgeline.workflows.similar import handout_of, similar
@@ -52,8 +55,8 @@ def text(source, **more):
     return {"cell_type": "markdown", "source": source, **more}
 
 
-def listed(*files, size=12, wrong=(), name="hw.ipynb"):
-    """Each pair's reasons, by its places, in a class that is filled up to `size`."""
+def explained(*files, size=12, wrong=(), name="hw.ipynb"):
+    """The pairs in a class that is filled up to `size`."""
     works = []
     for place in range(size):
         if place < len(files):
@@ -63,7 +66,12 @@ def listed(*files, size=12, wrong=(), name="hw.ipynb"):
         passages, outputs = handout().own_passages(read), wrong if place < len(files) else []
         traits = traits_of(passages, outputs)
         works.append(Work(place, "", frozenset([place]), frozenset(), passages, outputs, traits))
-    pairs = map(explain, find_matches(works, handout().traits))
+    return [explain(each) for each in find_matches(works, handout().traits)]
+
+
+def listed(*files, **options):
+    """Each pair's reasons, by its places."""
+    pairs = explained(*files, **options)
     return {(each.first.label, each.second.label): each.reasons for each in pairs}
 
 
@@ -102,6 +110,86 @@ def test_short_functions_add_up_though_scrubbed_and_beside_other_code():
     pairs = listed(*files, size=13)
     assert list(pairs) == [(0, 1)]
     assert pairs[0, 1][0].startswith("100% of what is unusual in their functions")
+
+
+def operations(body):
+    code = f"def f(X, y, lam):\n    {body}"
+    return {trait for each in operations_in(code, ["f"]) for trait in each.traits}
+
+
+@pytest.mark.parametrize(
+    ("one", "same", "different"),
+    [
+        ("X.T @ y", "np.dot(np.transpose(X), y)", "y @ X.T"),
+        ("X.transpose().dot(y)", "numpy.matmul(X.T, (y))", "X.dot(y)"),
+        ("X.mean(axis=0)", "np.mean(X, 0)", "X.mean(1)"),
+        ("y / len(X)", "n = X.shape[0]; np.divide(y, n)", "y / X.shape[1]"),
+        ("n, d = X.shape; np.eye(d) / n", "np.identity(X.shape[1]) / len(X)", "np.eye(len(X))"),
+        ("y -= lam * X; abs(y)", "step: float = X * lam; np.abs(y - step)", "abs(lam * X - y)"),
+        ("2 * lam * y + X", "X + y * (lam * 2.0)", "2 * lam * (y + X)"),
+        ("1 / 2 * np.sum(y**2)", "np.square(y).sum() * 0.5", "0.5 * np.sum(y) ** 2"),
+        ("for i in range(lam): y[i] = i", "for k in range(0, lam): y[k] = k", "y[lam] = lam"),
+    ],
+)
+def test_spellings_of_one_operation_are_the_same(one, same, different):
+    assert operations(one) == operations(same) != operations(different)
+
+
+def test_code_that_is_broken_or_too_deep_has_no_operations_and_a_long_product_has_few():
+    assert not operations("y + (") and not operations("y" + " - y" * 2000)
+    assert 0 < len(operations("y = y * y; " * 200)) < 2000
+
+
+def test_an_operation_s_place_is_counted_in_characters():
+    code = "%matplotlib inline\ndef f(λ, y):\r\n    é = 'ü'; return λ @ y  # end"
+    nodes = [each.node for each in operations_in(code, ["f"])]
+    assert [code[start:end] for start, end in spans(code, nodes)] == ["λ @ y"]
+
+
+OWN_WAY = [
+    """def ridge_closed_form(X, y, lam):
+    scale = np.sqrt(np.sum(X**2) / len(X))
+    gram = X.T @ X + lam * np.eye(X.shape[1])
+    inverse = np.linalg.inv(gram / scale)
+    return inverse @ (X.T @ y) / scale""",
+    """def ridge_cost(X, y, lam):
+    total = y.T @ y
+    for step in range(len(y)):
+        miss = X[step] @ X.T - y
+        total += lam * np.mean(miss**2) + step
+    return total / (2 * len(y))""",
+]
+
+
+def test_a_copy_that_is_rewritten_throughout_is_found_and_marked():
+    copied = [rewritten(each, random.Random(0)) for each in OWN_WAY]
+    (pair,) = explained(notebook(*OWN_WAY), notebook(*copied))
+    assert pair.reasons == [
+        "100% of what is unusual in their functions (names, spelling and temporaries aside)"
+    ]
+    marked = [piece for piece, is_shared in pair.first.excerpts[0].pieces if is_shared]
+    assert marked[1] == "X.T @ X + lam * np.eye(X.shape[1])"
+
+
+def test_a_few_rare_operations_count_only_in_a_large_class():
+    one = [
+        "def ridge_cost(X, y):\n return X.T @ y / len(y)",
+        "def ridge_closed_form(X, y):\n return X.T @ y / len(y)",
+    ]
+    files = [notebook(*one), notebook(*(each.replace("X.T @ y", "np.dot(X.T, y)") for each in one))]
+    assert not listed(*files) and list(listed(*files, size=200)) == [(0, 1)]
+
+
+@pytest.mark.parametrize("disguise", [rewritten, padded])
+def test_a_disguise_keeps_what_the_code_computes(disguise):
+    def result(code):
+        names = {"np": np}
+        exec(code, names)
+        return names[ast.parse(code).body[0].name](np.vander([1.0, 2, 4], 2), np.arange(3), 0.3)
+
+    for code in OWN_WAY:
+        copies = [disguise(code, random.Random(seed)) for seed in range(10)]
+        assert all(np.allclose(result(each), result(code)) for each in copies)
 
 
 def test_a_large_class_s_coincidences_are_not_listed():

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from ridgeline.common.text import counted, in_words
 from ridgeline.reports.templates import template
+from ridgeline.similarity.operations import spans
 from ridgeline.similarity.pairs import Match, Work
 from ridgeline.similarity.traits import RUN, Kind, Passage, stretches
 
@@ -61,13 +62,14 @@ def explain(match: Match) -> Pair:
         (words, f"{counted(words, 'word')} of comments or prose"),
         (wrong, f"unusual wrong outputs of {in_words(wrong)}"),
         (functions, f"{share} ({counted(functions, 'token')}, names aside)"),
+        (tokens[Kind.OPERATIONS], f"{share} (names, spelling and temporaries aside)"),
         (other, f"{counted(other, 'token')} of other code, names aside"),
     ]
     return Pair(first, second, match.strength, [text for found, text in reasons if found])
 
 
 def _side(work: Work, shared: dict[Kind, set[int]]) -> tuple[Side, Counter[Kind]]:
-    """Also counts the tokens that lie in shared runs."""
+    """Also counts the shared operations, and the tokens that lie in shared runs."""
     excerpts, total = [], Counter[Kind]()
     wrong = [each[0] for each in work.wrong if hash(each) in shared[Kind.WRONG_OUTPUT]]
     for passage in work.passages:
@@ -94,6 +96,12 @@ def _marked(
             if place + 1 in covered and _is_layout(passage.text[end : tokens[place + 1].start]):
                 end = tokens[place + 1].start
             marks[start:end] = b"\1" * (end - start)
+    nodes = [
+        each.node for each in passage.operations() if shared[Kind.OPERATIONS] & set(each.traits)
+    ]
+    counts[Kind.OPERATIONS] = len(nodes)
+    for start, end in spans(passage.text, nodes):
+        marks[start:end] = b"\1" * (end - start)
     pieces, start = [], 0
     for marked, run in groupby(marks):
         end = start + len(list(run))

@@ -12,7 +12,8 @@ from ridgeline.similarity.traits import Kind, Passage, Traits, stretches
 LARGEST_RING = 20  # what a student shares with so many classmates is usual for that student
 _WORTH_TELLING = 0.1  # the strength of one kind of evidence
 _SMALL_CLASS = 5  # added to the size, so that a trait has some weight in a class of two
-_LITTLE_CODE = 20  # added to the whole, since a large share of a few lines proves nothing
+_LITTLE_CODE = 5  # added to the whole, since a large share of a few lines proves nothing
+_DOUBT = 500  # over the size, and added too: in a small class, a textbook's operations look rare
 _MOST_IN_ONE_FUNCTION = 0.8  # of the shared runs. Two students often write one short answer alike
 
 
@@ -30,7 +31,8 @@ BARS = {
     Kind.CELL_ID: Bar(0.5, 1),
     Kind.WRONG_OUTPUT: Bar(4, 1),
 }
-SHARE_OF_FUNCTIONS = Bar(0.35, 2.5)
+# Two readings of the set's functions, of which only the stronger counts.
+SHARE_BARS = {Kind.FUNCTIONS: Bar(0.55, 1), Kind.OPERATIONS: Bar(0.55, 0.5)}
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def find_matches(works: Sequence[Work], handout: Traits) -> list[Match]:
     indexes = {kind: _Index([each.traits[kind] for each in works], handout[kind]) for kind in Kind}
     strengths: defaultdict[tuple[int, int], dict[Kind, float]] = defaultdict(dict)
     for kind, index in indexes.items():
-        if kind is Kind.FUNCTIONS and len(works) < 3:  # two cannot show what is usual in an answer
+        if kind in SHARE_BARS and len(works) < 3:  # two cannot show what is usual in an answer
             continue
         seen = {
             (one, other): strength
@@ -77,26 +79,29 @@ def find_matches(works: Sequence[Work], handout: Traits) -> list[Match]:
                 strengths[one, other][kind] = min(strength, seen[other, one])
     matches = []
     for (one, other), by_kind in strengths.items():
+        by_kind.pop(min(reversed(SHARE_BARS), key=lambda kind: by_kind.get(kind, 0)), None)
         first, second, strength = works[one], works[other], round(sum(by_kind.values()), 6)
         if strength >= 1 and not first.term and not first.shares_an_author(second):
             told = [kind for kind, each in by_kind.items() if each >= _WORTH_TELLING]
             shared = {kind: indexes[kind].shared_traits(one, other) for kind in told}
             share = 0
-            if Kind.FUNCTIONS in told:
-                weights = indexes[Kind.FUNCTIONS].shared_weights(one)
-                is_short = weights[other] < BARS[Kind.FUNCTIONS].least
-                if len(told) == 1 and is_short and _in_one_function(first, shared[Kind.FUNCTIONS]):
+            if reading := next((kind for kind in told if kind in SHARE_BARS), None):
+                length = indexes[Kind.FUNCTIONS].shared_weights(one)[other]
+                is_short = length < BARS[Kind.FUNCTIONS].least
+                if len(told) == 1 and is_short and _in_one_function(first, shared[reading]):
                     continue
-                share = indexes[Kind.FUNCTIONS].shares(one, weights)[other]
+                share = indexes[reading].shares(one, indexes[reading].shared_weights(one))[other]
             matches.append(Match(first, second, strength, shared, share))
     return sorted(matches, key=lambda each: (-each.strength, each.first.label, each.second.label))
 
 
 def _in_one_function(work: Work, shared: np.ndarray) -> bool:
-    runs, counts = set(shared.tolist()), Counter[str]()
+    traits, counts = set(shared.tolist()), Counter[str]()
     for passage in work.passages:
         for stretch in stretches(passage):
-            counts[stretch.function] += len(runs.intersection(stretch.runs()))
+            counts[stretch.function] += len(traits.intersection(stretch.runs()))
+        for operation in passage.operations():
+            counts[operation.function] += len(traits.intersection(operation.traits))
     return max(counts.values()) >= _MOST_IN_ONE_FUNCTION * counts.total()
 
 
@@ -140,12 +145,16 @@ class _Index:
 
 
 def _strengths(kind: Kind, index: _Index, one: int) -> Iterator[tuple[int, float]]:
-    """With the few nearest works. Functions count by how much is shared, or by what share."""
+    """With the few nearest works. Tokens of functions count by amount or by share.
+
+    Operations count only by share, since one long formula makes many of their traits.
+    """
     shared = index.shared_weights(one)
-    strengths = _beyond_usual(shared, BARS[kind])
-    if kind is Kind.FUNCTIONS:
-        shares = index.shares(one, shared, _LITTLE_CODE)
-        strengths = np.maximum(strengths, _beyond_usual(shares, SHARE_OF_FUNCTIONS))
+    strengths = _beyond_usual(shared, BARS[kind]) if kind in BARS else np.zeros(len(shared))
+    if kind in SHARE_BARS:
+        doubt = _DOUBT / len(shared) if kind is Kind.OPERATIONS else 0
+        shares = index.shares(one, shared, _LITTLE_CODE + doubt)
+        strengths = np.maximum(strengths, _beyond_usual(shares, SHARE_BARS[kind]))
     nearest = np.flatnonzero(strengths > 0)
     return zip(nearest.tolist(), strengths[nearest].tolist())
 

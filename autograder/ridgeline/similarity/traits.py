@@ -1,4 +1,4 @@
-"""What a submission has that another could share: runs of words or code, and cells' ids."""
+"""What a submission has that another could share: runs of words or code, operations and ids."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -10,6 +10,7 @@ import numpy as np
 
 from ridgeline.checker.notebook.read import Cell, Notebook
 from ridgeline.checker.notebook.saved_outputs import as_table
+from ridgeline.similarity.operations import Operation, operations_in
 from ridgeline.similarity.tokens import Token, split_code, without_names, words_in
 
 RUN = 3  # words, or tokens of one statement
@@ -28,6 +29,7 @@ _PASTED_IMAGE = re.compile(r"data:image/[^)\s\"']*")
 class Kind(Enum):
     WORDS = auto()
     FUNCTIONS = auto()  # the code of the set's own
+    OPERATIONS = auto()  # the same code, whatever its spelling
     OTHER_CODE = auto()
     CELL_ID = auto()
     WRONG_OUTPUT = auto()
@@ -42,6 +44,9 @@ class Passage(NamedTuple):
     is_code: bool
     cell_id: str = ""  # only if an editor drew it at random
     functions: Collection[str] = ()  # the set's, whose names no copier can change
+
+    def operations(self) -> Iterator[Operation]:
+        return operations_in(self.text if self.is_code else "", self.functions)
 
 
 class Stretch(NamedTuple):
@@ -124,6 +129,8 @@ def traits_of(passages: Iterable[Passage], wrong: Iterable[tuple[str, str]] = ()
             found[stretch.kind].update(stretch.runs())
             if stretch.kind is not Kind.WORDS:  # shorter runs outlast small edits
                 found[stretch.kind].update(stretch.runs(RUN - 1))
+        for operation in passage.operations():
+            found[Kind.OPERATIONS].update(operation.traits)
         if passage.cell_id:
             found[Kind.CELL_ID].add(hash(passage.cell_id))
     return {kind: np.fromiter(hashes, np.int64) for kind, hashes in found.items()}
