@@ -4,7 +4,7 @@ import pytest
 
 from ridgeline.workflows.guide import _papers
 from ridgeline.workflows.marking import open_marking
-from ridgeline.workflows.report import report
+from ridgeline.workflows.report import linked_report, report
 from ridgeline.workflows.similar import similar
 from support import notebook, prose, solved
 
@@ -51,6 +51,17 @@ def test_the_report_the_guide_and_similar_read_the_attempt_that_counts(desk):
     assert pages() == (0, desk.full - desk.predict, True)
     rules(desk)
     assert pages() == (1, desk.full, False)
+
+
+def test_the_report_has_both_attempts_when_a_groups_members_count_different_ones(desk):
+    rules(desk, rate=10)
+    desk.grade(attempt("b", "03-01-12-00-00", notebook(*solved()[:1])))
+    desk.grade(attempt("a", ON_TIME, desk.wrong) | attempt("a", WEEK_LATE, desk.right))
+    desk.run(f"group {SET} a b")
+    desk.run(f"extend {SET} b --days 7")
+    assert [desk.grades()[each].total for each in "ab"] == [desk.full - desk.predict, desk.full]
+    lists = linked_report(desk.course, SET).lists.values()
+    assert {key for _, keys in lists for key in keys} == {"a", "b"}
 
 
 @pytest.mark.parametrize(("mark", "winner"), [(0, 1), (2, 2)])

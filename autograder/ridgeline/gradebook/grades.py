@@ -35,6 +35,7 @@ from ridgeline.gradebook.lateness import (
     with_penalty,
 )
 from ridgeline.gradebook.marking.marks import Marks, Work
+from ridgeline.gradebook.marking.rubric import Rubric
 from ridgeline.gradebook.pending import Pending, Reason
 from ridgeline.gradebook.people.students import students
 from ridgeline.gradebook.requests import requests_in
@@ -92,12 +93,15 @@ def graded_submissions(book: Gradebook, set_name: str) -> dict[int, Submission]:
 
 
 def written_grades(
-    book: Gradebook, set_name: str, counted: Iterable[Submission]
-) -> dict[int, dict[str, QuestionGrade]]:
-    """By student, the written questions alone of these attempts. An excused student has none."""
+    book: Gradebook, set_name: str, counted: Mapping[int, Submission]
+) -> tuple[dict[int, dict[str, QuestionGrade]], dict[str, Rubric]]:
+    """By student, the written questions alone, of which one who is excused has none.
+
+    Also gives each question's rubric.
+    """
     with book.transaction(write=False):
         on_set = _SetGrades(book, read_policy(book.course), set_name, True, {})
-        return {each.student: on_set.written(each) for each in counted}
+        return {id: on_set.written(id, each) for id, each in counted.items()}, on_set.marks.rubrics
 
 
 def slip_days(book: Gradebook, only: Collection[int] | None = None) -> dict[int, SlipDays]:
@@ -132,7 +136,7 @@ class _SetGrades:
         self._questions = [each for each in kept if written or not each.written]
         self._credited = remedies(self._decisions[EVERYONE], Remedy.CREDIT)
         self._outdated_totals = outdated_totals(history)
-        self._marks = Marks(book, self._graded, self._group_of)
+        self.marks = Marks(book, self._graded, self._group_of)
         self._doubts = Doubts(book, name, self.everyone, self._group_of)
         self._spent: dict[int, SlipDays] = {}
 
@@ -144,8 +148,7 @@ class _SetGrades:
                 return self._best(student, attempts, latest)
         return self._on(student, latest, {})
 
-    def written(self, submission: Submission) -> dict[str, QuestionGrade]:
-        student = submission.student
+    def written(self, student: int, submission: Submission) -> dict[str, QuestionGrade]:
         decisions = self._decisions_on(student, submission)
         if (DecisionKind.EXCUSAL, "") in decisions:
             return {}
@@ -246,7 +249,7 @@ class _SetGrades:
         )
         scores = summary.scores if summary else {}
         found = {
-            q.name: _written(self._book, q, work, self._marks)
+            q.name: _written(self._book, q, work, self.marks)
             if q.written
             else _automatic(q, scores.get(q.name))
             for q in questions

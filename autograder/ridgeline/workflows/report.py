@@ -10,10 +10,9 @@ from ridgeline.common.files import file_digest, write_whole
 from ridgeline.course.git import keep_out_of_git
 from ridgeline.course.paths import Course
 from ridgeline.gradebook.grades import graded_submissions, written_grades
-from ridgeline.gradebook.marking.marks import Marks
 from ridgeline.gradebook.people.students import students
 from ridgeline.gradebook.runs import load_question_results
-from ridgeline.gradebook.sets import GradedSet, graded_set
+from ridgeline.gradebook.sets import graded_set
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import Submission
 from ridgeline.reports.class_report import class_report
@@ -50,12 +49,15 @@ def _page(course: Course, set_name: str, link: Callable[[str, list[str]], str] |
     with viewing(course) as book:
         graded = graded_set(book, set_name)
         everyone, counted = students(book, set_name), graded_submissions(book, set_name)
-        handed_in = {each.id: each for each in counted.values()}  # a group's counts once
-        by_key = {everyone[each.student].key: each for each in handed_in.values()}
-        keys = sorted(by_key)
-        results = list(zip(keys, load_question_results(book, (by_key[key].run for key in keys))))
+        # A group's submission counts once, under its author's name if it counts for them.
+        authors_last = sorted(counted, key=lambda id: counted[id].student == id)
+        by_submission = {counted[id].id: id for id in authors_last}
+        owners = {everyone[id].key: id for id in by_submission.values()}
+        keys = sorted(owners)
+        runs = (counted[owners[key]].run for key in keys)
+        results = list(zip(keys, load_question_results(book, runs)))
         papers = [(key, result) for key, result in results if result.status is Status.GRADED]
-        written = _written(book, graded, {key: by_key[key] for key, _ in papers})
+        written = _written(book, set_name, {key: owners[key] for key, _ in papers}, counted)
     if not papers:
         raise UserError(
             f"No submission to {set_name} has a score yet, so there is nothing to report. "
@@ -70,11 +72,15 @@ def _page(course: Course, set_name: str, link: Callable[[str, list[str]], str] |
     return class_report(graded.title, papers, left_out, written, link)
 
 
-def _written(book: Gradebook, graded: GradedSet, scored: dict[str, Submission]) -> list[Written]:
-    by_student = written_grades(book, graded.name, scored.values())
-    by_key = {key: by_student[each.student] for key, each in scored.items()}
+def _written(
+    book: Gradebook, set_name: str, owners: dict[str, int], counted: dict[int, Submission]
+) -> list[Written]:
+    by_student, rubrics = written_grades(
+        book, set_name, {id: counted[id] for id in owners.values()}
+    )
+    by_key = {key: by_student[id] for key, id in owners.items()}
     return [
         written_statistics(name, rubric, answers)
-        for name, rubric in Marks(book, graded, {}).rubrics.items()
+        for name, rubric in rubrics.items()
         if (answers := {key: own[name] for key, own in by_key.items() if name in own})
     ]
