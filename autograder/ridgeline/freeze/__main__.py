@@ -3,6 +3,7 @@
 It has a process of its own, because it runs the author's code under a clock and an audit hook.
 """
 
+import gc
 import io
 import sys
 from pathlib import Path
@@ -90,6 +91,7 @@ def _is_plain(function: Function) -> bool:
 if __name__ == "__main__":
     assert isinstance(sys.stderr, io.TextIOWrapper)
     sys.stderr.reconfigure(encoding="utf-8")
+    gc.set_threshold(100_000)  # as for any command
     clock = Clock()
     clock.watch()
     try:

@@ -96,15 +96,18 @@ class _OwnPart(msgspec.Struct):
     own: dict[str, OwnAnswer] = {}
 
 
-class _QuestionsPart(msgspec.Struct):
-    """Of a result, with each question's still to be decoded."""
+class PackedResult(msgspec.Struct):
+    """A result, with each question's still to be decoded. Most of a class has the same few."""
 
     status: Status
     questions: dict[str, msgspec.Raw] = {}
+    notes: list[str] = []
+    written: dict[str, str] = {}
 
 
 decode_summary = msgspec.json.Decoder(Summary).decode
 _decode_own_part = msgspec.json.Decoder(_OwnPart).decode
+_decode_packed = msgspec.json.Decoder(PackedResult).decode
 _decode_result = msgspec.json.Decoder(Result).decode
 
 
@@ -234,11 +237,14 @@ def load_result(book: Gradebook, run: int) -> Result:
     return _decode_result(book.value("SELECT result FROM runs WHERE id = ?", run))
 
 
+def load_packed_result(book: Gradebook, run: int) -> PackedResult:
+    return _decode_packed(book.value("SELECT result FROM runs WHERE id = ?", run))
+
+
 def load_question_results(book: Gradebook, runs: Iterable[int]) -> list[Result]:
     """Each run's status and questions alone. Equal answers, as most are, share one object."""
-    split = msgspec.json.Decoder(_QuestionsPart).decode
     decode = cache(msgspec.json.Decoder(QuestionResult).decode)
-    parts = (split(book.value("SELECT result FROM runs WHERE id = ?", run)) for run in runs)
+    parts = (load_packed_result(book, run) for run in runs)
     return [
         Result(each.status, questions={q: decode(bytes(raw)) for q, raw in each.questions.items()})
         for each in parts

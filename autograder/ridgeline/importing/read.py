@@ -7,8 +7,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from ridgeline.checker.notebook.read import Cell, read_notebook
-from ridgeline.checker.notebook.saved_outputs import as_table
+from ridgeline.checker.notebook.read import Cell, as_table, read_notebook
 from ridgeline.common.errors import Unreadable, UserError
 from ridgeline.course.sections import BEGIN
 from ridgeline.importing.from_nbgrader import is_nbgrader, read_nbgrader

@@ -71,10 +71,9 @@ def notebook_blocks(notebook: Notebook | None, lesson: Container[str], hide: Hid
         *notebook.cells,
         *(cell for other in notebook.others.values() for cell in other.cells),
     ):
-        images = attachments(cell) + saved_plots(cell)
-        whole = take_pasted_images(_END_MARK.sub("", cell.source), images).strip()
-        text, printed = whole if whole in lesson else hide(whole[:characters]), printed_text(cell)
-        shown = _pictures(images[:pictures])
+        whole, images, printed = _contents(cell)
+        text = whole if whole in lesson else hide(whole[:characters])
+        shown = _pictures(images[:pictures]) if images else ()
         characters, pictures = characters - len(whole) - len(printed), pictures - len(images)
         if cell.kind == "code":
             blocks += [Block("code", text)] if text else []
@@ -84,6 +83,14 @@ def notebook_blocks(notebook: Notebook | None, lesson: Container[str], hide: Hid
         if characters < 0 or pictures < 0:
             return [*blocks, Block("notice", "Cut short here. The student's file has the rest.")]
     return blocks
+
+
+def _contents(cell: Cell) -> tuple[str, list[Image], str]:
+    """Its text, its pictures and what it printed."""
+    saved = cell.raw.get("outputs") or cell.raw.get("attachments")
+    images = attachments(cell) + saved_plots(cell) if saved else []
+    text = take_pasted_images(_END_MARK.sub("", cell.source), images).strip()
+    return text, images, printed_text(cell) if saved else ""
 
 
 def released_cells(problem_set: ProblemSet, exam: Exam) -> set[str]:

@@ -9,7 +9,7 @@ from ridgeline.checker.exam.model import Exam, Written
 from ridgeline.gradebook.folders import mark_stale
 from ridgeline.gradebook.grades import Grade, GradeStatus, grades
 from ridgeline.gradebook.journal import Command, recording
-from ridgeline.gradebook.marking.log import MarkingLog
+from ridgeline.gradebook.marking.log import MarkingLog, last_edit
 from ridgeline.gradebook.marking.set_rubric import follow_set, set_changes
 from ridgeline.gradebook.marking.shares import handed_out
 from ridgeline.gradebook.people.students import Student
@@ -44,9 +44,9 @@ class GradebookStore(MarkingStore):
         book = self.book
         transaction = recording(book, self.command) if write else book.transaction(write=False)
         with storage_errors(book.course), transaction:
-            changes = book.db.total_changes
+            before = last_edit(book)
             yield
-            if book.db.total_changes > changes:
+            if last_edit(book) != before:  # who holds an answer shows in no folder
                 mark_stale(book, self.set_name)
 
     def catch_up(self) -> None:

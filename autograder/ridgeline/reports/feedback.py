@@ -9,7 +9,7 @@ from markupsafe import Markup
 from ridgeline.checker.display import question_html
 from ridgeline.checker.exam.results import QuestionResult
 from ridgeline.gradebook.grades import Grade
-from ridgeline.gradebook.runs import load_result
+from ridgeline.gradebook.runs import load_packed_result
 from ridgeline.gradebook.sets import GradedSet
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.reports.templates import template
@@ -19,7 +19,7 @@ def feedback_page(
     book: Gradebook, graded: GradedSet, grade: Grade, *, as_part: bool = False
 ) -> str:
     """`as_part` is for showing it inside another page."""
-    result = load_result(book, grade.submission.run) if grade.submission else None
+    result = load_packed_result(book, grade.submission.run) if grade.submission else None
     return template("feedback.html").render(
         title=graded.title,
         prompts={each.name: each.prompt for each in graded.questions},
@@ -27,7 +27,7 @@ def feedback_page(
         written=result.written if result else {},
         notes=result.notes if result else [],
         blocks={
-            name: _block(name, msgspec.json.encode(each), question.points, question.max_points)
+            name: _block(name, bytes(each), question.points, question.max_points)
             for name, each in (result.questions if result else {}).items()
             if (question := grade.questions.get(name))
         },

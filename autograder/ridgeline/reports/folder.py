@@ -121,10 +121,12 @@ def _contents(
     graded, listed = graded_set(book, set_name), folders.folder_rows(book, folder)
     found = grades(book, set_name, only=[row.student for row in listed])
     by_student = {each.student.id: each for each in found}
+    about_set = file_digest(msgspec.json.encode(graded))
     for row in listed:
         grade = by_student[row.student]
         submission = grade.submission and replace(grade.submission, exported=False)
-        source = file_digest(msgspec.json.encode((graded, replace(grade, submission=submission))))
+        made_from = about_set, replace(grade, submission=submission)
+        source = file_digest(msgspec.json.encode(made_from))
         yield f"feedback/{row.page}", (source, partial(_page, book, graded, grade))
     rows = [(row.label, by_student[row.student]) for row in listed]
     yield "grades.csv", ("", lambda: grades_csv(rows))

@@ -1,7 +1,7 @@
 """The templates of pages that stand alone. Students' text stays text in each."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
@@ -21,6 +21,7 @@ def make_environment(*loaders: BaseLoader) -> Environment:
     """`loaders` find further templates, which may build on these."""
     environment = Environment(
         loader=ChoiceLoader([*loaders, PackageLoader("ridgeline.reports", "pages")]),
+        auto_reload=False,
         autoescape=True,
         undefined=StrictUndefined,
         finalize=lambda value: printable(value) if type(value) is str else value,
@@ -46,6 +47,7 @@ def _markdown(text: str) -> Markup:
     return Markup(markdown_html(printable(text)))
 
 
+@lru_cache(256)  # most are the prompts
 def _with_code(text: str) -> Markup:
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(printable(text))))
 

@@ -7,7 +7,6 @@ import json
 import math
 import re
 import zlib
-from dataclasses import fields, is_dataclass
 from enum import Enum
 from typing import Any
 
@@ -60,6 +59,7 @@ _STORED: dict[str, tuple[Any, str]] = {
 _TAGS = {kind: tag for tag, (kind, _) in _STORED.items()}
 # Left out when empty, so that a set that does without them has the digest that it always had.
 _OPTIONAL = {"tested", "barred_in", "skipped", "form_only"}
+_AS_THEY_ARE = {str, int, float}
 
 
 class Damaged(UserError):
@@ -76,13 +76,15 @@ def encoded(exam: object) -> bytes:
     raw = bytearray()
 
     def encode(value: Any) -> Any:
+        if type(value) in _AS_THEY_ARE:
+            return value
         if isinstance(value, np.ndarray | bytes):
             array = np.frombuffer(value, np.uint8) if isinstance(value, bytes) else value
             start = len(raw)
             raw.extend(array.tobytes() + bytes(-array.nbytes % 8))
             return {type(value).__name__: [array.dtype.str, start, array.shape]}
-        if is_dataclass(value):
-            names = (each.name for each in fields(value))
+        if type(value) in _TAGS:
+            names = value.__dataclass_fields__
             stored = [name for name in names if name not in _OPTIONAL or getattr(value, name)]
             named = {name: encode(getattr(value, name)) for name in stored}
             return {"class": _TAGS[type(value)], **named}

@@ -11,8 +11,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..exam.model import Exam
-from .read import Cell
-from .saved_outputs import as_table
+from .read import Cell, as_table
 
 _MOST_COMPARED_LINES = 3000
 _MOST_REWORDINGS = 2  # with more, the lesson was rewritten, and may have lost whole passages

@@ -42,10 +42,7 @@ class Cell:
     @property
     def tag(self) -> dict[str, Any]:
         """What a release says of the cell: its role and question. A student may have changed it."""
-        match self.raw:
-            case {"metadata": {"ridgeline": dict(tag)}}:
-                return tag
-        return {}
+        return as_table(as_table(self.raw.get("metadata")).get("ridgeline"))
 
     def where(self, line: int) -> str:
         if self.number:
@@ -82,6 +79,10 @@ class Notebook:
     def bound(self, *ignored: Role) -> set[str]:
         kept = (each for each in self.statements if each.role not in ignored)
         return {name for each in kept for name in each.usage.binds}
+
+
+def as_table(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
 
 
 def read_notebook(name: str, data: bytes) -> Notebook:
@@ -148,7 +149,7 @@ def _joined(lines: Any, old: bool) -> str:
 
 
 def _unix(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def script_text(data: bytes) -> str:

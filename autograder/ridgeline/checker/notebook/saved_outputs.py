@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from .read import Cell
+from .read import Cell, as_table
 
 MOST_IMAGES = 12
 _SIGNATURES = {b"\x89PNG": "image/png", b"\xff\xd8\xff": "image/jpeg", b"GIF8": "image/gif"}
@@ -70,10 +70,6 @@ def _decoded(text: str, name: str) -> Image | None:
 def _outputs(cell: Cell) -> list[dict[str, Any]]:
     outputs = cell.raw.get("outputs")
     return [as_table(each) for each in outputs[:100]] if isinstance(outputs, list) else []
-
-
-def as_table(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
 
 
 def _joined(value: Any) -> str:

@@ -9,6 +9,7 @@ import json
 import math
 import re
 import sys
+from array import array as Floats
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -21,6 +22,7 @@ LARGEST = 10**7  # characters and floats in one value, where the caller sets no 
 _DEEPEST = 50
 _MOST_AXES = 8
 _MOST_BITS = 14_000  # Python does not write out a much longer integer
+_SCALARS = {float, int, bool, str}
 _CONTAINERS = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
 _DTYPE = re.compile(
     r"bool|u?int(8|16|32|64)|float(16|32|64)|complex(64|128)|str|bytes|object"
@@ -67,9 +69,13 @@ class Table:
             index = pd.Index(self.index, name=self.index_names[0], tupleize_cols=False)
         if self.index == list(range(len(index))) and (index.empty or index.dtype == np.int64):
             index = pd.RangeIndex(len(index), name=index.name)
-        columns = [pd.Series(each, dtype=dtype) for each, dtype in zip(self.columns, self.dtypes)]
+        columns = [
+            # A Series takes long to make, and an array of floats needs none.
+            each if _is_floats(each, dtype) else pd.Series(each, dtype=dtype)
+            for each, dtype in zip(self.columns, self.dtypes)
+        ]
         if self.is_series:
-            return columns[0].set_axis(index).rename(self.labels[0])
+            return pd.Series(columns[0]).set_axis(index).rename(self.labels[0])
         frame = pd.DataFrame(dict(enumerate(columns)), index=pd.RangeIndex(len(index)))
         return frame.set_axis(index).set_axis(pd.Index(self.labels), axis=1)
 
@@ -118,7 +124,7 @@ def encode(
     writer = _Writer(_Budget(largest), handle)
     text = json.dumps(writer.write(value, 0), separators=(",", ":"))
     _Budget(largest).spend(len(text) + len(writer.floats))
-    return Encoded(text, np.array(writer.floats, float).tobytes())
+    return Encoded(text, writer.floats.tobytes())
 
 
 def is_pandas(value: Any) -> bool:
@@ -131,6 +137,10 @@ def builtin(value: Any) -> Any:
     if not isinstance(value, np.generic | np.ndarray) or value.ndim:
         return value
     return (value.astype(f"{value.dtype.kind}8[us]") if value.dtype.kind in "Mm" else value).item()
+
+
+def _is_floats(column: Any, dtype: str) -> bool:
+    return dtype == "float64" and getattr(column, "dtype", None) == np.float64 and column.ndim == 1
 
 
 def _is_ordinary(container: Any) -> bool:
@@ -154,18 +164,18 @@ class _Budget:
 class _Writer:
     def __init__(self, budget: _Budget, handle: Callable[[Any], Handle | None] | None) -> None:
         self._budget, self._handle = budget, handle
-        self.floats: list[float] = []
+        self.floats = Floats("d")
 
     def write(self, value: Any, depth: int, exact: bool = False) -> Any:
-        value = builtin(value)
-        self._budget.spend(1 + (len(value) if isinstance(value, str | bytes) else 0), depth)
+        value = value if type(value) in _SCALARS else builtin(value)
+        self._budget.spend(1 + (len(value) if isinstance(value, (str, bytes)) else 0), depth)
         if isinstance(value, int) and value.bit_length() > _MOST_BITS:
             raise Unsupported("far too large an integer")
-        if value is None or isinstance(value, int | str):
+        if value is None or isinstance(value, (int, str)):
             return value
         if isinstance(value, complex):
             return ["complex", *self._each([value.real, value.imag], depth, exact)]
-        if isinstance(value, Number):
+        if isinstance(value, (float, Number)):
             number = float(value)  # type: ignore[arg-type]
             if exact or not math.isfinite(number):
                 return number
@@ -208,9 +218,10 @@ class _Writer:
         name = {"U": "str", "S": "bytes"}.get(array.dtype.kind, array.dtype.name)
         name = name if _DTYPE.fullmatch(name) else "object"
         if name.startswith("float") and np.isfinite(array).all():
-            self.floats += array.ravel().tolist()
+            self.floats.frombytes(array.astype(float).tobytes())
             return ["floats", name, array.shape]
-        return ["array", name, array.shape, self._each(array.flat, depth)]
+        items = array.ravel().tolist() if array.dtype.kind in "biuf" else array.flat
+        return ["array", name, array.shape, self._each(items, depth)]
 
     def _table(self, table: Any, depth: int) -> list[Any]:
         pairs = [(table.name, table)] if table.ndim == 1 else list(table.items())

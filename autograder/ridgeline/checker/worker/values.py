@@ -21,7 +21,7 @@ from typing import Any
 import numpy as np
 
 from ...common.text import counted
-from .encoding import Encoded, Unsupported, encode
+from .encoding import Encoded, Unsupported, encode, is_pandas
 
 NONE = "!None"
 COMPLEX = "!complex numbers"
@@ -55,7 +55,7 @@ def flatten(value: Any, largest: int) -> tuple[str, bytes]:
         if all(forms):
             return ",".join(forms) + ",", b"".join(data)
     try:
-        items = _items(value, largest)
+        items = _items(value := _unlabelled(value), largest)
         parts = [_array(item, largest, 1) for item in items or [value]]
     except _NoNumbers as found:
         return f"!{found}"[:200], b""
@@ -97,6 +97,11 @@ def _plain(value: Any, largest: int) -> tuple[str, bytes] | None:
     return None
 
 
+def _unlabelled(value: Any) -> Any:
+    """NumPy is slow to convert a Series or a DataFrame, as it first looks for other ways."""
+    return value.__array__() if is_pandas(value) else value
+
+
 def _items(value: Any, largest: int) -> list[Any] | None:
     """The members of a container, or None for anything that is not one."""
     if type(value) is not tuple:
@@ -114,7 +119,7 @@ def _items(value: Any, largest: int) -> list[Any] | None:
 def _array(value: Any, largest: int, depth: int) -> np.ndarray:
     if isinstance(value, float):
         return np.asarray(value)
-    items = _items(value, largest)
+    items = _items(value := _unlabelled(value), largest)
     if items is not None:
         if depth > _DEEPEST:
             raise _NoNumbers("containers nested too deeply")

@@ -48,6 +48,11 @@ class Edit(msgspec.Struct, frozen=True):
 _decode = msgspec.json.Decoder(Edit).decode
 
 
+def last_edit(database: Database) -> int | None:
+    """A number that grows with each new edit."""
+    return database.value("SELECT max(rowid) FROM marking_entries")
+
+
 class MarkingLog:
     """One set's edits, read once. Call `add` inside a transaction."""
 

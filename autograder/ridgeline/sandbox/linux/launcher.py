@@ -20,7 +20,8 @@ from ridgeline.sandbox.linux.confine import Plan
 # Only what Python and matplotlib need to find their own files: the rest may hold secrets.
 _INHERITED = ("HOME", "PATH", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "PYTHONPYCACHEPREFIX")
 _START = """
-import sys
+import gc, sys
+gc.disable()  # imports leave little garbage, and looking for it slows them
 sys.path[:0] = sys.argv[2:]
 from ridgeline.sandbox.linux.zygote import main
 main()

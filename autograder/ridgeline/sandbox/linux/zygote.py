@@ -81,6 +81,7 @@ def _become_worker(confinement: Confinement, pipes: list[int], nowhere: int) -> 
             os.close(os.open(module.__file__ or "", os.O_RDONLY))
         for stream in (0, 1, 2):
             os.dup2(nowhere, stream)
+        gc.enable()
         serve(requests, replies)
     except Exception as error:  # answer the first request with the reason, in place of "ready"
         wire.receive_request(requests)
