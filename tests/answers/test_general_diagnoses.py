@@ -10,7 +10,7 @@ import pytest
 
 from ridgeline.checker.diagnosis import conditions
 from ridgeline.checker.diagnosis.explain import explain
-from ridgeline.checker.diagnosis.investigate import investigate
+from ridgeline.checker.diagnosis.investigate import SecondLook
 from ridgeline.checker.exam.model import Case, CaseKind, Cases, Exam, FunctionQuestion
 from ridgeline.checker.grade import grade as grade_notebook
 from ridgeline.checker.notebook.read import read_notebook
@@ -218,8 +218,9 @@ def test_a_slip_in_the_notebook_is_named_by_the_students_own_check():
     with closing(choose_launcher(exam, [CHECKOUT])()) as launcher:
         for mistake, (cells, name) in IN_A_NOTEBOOK.items():
             saved = read_notebook("hw.ipynb", notebook(*cells))
-            result = grade_notebook(saved, exam, launcher)
-            investigate(result, saved, exam, launcher)
+            with SecondLook() as second_look:
+                result = grade_notebook(saved, exam, launcher, second_look=second_look)
+                second_look.investigate(result)
             assert result.questions[name].mistake == mistake
             assert result.questions[name].mistakes == [mistake]
 

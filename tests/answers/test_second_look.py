@@ -78,7 +78,7 @@ def test_edits_are_tried_on_public_cases_only(grade, monkeypatch):
 
 
 def test_a_failure_of_the_second_look_costs_no_grade(grade, monkeypatch):
-    monkeypatch.setattr(grader, "investigate", lambda *_: 1 / 0)
+    monkeypatch.setattr(grader.SecondLook, "investigate", lambda *_: 1 / 0)
     assert grade([COST], "ridge").total == 0
 
 

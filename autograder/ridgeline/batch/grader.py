@@ -9,7 +9,7 @@ from functools import cached_property
 from weakref import WeakSet
 
 from ridgeline.batch.reuse import question_digests, still_holding
-from ridgeline.checker.diagnosis.investigate import investigate
+from ridgeline.checker.diagnosis.investigate import SecondLook
 from ridgeline.checker.exam.model import Exam
 from ridgeline.checker.exam.results import Result, Status
 from ridgeline.checker.grade import faulted, grade
@@ -53,11 +53,19 @@ class Grader:
 
         `earlier` is a run of the same files on another exam, whose unchanged questions are kept.
         """
-        notebook, kept = None, still_holding(earlier, self._digests)
+        with SecondLook() as second_look:
+            return self._grade(files, still_holding(earlier, self._digests), second_look)
+
+    def _grade(
+        self, files: Mapping[str, bytes], kept: Result, second_look: SecondLook
+    ) -> tuple[Result, Notebook | None]:
+        notebook = None
         try:
             with _own_time_limited():
                 notebook = find_answers(files, self.exam)
-                result = grade(notebook, self.exam, self.launcher, kept=kept.questions)
+                result = grade(
+                    notebook, self.exam, self.launcher, kept=kept.questions, second_look=second_look
+                )
                 result.notes += notebook.notes
                 result.doubts += notebook.doubts
         except TimeUp:
@@ -75,7 +83,7 @@ class Grader:
         if result.status is Status.GRADER_FAULT:
             self.close()  # the next student gets a fresh start
         elif notebook:
-            self._investigate(result, notebook)
+            self._investigate(result, second_look)
             self._complete(result, kept)
         return result, notebook
 
@@ -90,10 +98,10 @@ class Grader:
         result.questions = {name: found[name] for name in self.exam.automatic_points}
         result.doubts = list(dict.fromkeys([*kept.doubts, *result.doubts]))
 
-    def _investigate(self, result: Result, notebook: Notebook) -> None:
+    def _investigate(self, result: Result, second_look: SecondLook) -> None:
         try:
             with _own_time_limited():
-                investigate(result, notebook, self.exam, self.launcher)
+                second_look.investigate(result)
         except (Exception, TimeUp):  # the grade stands without a better hint
             self.close()
 

@@ -1,8 +1,10 @@
 """The one grading flow: the batch, the hosts and a student's own checks all come through here."""
 
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import ExitStack
 
 from ..common.errors import GraderFault
+from .diagnosis.investigate import SecondLook
 from .exam.model import Exam
 from .exam.results import Doubt, Outcome, QuestionResult, Result, Status
 from .exam.versions import installed_versions
@@ -31,30 +33,30 @@ def grade(
     *,
     run_everything: bool = False,
     kept: Mapping[str, QuestionResult] | None = None,
+    second_look: SecondLook | None = None,
 ) -> Result:
     """`run_everything` runs the notebook from top to bottom, not only what the answers need.
 
     The questions in `kept` have their results already, and are left out of this one.
+    A `second_look` takes over the sessions, and can then investigate the result.
     """
     questions: dict[str, QuestionResult] = {}
     doubts: dict[str, Doubt | None] = {}
     kept = kept or {}
     try:
-        # Each part has its own workers, so a library that one imports never reaches another.
-        for part, asked in exam.parts:
-            plan = RunPlan(notebook, part, run_everything=run_everything)
-            wanted = [name for name in asked if name not in kept]
-            results, first_doubts = _run(plan, part, launcher, wanted) if wanted else ({}, {})
-            doubts |= first_doubts
-            for other_plan, names, notes in _second_tries(notebook, part, plan, results, kept):
-                others, other_doubts = _run(other_plan, part, launcher, names)
-                for name, other in others.items():
-                    if _worth(other) > _worth(results[name]):
-                        if name in exam.short_answers and results[name].outcome is Outcome.WRONG:
-                            other_doubts[name] = Doubt("second_value", _SECOND_VALUE, name)
-                        results[name], doubts[name] = other, other_doubts[name]
-                        other.notes += notes
-            questions |= results
+        with ExitStack() as running:
+            # Each part has its own workers, so a library that one imports never reaches another.
+            for part, asked in exam.parts:
+                plan = RunPlan(notebook, part, run_everything=run_everything)
+                if wanted := [name for name in asked if name not in kept]:
+                    running.close()
+                    session = running.enter_context(Session(launcher, plan.program()))
+                    results, found = _best_run(notebook, plan, part, session, wanted, kept)
+                    questions, doubts = questions | results, doubts | found
+                    if second_look:
+                        second_look.keep(part, plan, session, wanted)
+            if second_look:
+                running.pop_all()
     except GraderFault as fault:
         return faulted(exam, str(fault))
     questions = {name: questions[name] for name in exam.automatic_points if name not in kept}
@@ -75,14 +77,34 @@ def grade(
     )
 
 
-def _run(
-    plan: RunPlan, exam: Exam, launcher: Launcher, names: Collection[str]
+def _best_run(
+    notebook: Notebook,
+    plan: RunPlan,
+    exam: Exam,
+    session: Session,
+    names: Collection[str],
+    kept: Mapping[str, QuestionResult],
 ) -> tuple[dict[str, QuestionResult], dict[str, Doubt | None]]:
-    with Session(launcher, plan.program()) as session:
-        work = SessionWork(plan, session)
-        hidden = any(function.hidden for function in exam.code.values())
-        grading = HiddenGrading(exam, work) if hidden else Grading(exam, work)
-        results = grading.results(names)
+    results, doubts = _run(plan, exam, session, names)
+    for other_plan, failed, notes in _second_tries(notebook, exam, plan, results, kept):
+        with session.instead(other_plan.program()) as other_session:
+            others, other_doubts = _run(other_plan, exam, other_session, failed)
+        for name, other in others.items():
+            if _worth(other) > _worth(results[name]):
+                if name in exam.short_answers and results[name].outcome is Outcome.WRONG:
+                    other_doubts[name] = Doubt("second_value", _SECOND_VALUE, name)
+                results[name], doubts[name] = other, other_doubts[name]
+                other.notes += notes
+    return results, doubts
+
+
+def _run(
+    plan: RunPlan, exam: Exam, session: Session, names: Collection[str]
+) -> tuple[dict[str, QuestionResult], dict[str, Doubt | None]]:
+    work = SessionWork(plan, session)
+    hidden = any(function.hidden for function in exam.code.values())
+    grading = HiddenGrading(exam, work) if hidden else Grading(exam, work)
+    results = grading.results(names)
     doubts = {name: work.doubts.get(name) for name in results}
     for name, result in results.items():
         if not doubts[name] and (result.outcome in _MAY_DO_BETTER or result.points is None):

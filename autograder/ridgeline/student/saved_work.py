@@ -4,7 +4,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..checker.diagnosis.investigate import investigate
+from ..checker.diagnosis.investigate import SecondLook
 from ..checker.exam.model import Exam
 from ..checker.exam.results import Result
 from ..checker.grade import grade
@@ -27,10 +27,10 @@ class SavedWork:
     rivals: list[Path]  # other files that hold answers too
 
     def grade(self, exam: Exam) -> Result:
-        with closing(PlainLauncher(exam.files)) as launcher:
-            result = grade(self.notebook, exam, launcher)
+        with closing(PlainLauncher(exam.files)) as launcher, SecondLook() as second_look:
+            result = grade(self.notebook, exam, launcher, second_look=second_look)
             if not exam.form_only:
-                investigate(result, self.notebook, exam, launcher)
+                second_look.investigate(result)
         return result
 
 

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator, Sequence
 
 from ..notebook.usage import called_name, edited
-from .edit_runner import INTEGER, LIST, MATRIX, NUMBER, VECTOR
+from ..worker.edit_runner import INTEGER, LIST, MATRIX, NUMBER, VECTOR
 
 _OPERATORS: dict[type, list[type]] = {
     ast.Add: [ast.Sub, ast.Mult],

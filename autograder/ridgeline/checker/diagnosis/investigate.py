@@ -5,17 +5,17 @@ It runs only public cases, in a worker that holds only the student's code, and c
 
 import contextlib
 import re
+from collections.abc import Collection
+from typing import Self
 
 import numpy as np
 
 from ...common.errors import GraderFault
 from ..exam.model import Exam, FunctionQuestion
 from ..exam.results import Diagnosis, Outcome, Place, QuestionResult, Result
-from ..notebook.read import Notebook
 from ..notebook.statements import Statement
 from ..scoring.compare import Comparison
 from ..selection.plan import RunPlan
-from ..session.process import Launcher
 from ..session.session import Session
 from ..worker.values import NONE
 from .conditions import cases_claimed
@@ -25,7 +25,7 @@ from .named_mistakes import same_results, sample_of
 from .probing import Probing
 from .reading import definitions, global_in_helper, only_computes, unread_argument
 from .search import early_stop, faulty_site
-from .trials import GaveUp, Trials, runner
+from .trials import GaveUp, Trials
 from .variants import behaves_as
 
 _MOST_STEPS = 150_000  # in one call
@@ -40,26 +40,45 @@ _VARIES = Diagnosis(
 _MENDED = "One small change to the line below makes it right on every public case."
 
 
-def investigate(result: Result, notebook: Notebook, exam: Exam, launcher: Launcher) -> None:
-    """Add to `result` the mistakes and the lines that can be found."""
-    exam, unexplained = exam.with_skipped, []
-    for name, question in result.questions.items():
-        if question.mistake not in question.mistakes:  # it was named by the grading flow
-            question.mistakes = [question.mistake] if question.mistake else []
-        if name in exam.functions and question.outcome in (Outcome.WRONG, Outcome.CRASHED):
-            # With a failed helper, the fault that is found may be the helper's.
-            if is_vague(exam.functions[name], question.mistake) and not question.failed_helpers:
-                unexplained.append(name)
-    if not unexplained:
-        return
-    plan = RunPlan(notebook, exam)
-    passed = {name for name, each in result.questions.items() if each.outcome is Outcome.PASSED}
-    with Session(launcher, plan.program()).with_helpers(runner()) as session:
-        for name in unexplained:
-            inquiry = _Inquiry(exam, exam.functions[name], result.questions[name], plan, session)
-            with np.errstate(all="ignore"), contextlib.suppress(*_NO_FINDING):
-                inquiry.run(passed)
-            session.restart()  # an edit may have changed anything
+class SecondLook:
+    """Holds a submission's sessions open, as a worker that has run public cases can run more."""
+
+    def __init__(self) -> None:
+        self._parts: list[tuple[Exam, RunPlan, Session, Collection[str]]] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        with contextlib.suppress(GraderFault):  # the launcher has gone, and its worker with it
+            for _, _, session, _ in self._parts:
+                session.restart()
+
+    def keep(self, exam: Exam, plan: RunPlan, session: Session, names: Collection[str]) -> None:
+        """The session of these questions. Its worker, if any, must have seen no hidden case."""
+        self._parts.append((exam, plan, session, names))
+
+    def investigate(self, result: Result) -> None:
+        """Add to `result` the mistakes and the lines that can be found."""
+        questions = result.questions
+        for question in questions.values():
+            if question.mistake not in question.mistakes:  # it was named by the grading flow
+                question.mistakes = [question.mistake] if question.mistake else []
+        passed = {name for name, each in questions.items() if each.outcome is Outcome.PASSED}
+        for exam, plan, session, names in reversed(self._parts):  # the last may have a worker
+            for name in filter(exam.functions.__contains__, names):
+                if _is_unexplained(function := exam.functions[name], questions[name]):
+                    inquiry = _Inquiry(exam, function, questions[name], plan, session)
+                    with np.errstate(all="ignore"), contextlib.suppress(*_NO_FINDING):
+                        inquiry.run(passed)
+                    session.restart()  # an edit may have changed anything
+            session.restart()
+
+
+def _is_unexplained(function: FunctionQuestion, result: QuestionResult) -> bool:
+    # With a failed helper, the fault that is found may be the helper's.
+    failed = result.outcome in (Outcome.WRONG, Outcome.CRASHED) and not result.failed_helpers
+    return failed and is_vague(function, result.mistake)
 
 
 class _Inquiry:

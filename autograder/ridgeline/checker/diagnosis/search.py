@@ -13,7 +13,7 @@ import numpy as np
 
 from ..exam.results import Diagnosis
 from ..notebook.usage import Usage
-from .edit_runner import INTEGER, OTHER
+from ..worker.edit_runner import INTEGER, OTHER
 from .edits import additions, assignment_slips, corrections, longer_runs
 from .named_mistakes import sample_of
 from .trials import Edit, GaveUp, Trials

@@ -3,12 +3,10 @@
 import __future__
 
 import ast
-import inspect
 import marshal
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -22,12 +20,11 @@ from ..selection.plan import RunPlan
 from ..session.session import Session
 from ..worker.calls import Reply
 from ..worker.crashes import Crash
+from ..worker.edit_runner import RUNNER
 from ..worker.values import Outputs
-from . import edit_runner
 
 Edit = dict[int, str]  # by site, the expression that takes its place
 
-_RUNNER = "_rl_runner"
 _MOST_SITES = 600
 _SECONDS = 5.0  # only for an edit that makes one step endless: the budgets are in steps
 
@@ -43,12 +40,6 @@ class Site:
     node: ast.expr
     parent: ast.AST
     definition: Statement
-
-
-@cache
-def runner() -> dict[str, str]:
-    """The helper that a session needs, for its worker to try edits."""
-    return {_RUNNER: inspect.getsource(edit_runner)}
 
 
 def _some_cases(cases: Cases, positions: Sequence[int]) -> Cases:
@@ -117,7 +108,7 @@ class Trials:
         public = self.function.public
         calls = [_Request(public.cases[0].kind, "", request) for request in requests]
         cases = replace(public, cases=list(calls))
-        function = replace(self.function, name=_RUNNER, seconds=_SECONDS, structured=structured)
+        function = replace(self.function, name=RUNNER, seconds=_SECONDS, structured=structured)
         reply = self._session.call(function, cases)
         if reply.stop:
             raise GaveUp

@@ -90,6 +90,11 @@ class Session:
             self._worker.close()
         self._worker = None
 
+    def instead(self, program: Program) -> "Session":
+        """A session of another program. A launcher runs one worker at a time, so this one ends."""
+        self.restart()
+        return Session(self._launcher, program)
+
     def with_helpers(self, sources: dict[str, str], only: Collection[int] = ()) -> "Session":
         """A session of the same program, with these functions in place of the student's.
 
@@ -98,9 +103,8 @@ class Session:
         steps = [
             step for i, step in enumerate(self.program.steps) if not only or step.cheap or i in only
         ]
-        self.restart()  # a launcher runs one worker at a time
         helpers = {name: _compiled(source) for name, source in sources.items()}
-        return Session(self._launcher, replace(self.program, steps=steps, helpers=helpers))
+        return self.instead(replace(self.program, steps=steps, helpers=helpers))
 
     @property
     def setup(self) -> Setup:

@@ -11,6 +11,7 @@ import numpy as np
 from . import standins, wire
 from .calls import Reply, call_all
 from .clock import Clock
+from .edit_runner import RUNNER, Runner
 from .encoding import Encoded
 from .imitation import imitate_confinement
 from .namespace import Namespace
@@ -39,7 +40,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
         wire.send_reply(replies, "ready")  # any failure before this one is ours
 
         wire.send_reply(replies, namespace.build())
-        functions, objects = dict(namespace.names), Objects(namespace.names, clock)
+        functions, objects = {**namespace.names, RUNNER: Runner()}, Objects(namespace.names, clock)
 
         def send(reply: Reply) -> None:
             wire.send_reply(replies, reply.header(), reply.outputs.numbers.tobytes())

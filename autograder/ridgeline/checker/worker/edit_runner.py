@@ -1,7 +1,7 @@
 """Runs a student's function with some of its expressions replaced.
 
-A worker is sent this file's text, so it stands alone. In the code that `install` is given, each
-expression `e` has become `_rl_edited(site) if site in _rl_edits else _rl_seen(site, e)`.
+In the code that `install` is given, each expression `e` has become
+`_rl_edited(site) if site in _rl_edits else _rl_seen(site, e)`.
 """
 
 import contextlib
@@ -12,6 +12,9 @@ from typing import Any
 
 import numpy as np
 
+from .arguments import fresh
+
+RUNNER = "<edits>"  # what a request calls it; no function of a student's can have this name
 # The kinds of value, as `survey` reports them.
 OTHER, INTEGER, NUMBER, VECTOR, MATRIX, LIST = 1, 2, 3, 4, 5, 6
 _TIGHT_TOLERANCE = 1e-13
@@ -46,9 +49,7 @@ class Runner:
     def run(self, name: str, edit: dict[int, str], steps: int, arguments: tuple[Any, ...]) -> Any:
         self._edits.update(edit)
         self._steps_left = steps
-        values = [a.decode() if type(a).__name__ == "Encoded" else a for a in arguments]
-        copies = [a.copy() if isinstance(a, np.ndarray) else a for a in values]
-        return vars(sys.modules["__main__"])[name](*copies)
+        return vars(sys.modules["__main__"])[name](*fresh(arguments))
 
     def survey(self, name: str, sites: int, steps: int, arguments: tuple[Any, ...]) -> np.ndarray:
         """The steps that a call takes, and then each site's kind, or 0 if it gave no value."""
@@ -98,4 +99,3 @@ def _longer(rounds: Any) -> Any:
 
 
 _FOR_EDITS = {"_np": np, "_tighter": _tighter, "_longer": _longer}
-_rl_runner = Runner()
