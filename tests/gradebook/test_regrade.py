@@ -161,6 +161,16 @@ def test_a_rubrics_new_points_are_previewed_and_applied(demo, points, verb):
     assert scores(demo) == [(3 + points, 3 + points, True), (2.5 + points, 3 + points, True)]
 
 
+def test_grading_one_file_says_once_that_a_changed_rubric_came_in(demo, tmp_path):
+    def graded():
+        one = tmp_path / "in/ann.ipynb"
+        return run_here(demo.course.root, "grade", "demo", one, "--out", tmp_path / "a")
+
+    edit(demo, ANSWERS, 'ones.": 2}', 'ones.": 4}')
+    assert "The rubric has changed for" in graded()
+    assert "rubric" not in graded()
+
+
 def test_a_class_has_one_maximum_whichever_runs_count(demo, tmp_path):
     edit(demo, SUITE, "points=2", "points=4")
     edit(demo, "assignments/demo/set.toml", "", "changed_argument_credit = 0.25\n")

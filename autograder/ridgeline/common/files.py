@@ -13,12 +13,13 @@ from pathlib import Path
 PARTIAL_FILES = ".[0-9]*[0-9].partial"  # what a killed `write_whole` leaves behind
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    """A reader never meets half of the file."""
+def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """A reader never meets half of the file, nor the file without its `mode`."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{os.getpid()}-{threading.get_native_id()}.partial")
     try:
-        partial.write_bytes(data)
+        with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(data)
         partial.replace(path)
     except OSError as error:  # it names the partial file, which nobody has heard of
         raise OSError(error.errno, error.strerror, str(path)) from error

@@ -1,5 +1,6 @@
 """Puts a backup in the gradebook's place."""
 
+import shutil
 import sqlite3
 import tempfile
 from contextlib import closing
@@ -26,10 +27,10 @@ def _trial(backup: Path, folder: Path) -> Gradebook:
     problem = (
         f"{backup} is damaged, or is not a gradebook. Nothing was changed. Give another backup."
     )
-    (folder / FILE_NAME).write_bytes(data := backup.read_bytes())
+    shutil.copyfile(backup, folder / FILE_NAME)
     try:
         book = Gradebook(Course(folder))
-        if not data or book.value("PRAGMA integrity_check") != "ok":
+        if not backup.stat().st_size or book.value("PRAGMA integrity_check") != "ok":
             book.db.close()
             raise UserError(problem)
     except sqlite3.DatabaseError as error:

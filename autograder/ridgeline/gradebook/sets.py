@@ -27,7 +27,8 @@ class GradedSet(msgspec.Struct, frozen=True):
     questions: list[QuestionRecord]
 
 
-def save_set(book: Gradebook, exam: "Exam") -> None:
+def save_set(book: Gradebook, exam: "Exam") -> list[str]:
+    """Gives the written questions whose rubric the author has changed since it was last saved."""
     prompts = {name: each.prompt for name, each in exam.short_answers.items()}
     questions = [
         QuestionRecord(name, points, False, prompts.get(name, ""))
@@ -39,8 +40,8 @@ def save_set(book: Gradebook, exam: "Exam") -> None:
         "sets", "REPLACE", name=exam.name, title=exam.title, exam=exam.digest, questions=encoded
     )
     log = MarkingLog(book, exam.name)
-    for each in exam.written.values():
-        follow_set(log, each.name, each.rubric)
+    edits = [edit for q in exam.written.values() for edit in follow_set(log, q.name, q.rubric)]
+    return list(dict.fromkeys(each.question for each in edits if each.revision))
 
 
 def graded_sets(book: Gradebook) -> dict[str, GradedSet]:

@@ -23,5 +23,4 @@ def write_private_zip(
     path: Path, files: Mapping[str, bytes], executable: Collection[str] = ()
 ) -> None:
     """For hidden cases: only its owner can read the zip, or each file once unpacked."""
-    write_whole(path, zipped(files, mode=0o600, executable=executable))
-    path.chmod(0o600)
+    write_whole(path, zipped(files, mode=0o600, executable=executable), 0o600)

@@ -32,6 +32,7 @@ class Graded:
     everyone: list[Grade]
     fresh: int  # how many were graded just now; the rest were on record
     removed_pages: int  # of students who are not in this download
+    new_rubrics: list[str]  # by question
 
     @property
     def faulted(self) -> bool:
@@ -55,7 +56,7 @@ def grade(problem_set: ProblemSet, path: Path, out: Path | None, options: Option
     latest = {attempt.label: run for attempt, run in zip(attempts, saved)}.values()
     with changing(course, f"grade {name}") as book:
         _refuse_other_work(book, name, path, list(latest))
-        save_set(book, exam)
+        new_rubrics = save_set(book, exam)
         is_ours = out and out.resolve() in map(Path.resolve, folders_of(book, name))
         recorded = record(book, exam, attempts, saved)
         removed, current = 0, current_submissions(book, name)
@@ -74,7 +75,7 @@ def grade(problem_set: ProblemSet, path: Path, out: Path | None, options: Option
         everyone = {each.student.id: each for each in grades(book, name)}
         rows = [(label, everyone[student]) for label, student in owners]
     fresh = len({attempt.label for attempt, run in zip(attempts, saved) if run.fresh})
-    return Graded(download, recorded, rows, list(everyone.values()), fresh, removed)
+    return Graded(download, recorded, rows, list(everyone.values()), fresh, removed, new_rubrics)
 
 
 def _refuse_other_work(book: Gradebook, name: str, path: Path, saved: Sequence[SavedRun]) -> None:

@@ -14,13 +14,8 @@ from ridgeline.gradebook.runs import load_summary
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import Submission, sets_of, submissions_of
 
-_APPENDED = (
-    "submissions",
-    "decisions",
-    "marks",
-    "marked_apart",
-    "links",
-)  # their rows keep their ids
+# Their rows keep their ids.
+_APPENDED = ("submissions", "decisions", "marks", "marked_apart", "links")
 _FOLLOW_FILES = (
     DecisionKind.OVERRIDE,
     DecisionKind.DAYS_LATE,

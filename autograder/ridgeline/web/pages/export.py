@@ -1,22 +1,14 @@
 """Export: the platform's sheet goes in, a preview follows, and only then the files come out."""
 
 import io
-import re
-from collections import Counter, defaultdict
 
 from flask import Response, abort, g, request, send_file
 
-from ridgeline.gradebook.pending import Pending, Reason
 from ridgeline.platforms import Platform
-from ridgeline.reports.sentences import Listing, pending_text
 from ridgeline.web.app import render
 from ridgeline.web.site import page, pages, take_upload, typed
 from ridgeline.workflows import staged_export as staged
 from ridgeline.workflows.feedback import zipped_feedback
-
-# In a list's title, the questions follow these words, up to any further reason.
-_UNMARKED = pending_text(Pending(Reason.UNMARKED)).removesuffix(": ")
-_QUESTIONS = re.compile(rf"(?<={_UNMARKED}): ([^;]+)")
 
 
 def _take_sheet() -> None:
@@ -39,32 +31,7 @@ def _confirm() -> None:
 
 @page("/sets/<set_name>/export", sheet=_take_sheet, preview=_preview, confirm=_confirm)
 def export() -> str:
-    last = staged.load(g.set)
-    lists = _with_unmarked_joined(last.lists) if last else []
-    return render("export.html", staged=last, lists=lists, platforms=Platform)
-
-
-def _with_unmarked_joined(lists: list[Listing]) -> list[Listing]:
-    """An export has a list for each combination of unmarked questions, which is too many."""
-    by_title = defaultdict(list)
-    for each in lists:
-        by_title[_QUESTIONS.sub("", each.title)].append(each)
-    shown = []
-    for title, alike in by_title.items():
-        shown += [_joined(title, alike)] if _UNMARKED in title else alike
-    return shown
-
-
-def _joined(title: str, lists: list[Listing]) -> Listing:
-    waiting: Counter[str] = Counter()
-    for each in lists:
-        for questions in _QUESTIONS.findall(each.title):
-            waiting.update(dict.fromkeys(questions.split(", "), len(each.lines)))
-    counts = ", ".join(f"{name} ({count:,})" for name, count in waiting.most_common())
-    keys = {line: key for each in lists for line, key in zip(each.lines, each.keys)}
-    lines = sorted(line for each in lists for line in each.lines)
-    linked = [keys[line] for line in lines] if keys.keys() >= set(lines) else []
-    return Listing(title, lines, linked, f"Waiting for a mark: {counts}. {lists[0].remedy}")
+    return render("export.html", staged=staged.load(g.set), platforms=Platform)
 
 
 @pages.get("/sets/<set_name>/exported")

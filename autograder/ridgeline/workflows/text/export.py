@@ -1,13 +1,14 @@
 """Tells the TA what an export changes, who is not in it, and what to do about them."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from ridgeline.common.text import counted
 from ridgeline.exports.columns import GradeColumn
-from ridgeline.exports.rows import Omission
+from ridgeline.exports.rows import Filling, LeftOut, Omission
 from ridgeline.exports.term import is_settled
 from ridgeline.gradebook.grades import Grade, GradeStatus
-from ridgeline.gradebook.pending import Reason
+from ridgeline.gradebook.pending import Pending, Reason
 from ridgeline.reports.sentences import Listing, pending_text, strangers, who
 from ridgeline.workflows.export import Request, Upload
 
@@ -53,14 +54,15 @@ def export_lists(request: Request, upload: Upload) -> list[Listing]:
             remedy = remedy.format(set=request.set_name)
             lists.append(Listing(title, names, keys if len(keys) == len(names) else [], remedy))
 
-    for reason, names in filling.left_out.items():
+    for reason, (names, unmarked) in _left_out(filling).items():
         if isinstance(reason, Omission):
             title, remedy = reason.value, _REMEDIES[reason]
         else:
-            title, remedy = (
-                "; ".join(map(pending_text, reason)),
-                _REMEDIES.get(reason[0].reason, ""),
-            )
+            title = "; ".join(pending_text(each).removesuffix(": ") for each in reason)
+            remedy = _REMEDIES.get(reason[0].reason, "")
+        if unmarked:
+            counts = ", ".join(f"{name} ({count:,})" for name, count in unmarked.most_common())
+            remedy = f"Waiting for a mark: {counts}. {remedy}".strip()
         if reason is Omission.NO_SUBMISSION and Omission.NO_ROW in filling.left_out:
             remedy = f"First look for theirs among the {Omission.NO_ROW.value}. {remedy}"
         section(f"Left out, {title}", names, remedy)
@@ -88,6 +90,20 @@ def export_lists(request: Request, upload: Upload) -> list[Listing]:
         "Send them their pages from the feedback folder of `ridgeline grade`.",
     )
     return lists
+
+
+def _left_out(filling: Filling) -> dict[LeftOut, tuple[list[str], Counter[str]]]:
+    """The unmarked are together, whatever their questions, with a count for each question."""
+    joined: dict[LeftOut, tuple[list[str], Counter[str]]] = {}
+    for reason, names in filling.left_out.items():
+        questions: tuple[str, ...] = ()
+        if not isinstance(reason, Omission):
+            questions = next((p.about for p in reason if p.reason is Reason.UNMARKED), ())
+            reason = tuple(Pending(p.reason) if p.reason is Reason.UNMARKED else p for p in reason)
+        students, unmarked = joined.setdefault(reason, ([], Counter()))
+        students[:] = sorted(students + names) if students else names
+        unmarked.update(dict.fromkeys(questions, len(names)))
+    return joined
 
 
 def term_warnings(name: str, grades: list[Grade]) -> Iterator[str]:
