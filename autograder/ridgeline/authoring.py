@@ -170,22 +170,23 @@ def question(
         )
     _require(
         isinstance(edges or {}, Mapping),
-        f"make edges a dict from each label to its case, not {_shown(edges)}.",
+        "make edges a dict from each label to its case",
+        edges,
     )
     for label, edge in (edges or {}).items():
         _require_text("a label for students to read", label)
         _require(
             isinstance(edge, SearchStrategy | tuple),
-            f"make the edge {label!r} a tuple of arguments or a strategy, not {_shown(edge)}.",
+            f"make the edge {label!r} a tuple of arguments or a strategy",
+            edge,
         )
     _require(
         isinstance(hidden or {}, Mapping)
         and all(isinstance(k, str) and isinstance(v, tuple) for k, v in (hidden or {}).items()),
-        f"make hidden a dict from each label to a tuple of arguments, not {_shown(hidden)}.",
+        "make hidden a dict from each label to a tuple of arguments",
+        hidden,
     )
-    _require(
-        isinstance(ordered, bool | None), f"make ordered True or False, not {_shown(ordered)}."
-    )
+    _require(isinstance(ordered, bool | None), "make ordered True or False", ordered)
     _require_list("known", known, Known, "results made with known(...)")
     _require_list("returns", returns, str, 'names, such as ("w", "b")')
     _require_list("either_sign", either_sign, str, "names from returns")
@@ -194,7 +195,8 @@ def question(
     for name, function in ("valid", valid), ("allowance", allowance):
         _require(
             function is None or callable(function),
-            f"make {name} a function, such as a lambda, not {_shown(function)}.",
+            f"make {name} a function, such as a lambda",
+            function,
         )
     for each in properties:
         _require(
@@ -254,7 +256,8 @@ def tested(
     for tests in public or {}, hidden or {}:
         _require(
             isinstance(tests, Mapping) and all(map(inspect.isfunction, tests)),
-            f"give a dict from each test function to its points, not {_shown(tests)}.",
+            "give a dict from each test function to its points",
+            tests,
         )
         for points in tests.values():
             _require_points(points)
@@ -301,7 +304,7 @@ def mistake(
     """
     name = _answer_name(of)
     _require_text("a hint that prompts the student's next thought", hint)
-    _require(isinstance(minor, bool), f"make minor True or False, not {_shown(minor)}.")
+    _require(isinstance(minor, bool), "make minor True or False", minor)
     declared_at = _author_line()
 
     def mark(function: AnyFunction) -> AnyFunction:
@@ -333,14 +336,16 @@ def number(
     _require_name(name)
     _require_points(points)
     _require_text("a prompt", prompt)
-    _require(_is_number(answer), f"make the answer one finite number, not {_shown(answer)}.")
+    _require(_is_number(answer), "make the answer one finite number", answer)
     _require(
         _is_number(within) and within >= 0,
-        f"make within the error allowed, which is 0 or more, not {_shown(within)}.",
+        "make within the error allowed, which is 0 or more",
+        within,
     )
     _require(
         decimals is None or (type(decimals) is int and decimals >= 0),
-        f"make decimals a whole number, 0 or more, not {_shown(decimals)}.",
+        "make decimals a whole number, 0 or more",
+        decimals,
     )
     _require(
         decimals is None or is_within(round(answer, decimals), answer, within),
@@ -350,7 +355,8 @@ def number(
     for value in reasons:
         _require(
             _is_number(value) and not is_within(value, answer, within),
-            f"make each key of wrong a number that is marked wrong, not {_shown(value)}.",
+            "make each key of wrong a number that is marked wrong",
+            value,
         )
     reasons = {float(value): reason for value, reason in reasons.items()}
     return ShortAnswer(
@@ -386,7 +392,8 @@ def own_number(
     for role, function in ("data", data), ("key", key):
         _require(
             inspect.isfunction(function) and function.__name__.isidentifier(),
-            f"make {role} a function that is written with def, not {_shown(function)}.",
+            f"make {role} a function that is written with def",
+            function,
         )
     _require(
         decimals is not None and within >= 10.0**-decimals,
@@ -421,7 +428,8 @@ def choice(
     for option in reasons:
         _require(
             option in options and option != answer,
-            f"make each key of wrong an option other than the answer, not {_shown(option)}.",
+            "make each key of wrong an option other than the answer",
+            option,
         )
     return ShortAnswer(name, float(points), prompt, tuple(options), answer, wrong=reasons)
 
@@ -429,7 +437,8 @@ def choice(
 def _reasons(wrong: Mapping[Any, str] | None) -> dict[Any, str]:
     _require(
         wrong is None or isinstance(wrong, Mapping),
-        f"make wrong a dict from each wrong answer to its reason, not {_shown(wrong)}.",
+        "make wrong a dict from each wrong answer to its reason",
+        wrong,
     )
     for reason in (wrong or {}).values():
         _require_text("a reason for students to read", reason)
@@ -448,11 +457,12 @@ def written(
     _require_text("a model answer", model_answer)
     _require(
         isinstance(rubric, Mapping) and all(map(_is_number, rubric.values())),
-        f"make the rubric a dict from each comment to its points, not {_shown(rubric)}.",
+        "make the rubric a dict from each comment to its points",
+        rubric,
     )
     items = {str(comment): float(points) for comment, points in rubric.items()}
     points = sum(items.values())
-    _require(points > 0, f"give points above 0, not {_shown(points)}.")
+    _require(points > 0, "give points above 0", points)
     return Written(
         name, points, f"{prompt}\n\n{READS_CODE}" if code else prompt, items, model_answer
     )
@@ -461,7 +471,8 @@ def written(
 def _require_solution(function: Any) -> None:
     _require(
         inspect.isfunction(function),
-        f"pass a function of solution.py, such as solution.predict, not {_shown(function)}.",
+        "pass a function of solution.py, such as solution.predict",
+        function,
     )
 
 
@@ -469,7 +480,8 @@ def _answer_name(answer: Any) -> str:
     _require(
         inspect.isfunction(answer) or inspect.isclass(answer) or isinstance(answer, str),
         "pass a function or a class of solution.py, such as solution.predict, or a variable's "
-        f"name in quotes, not {_shown(answer)}.",
+        "name in quotes",
+        answer,
     )
     name = answer if isinstance(answer, str) else answer.__name__
     _require_name(name)
@@ -483,22 +495,24 @@ def location(function: Function) -> str:
 def _require_name(name: Any) -> None:
     _require(
         isinstance(name, str) and name.isidentifier() and not keyword.iskeyword(name),
-        f"make the question's name a Python name, such as answer_best_fit, not {_shown(name)}.",
+        "make the question's name a Python name, such as answer_best_fit",
+        name,
     )
 
 
 def _require_points(points: Any) -> None:
-    _require(_is_number(points) and points >= 0, f"give 0 points or more, not {_shown(points)}.")
+    _require(_is_number(points) and points >= 0, "give 0 points or more", points)
 
 
 def _require_text(what: str, text: Any) -> None:
-    _require(isinstance(text, str) and bool(text.strip()), f"write {what}, not {_shown(text)}.")
+    _require(isinstance(text, str) and bool(text.strip()), f"write {what}", text)
 
 
 def _require_list(name: str, items: Any, kind: type, what: str) -> None:
     _require(
         isinstance(items, list | tuple) and all(isinstance(item, kind) for item in items),
-        f"make {name} a list of {what}, not {_shown(items)}.",
+        f"make {name} a list of {what}",
+        items,
     )
 
 
@@ -510,8 +524,10 @@ def _shown(value: Any) -> str:
     return clipped(" ".join(repr(value).split()), 60)
 
 
-def _require(condition: bool, remedy: str) -> None:
+def _require(condition: bool, remedy: str, *given: Any) -> None:
+    """What was `given` ends the remedy's sentence."""
     if not condition:
+        remedy += "".join(f", not {_shown(each)}." for each in given)
         raise UserError(f"{_author_line()}: {remedy}")
 
 

@@ -3,10 +3,10 @@
 import math
 import warnings
 from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import cache, partial
-
-import pandas  # noqa: F401  (suites read data with it, and here every round inherits it)
+from importlib import import_module
 
 from ridgeline.audit.check_mutants import check_mutants
 from ridgeline.audit.findings import Findings
@@ -37,7 +37,8 @@ def audit(
 
     Unless `afresh`, a question that has passed on that many seeds, as it is, is not tried again.
     """
-    with suppress(UserError):  # each set's own rounds report it
+    with ThreadPoolExecutor(1) as meanwhile, suppress(UserError):  # a set's own rounds report it
+        meanwhile.submit(import_module, "pandas")  # suites use it, and every round inherits it
         freeze_sets(sets)
     rounds = [(each, number) for each in sets for number in range(seeds)]
     found: dict[int, Findings] = {}
