@@ -92,7 +92,7 @@ CALLS = {
     "thread = threading.Thread(); thread.start(); thread.join()": "allowed",
 }
 LIMITS = {
-    "bytes(200 * 2**20)": "allowed",
+    "bytes(305 * 2**20)": "allowed",
     "bytes(400 * 2**20)": "MemoryError",
     "os.pwrite(os.open('big', os.O_WRONLY | os.O_CREAT), b'x', 16 * 2**20)": "EFBIG",
     "[open(os.devnull) for _ in range(32)]": "EMFILE",
@@ -128,6 +128,12 @@ def test_an_attempt_meets_its_guard(launcher, tmp_path, attempt, due):
     code = ATTEMPT.format(attempt=attempt, outside=str(tmp_path))
     with running(launcher, IS_OPEN, code) as worker:
         assert worker.setup.short_answers["answer_disp_alone_t"] == {"text": due}
+
+
+def test_a_library_that_the_zygote_loads_takes_none_of_a_workers_memory(launcher):
+    code = "import pandas\nanswer_disp_alone_t = len(pandas.__name__ and bytes(305 * 2**20))"
+    with running(launcher, code) as worker:
+        assert worker.setup.short_answers["answer_disp_alone_t"] == {"number": 305 * 2**20}
 
 
 def test_what_is_private_among_the_libraries_is_not_readable(tmp_path, monkeypatch):

@@ -22,7 +22,6 @@ from .program import Program
 def prepare() -> None:
     """What every worker starts from. A forked worker inherits it."""
     warnings.simplefilter("ignore")
-    random.seed(0)
     np.random.seed(0)
     np.linalg.solve(np.eye(2) @ np.eye(2), np.ones(2))  # BLAS takes its memory on first use
 
@@ -32,6 +31,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
     leave = os._exit
     try:
         program: Program = wire.receive_request(requests)
+        random.seed(0)  # a fork seeds it anew
         sys.path.append(os.getcwd())
         standins.install(program)
         clock = Clock()

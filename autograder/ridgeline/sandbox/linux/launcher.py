@@ -59,7 +59,7 @@ class LinuxLauncher:
         replies, their_replies = os.pipe()
         pipes = open(requests, "wb"), open(replies, "rb")  # noqa: SIM115
         try:
-            message = " ".join(["start", *heavy_modules(libraries)]).encode()
+            message = json.dumps(heavy_modules(libraries)).encode()
             pid = self._ask(message, [their_requests, their_replies])
         finally:
             os.close(their_requests)

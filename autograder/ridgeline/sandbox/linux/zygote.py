@@ -5,7 +5,6 @@ grader's pipes on: it reads nothing that a worker wrote.
 """
 
 import contextlib
-import ctypes
 import gc
 import importlib
 import json
@@ -23,10 +22,6 @@ from ridgeline.checker.worker import wire
 from ridgeline.checker.worker.main import prepare, serve
 from ridgeline.sandbox.linux.confine import Confinement, Plan
 
-# os.fork would reseed `random` and tidy up after Python's other threads, of which there are none.
-# That copies a sixth of all the pages that a worker copies.
-_fork = ctypes.PyDLL(None, use_errno=True).fork
-
 
 def main() -> None:
     plan = Plan(**json.loads(sys.stdin.readline()))
@@ -43,24 +38,21 @@ def main() -> None:
 def _serve(grader: socket.socket, plan: Plan) -> None:
     sys.path[:] = plan.import_path
     seccompy.supported()  # finds libc, which takes a subprocess
-    confinement = Confinement(plan)
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    channel = grader.fileno()
     prepare()
+    confinement = Confinement(plan)  # last, as it measures this process
+    nowhere = os.open(os.devnull, os.O_RDWR)
     while True:
         message, pipes, _, _ = socket.recv_fds(grader, 1024, 2)
         if not message:
             return
-        if wanted := [name for name in message.decode().split()[1:] if name not in sys.modules]:
+        if wanted := [name for name in json.loads(message) if name not in sys.modules]:
             for name in wanted:
                 importlib.import_module(name)
-            prepare()  # again, in case an import drew random numbers
             confinement.measure()
         gc.freeze()  # or a worker's first collection would copy every page
-        if (pid := _fork()) < 0:
-            raise OSError(ctypes.get_errno(), "No worker could be forked")
+        pid = os.fork()
         if pid == 0:
-            os.close(channel)
+            grader.close()
             _become_worker(confinement, pipes, nowhere)
         for pipe in pipes:
             os.close(pipe)
