@@ -72,7 +72,7 @@ class _Finder:
 def _limit_imports(program: Program) -> None:
     """A student's code gets the same libraries on every machine, whatever else is installed."""
     real_import, students = builtins.__import__, {"__main__", *program.modules}
-    known = {*sys.stdlib_module_names, *program.importable, "check", "__main__"}
+    known = {*program.importable, "check", "__main__"}
 
     def limited(
         name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
@@ -83,7 +83,7 @@ def _limit_imports(program: Program) -> None:
                 raise BarredImport(f"{library} is not allowed in graded code", name=library)
             if library in STAND_INS and library not in program.modules:
                 return reduce(getattr, parts if fromlist else [], STAND_INS[library])
-            if library not in known:
+            if library not in known and library not in sys.stdlib_module_names:
                 raise ModuleNotFoundError(f"The grader does not have {library}", name=library)
         return real_import(name, globals, locals, fromlist, level)
 
