@@ -40,7 +40,8 @@ def timed(*commands: Command, cwd: Path, memory: bool = False) -> Cost:
         ]
         while memory and running[0].poll() is None:
             peak = max(peak, _bytes_in_use(running[0].pid))
-            time.sleep(0.25)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                running[0].wait(0.25)
         codes = [each.wait() for each in running]
         seconds = time.perf_counter() - began
         if any(codes):

@@ -105,6 +105,12 @@ def test_an_unclear_roster_names_the_cause(tmp_path, sheet, cause):
         read_roster(save(tmp_path / "roster.csv", sheet))
 
 
+def test_a_student_whose_login_is_sum_is_no_row_of_totals(tmp_path):
+    sheet = "Username|Name|Points\nsum|Sample Um|2\nsample_02|Sample Öne|1\nSum||3\nMean|1.5|"
+    roster = read_roster(save(tmp_path / "roster.csv", sheet))
+    assert [entry.name for entry in roster] == ["Sample Um", "Sample Öne"]
+
+
 def test_a_student_named_sum_is_no_row_of_totals(tmp_path):
     sheet = "Last Name|First Name|Username\nSum|Sample|sample_01\nÖne|Sample|sample_02\nSum|2|"
     roster = read_roster(save(tmp_path / "roster.csv", sheet))

@@ -162,9 +162,9 @@ def _is_remark(table: Table, row: Row) -> bool:
     """A summary, a rule or a line of prose under the table, such as "Exported on 4 March"."""
     first = row.cells[0]
     if folded(first) in ("total", "totals", "sum", "average", "mean", "median"):
-        # Sum and Mean are surnames too.
-        names = row[table.column(*_FIRST)], row[table.column(*_LAST)]
-        return not all(name[:1].isalpha() for name in names)
+        # Sum and Mean are surnames and logins too, but a student's row says more of who they are.
+        columns = (table.column(*each) for each in (_NAME, _FIRST, _LAST, *ID_HEADINGS.values()))
+        return not any(row[at][:1].isalpha() for at in columns if at)
     return not any(row.cells[1:]) and (len(first.split()) > 3 or not folded(first))
 
 
