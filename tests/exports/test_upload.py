@@ -156,6 +156,10 @@ def test_an_overridden_total_keeps_its_share_among_automatic_marks(desk):
     ta.run("override", SET, "4001", FULL / 2, "--reason", "Agreed.")
     ta.export(canvas, sheet(canvas, people=[ONE], maximum=100), "--automatic", "--scale")
     assert ta.upload(canvas).read_bytes() == sheet(canvas, {ONE: "50"}, [ONE], 100)
+    ta.export(canvas, sheet(canvas, people=[ONE], maximum=100), "--automatic", "--no-scale")
+    assert ta.upload(canvas).read_bytes() == sheet(canvas, {ONE: f"{AUTOMATIC / 2:g}"}, [ONE], 100)
+    with zipfile.ZipFile(ta.feedback(canvas)) as pages:
+        assert f"{FULL / 2:g} / {FULL:g}" in pages.read(pages.namelist()[0]).decode()
 
 
 def test_the_column_is_found_or_asked_for(desk):

@@ -104,7 +104,13 @@ def test_the_term_sums_only_what_is_settled(ta):
         ("missing", "0", f"{FULL:g}"),
     ]
     assert "not marked yet" in rows[TWO.login]["notes"]
-    assert term(ta, "--automatic")[ONE.login]["percent"] == "100"
+    ta.run("override", SET, TWO.login, FULL / 2, "--reason", "Agreed.")
+    rows = term(ta, "--automatic")
+    assert rows[ONE.login]["percent"] == "100"
+    assert [float(rows[TWO.login][each]) for each in (SET, "possible")] == [
+        AUTOMATIC / 2,
+        AUTOMATIC,
+    ]
 
 
 def test_a_name_is_no_formula_in_the_term_csv(ta):

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from ridgeline.common.files import zipped
 from ridgeline.exports.canvas_groups import Sharing, is_personal
+from ridgeline.exports.grades import in_own_points
 from ridgeline.gradebook.grades import Grade
 from ridgeline.platforms import Platform
 from ridgeline.sheets.roster import RosterEntry
@@ -42,8 +43,9 @@ def feedback_zip(
                 continue
             if shared:
                 grade = replace(grade, student=replace(grade.student, name="Your group"))
+            text = page(in_own_points(grade))
             member = zipfile.ZipInfo(name, (2000, 1, 1, 0, 0, 0))  # equal grades give equal bytes
-            archive.writestr(member, _in_form_of(name, page(grade)), zipfile.ZIP_DEFLATED, 1)
+            archive.writestr(member, _in_form_of(name, text), zipfile.ZIP_DEFLATED, 1)
             served.update(each.student.id for each in readers)
     return (data.getvalue() if archive.filelist else None), without
 
