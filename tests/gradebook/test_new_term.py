@@ -62,6 +62,16 @@ def test_the_archive_is_a_whole_course_and_the_live_one_starts_afresh(autumn):
     assert "Compared 1 submission and 2 archived" in said
 
 
+def test_undo_in_an_archive_writes_nothing_where_the_next_term_does(desk):
+    desk.grade({"ann.ipynb": b""})
+    desk.grade({"bob.ipynb": b""})
+    archive = new_term(desk.course, "2030-autumn", None).archive
+    (desk.out / "feedback").mkdir(parents=True)
+    run_here(archive.root, "undo")
+    assert not files(desk.out)
+    assert list(read_results(next(archive.root.glob("graded-out-*")))) == ["ann"]
+
+
 def test_a_refusal_changes_nothing(autumn):
     course = autumn.course
     (course.terms / "Old").mkdir(parents=True)

@@ -41,7 +41,12 @@ def _move_folder(book: Gradebook, key: bytes, archive: Course) -> None:
     with suppress(OSError):  # not empty
         (folder / "feedback").rmdir()
         folder.rmdir()
+    new = os.fsencode(place.as_posix())
     with book.transaction():
         for table in book.tables_with("folder"):
             query = f"UPDATE {table} SET folder = ? WHERE folder = ?"
-            book.db.execute(query, (os.fsencode(place.as_posix()), key))
+            book.db.execute(query, (new, key))
+        # Or `undo` would bring the old place back.
+        query = """UPDATE changes SET old = replace(old, quote(?1), quote(?2)),
+                   new = replace(new, quote(?1), quote(?2)) WHERE table_name = 'output_rows'"""
+        book.db.execute(query, (key, new))
