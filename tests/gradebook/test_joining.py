@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from ridgeline.common.errors import UserError
@@ -194,6 +196,24 @@ def test_a_groups_latest_submission_counts_for_all(desk):
     assert list(owners(desk).values()) == ["red_42_8_hw.py"] * 3
     desk.run("override least_squares 43 5 --group --reason 'Marked on paper'")
     assert [each.total for each in desk.grades().values()] == [5, 5, 5]
+
+
+def test_a_group_that_staff_named_stands_until_gradescope_has_other_members(desk):
+    def download(number, *members):
+        people = [{":name": each, ":email": f"{each}@example.edu"} for each in members]
+        record = {":submitters": people, ":created_at": f"2031-03-0{number} 12:00:00 Z"}
+        metadata = json.dumps({f"submission_{number}": record}).encode()
+        desk.grade({"submission_metadata.yml": metadata, f"submission_{number}/{number}.py": b""})
+        return [each and each.rpartition("/")[2] for each in owners(desk).values()]
+
+    desk.roster("email\na@example.edu\nb@example.edu\nc@example.edu\n")
+    download(1, "a")
+    desk.run("group least_squares a@example.edu b@example.edu")
+    assert download(1, "a") == ["1.py", "1.py", None]
+    download(2, "a", "b")
+    desk.run("group least_squares a@example.edu b@example.edu c@example.edu")
+    assert download(3, "a", "b") == ["3.py"] * 3
+    assert download(4, "a") == ["4.py", "3.py", "3.py"]
 
 
 def test_a_blackboard_username_that_was_cut_short_joins_its_owner(desk):

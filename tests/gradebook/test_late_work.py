@@ -101,7 +101,9 @@ def test_canvas_lateness_is_never_invented(desk):
     desk.run("extend least_squares 41 --until '2031-03-06 23:59'")
     assert shares(desk) == {"one_41": 0.9}
     desk.grade({"one_LATE_41_9_again.ipynb": desk.right})
-    assert not desk.grades()["one_41"].final
+    assert not desk.grades()["one_41"].final and "late penalty" in desk.page("one_41")
+    desk.run("override least_squares 41 5 --reason Agreed")
+    assert "late penalty" not in desk.page("one_41")
 
 
 def test_moodles_time_comes_from_a_worksheet_as_new_as_the_files(desk):
@@ -172,6 +174,14 @@ def test_a_groups_new_files_need_a_new_worksheet(desk):
     assert desk.grades()["a_7"].final
     desk.grade({"Red_1_assignsubmission_file/hw.ipynb": desk.right})
     assert not desk.grades()["a_7"].final
+
+
+def test_a_groups_work_is_as_late_for_the_members_who_did_not_hand_it_in(desk):
+    rules(desk)
+    desk.grade({"ann.ipynb": desk.right})
+    desk.roster("student,submitted\nann,2031-03-06 12:00\nbob,\n", "--set", "least_squares")
+    desk.run("group least_squares ann bob")
+    assert [each.late.percent for each in desk.grades().values()] == [20, 20]
 
 
 def test_a_canvas_quiz_does_not_say_that_work_was_on_time(desk):

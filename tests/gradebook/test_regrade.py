@@ -171,6 +171,47 @@ def test_grading_one_file_says_once_that_a_changed_rubric_came_in(demo, tmp_path
     assert "rubric" not in graded()
 
 
+def test_new_points_reach_exported_grades_and_grade_says_so(demo, tmp_path):
+    run_here(demo.course.root, "export", "term", "--out", tmp_path)
+    edit(demo, SUITE, "points=2", "points=4")
+    said = run_here(demo.course.root, "grade", "demo", tmp_path / "in", "--out", tmp_path / "out")
+    assert scores(demo) == [(7, 7, True), (6, 7, True)]
+    assert "stay as they were" not in said
+    assert "points have changed for root_mean_squared_error." in said
+
+
+def test_choosing_one_students_attempt_leaves_the_class_its_rubric(demo):
+    edit(demo, ANSWERS, 'ones.": 2}', 'ones.": 4}')
+    run_here(demo.course.root, "review", "demo", "bob", "--attempt", 1)
+    assert scores(demo) == [(5, 5, True), (4.5, 5, True)]
+
+
+def test_an_override_waits_while_it_is_over_a_lowered_maximum(demo):
+    root, question = demo.course.root, ("--question", "why_one_miss_matters")
+    run_here(root, "override", "demo", "ann", 5, "--reason", "Appeal")
+    run_here(root, "override", "demo", "bob", 2, *question, "--reason", "Appeal")
+    edit(demo, ANSWERS, 'ones.": 2}', 'ones.": 1}')
+    run_here(root, "regrade", "demo", "--apply")
+    assert scores(demo) == [(5, 4, False), (4.5, 4, False)]
+    run_here(root, "override", "demo", "bob", 1, *question, "--reason", "Appeal")
+    assert scores(demo)[1] == (3.5, 4, True)
+
+
+@pytest.mark.parametrize("settled", ["bob 1", "--everyone", "--everyone --drop"])
+def test_never_lower_weighs_no_gain_on_a_question_that_staff_have_settled(demo, settled):
+    def run(command):
+        run_here(demo.course.root, *command.split())
+
+    edit(demo, ANSWERS, 'answer="steady"', 'answer="bold"')
+    run("regrade demo --apply")
+    run(f"override demo {settled} --question answer_better_forecaster --reason Misprint")
+    before = scores(demo)[1]
+    edit(demo, ANSWERS, 'answer="bold"', 'answer="steady"')
+    edit(demo, "assignments/demo/set.toml", "", "changed_argument_credit = 0.5\n")
+    run("regrade demo --never-lower --apply")
+    assert scores(demo)[1] == before
+
+
 def test_a_class_has_one_maximum_whichever_runs_count(demo, tmp_path):
     edit(demo, SUITE, "points=2", "points=4")
     edit(demo, "assignments/demo/set.toml", "", "changed_argument_credit = 0.25\n")

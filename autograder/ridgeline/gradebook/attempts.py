@@ -1,7 +1,7 @@
 """Records every attempt in a download, and decides which of a student's counts from now on."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -46,7 +46,7 @@ def record(
     by_student: defaultdict[int, list[tuple[Attempt, SavedRun]]] = defaultdict(list)
     for pair in zip(attempts, saved):
         by_student[student_of(book, exam.name, pair[0], groups)].append(pair)
-    recorder = _Recorder(book, exam)
+    recorder = _Recorder(book, exam, {id: own[-1][0].group for id, own in by_student.items()})
     for student, own in by_student.items():
         recorder.add(student, own)
     recorder.recorded.rows.sort()
@@ -54,10 +54,11 @@ def record(
 
 
 class _Recorder:
-    def __init__(self, book: Gradebook, exam: Exam) -> None:
+    def __init__(self, book: Gradebook, exam: Exam, groups: Mapping[int, str | None]) -> None:
         self._book, self._exam, self.recorded = book, exam, Recorded()
         self._counts_best = read_policy(book.course).counts_best(exam.name)
         self._before = submissions.current_submissions(book, exam.name)
+        self._regrouped = _regrouped(self._before, groups)
         self._due = due_day(book, exam.name)
         self._decisions: defaultdict[int, list[Decision]] = defaultdict(list)
         for each in decision_history(book, exam.name):
@@ -74,7 +75,8 @@ class _Recorder:
                 counts = each
         for attempt, each in kept:
             if each.id == counts.id and attempt.platform.facts.download_has_groups:
-                set_group(book, name, [student], attempt.group)
+                if student in self._regrouped:  # or else what staff have said since stands
+                    set_group(book, name, [student], attempt.group)
         if not before or counts.id != before.id:
             self._replace(before, counts, is_new=all(counts.id != each.id for each in known))
         if (last := kept[-1][1]).id != counts.id:
@@ -152,6 +154,22 @@ class _Recorder:
         return f"the last attempt has no work to grade, so {names} counts."
 
 
+def _regrouped(before: Mapping[int, Submission], groups: Mapping[int, str | None]) -> set[int]:
+    """Those whom a download puts with other partners than they last handed in with."""
+    then: defaultdict[object, set[int]] = defaultdict(set)
+    now: defaultdict[object, set[int]] = defaultdict(set)
+    for student, each in before.items():
+        then[each.attempt].add(student)
+    for student, group in groups.items():
+        now[group or student].add(student)
+    return {
+        student
+        for members in now.values()
+        for student in members
+        if members != (then[before[student].attempt] if student in before else {student})
+    }
+
+
 def _has_files(among: Sequence[Submission], submission: Submission) -> bool:
     return any(each.files_digest == submission.files_digest for each in among)
 
@@ -208,7 +226,9 @@ def note_regrade(
 
 
 def _marks(summary: Summary) -> object:
-    return summary.status, {name: (s.points, s.max_points) for name, s in summary.scores.items()}
+    """As shares, since new points apply to the whole class whichever run counts."""
+    scores = summary.scores.items()
+    return summary.status, {n: s.points and round(s.points / s.max_points, 6) for n, s in scores}
 
 
 def _score(summary: Summary) -> str:

@@ -219,7 +219,8 @@ class _SetGrades:
             requests=requests_in(self._history[student]),
         )
         add_up(grade, decisions, self._policy.late.percent_of, latest)
-        if grade.override and grade.total is not None and student in self._outdated_totals:
+        outdated = grade.override and student in self._outdated_totals
+        if grade.total is not None and (outdated or _is_over_maximum(grade)):
             grade.pending.append(Pending(Reason.OTHER_MAXIMUM))
         if old := tuple(self._doubts.earlier_term.old_decisions(submission, decisions)):
             grade.pending.append(Pending(Reason.OLD_DECISION, old))
@@ -267,7 +268,8 @@ class _SetGrades:
 
     def _late(self, student: int, submission: Submission, decisions: InForce) -> Lateness:
         policy, rate = self._policy, self._policy.percent_per_day(self._name)
-        latest, time = self._latest[student], self._times.get(student)
+        latest = self._latest[student]
+        time = self._times.get(student) or self._times.get(latest.student)  # a group's sender
         late = days_late(policy, self._due, latest, time, self._decisions[student])
         if submission is not latest:
             late = earlier_days_late(policy, self._due, submission, late, decisions)
@@ -297,6 +299,13 @@ class _SetGrades:
             open_set = self._name if is_open else before.open_set
             self._spent[student] = SlipDays(before.used + days, before.left - days, open_set)
         return self._spent[student]
+
+
+def _is_over_maximum(grade: Grade) -> bool:
+    """No override is saved so, but the points may have been lowered since."""
+    if grade.override:
+        return (grade.total or 0) > grade.max_points
+    return any(q.override and (q.points or 0) > q.max_points for q in grade.questions.values())
 
 
 def _other_marked_answers(best: Grade, attempts: Iterable[Grade]) -> list[Grade]:

@@ -11,7 +11,7 @@ class Reason(Enum):
     DOUBT = auto()  # `about` has the kinds
     OLD_OVERRIDE = auto()
     OLD_DECISION = auto()  # `about` has the kinds of those that seem to be an earlier term's
-    OTHER_MAXIMUM = auto()  # a question was dropped, or put back, after the total was overridden
+    OTHER_MAXIMUM = auto()  # an override is from before a drop, or is over today's maximum
     LATE_BY_UNKNOWN_DAYS = auto()
     NO_WORKSHEET_TIME = auto()
     NO_TIME = auto()

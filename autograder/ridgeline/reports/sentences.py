@@ -22,8 +22,8 @@ _PENDING = {
     "make it again, or clear it",
     Reason.OLD_DECISION: "a decision ({}) seems to be from an earlier term: "
     "make it again, or clear it",
-    Reason.OTHER_MAXIMUM: "the total was overridden when the set had another maximum: "
-    "make the override again, or clear it",
+    Reason.OTHER_MAXIMUM: "an override was made when there was another maximum: "
+    "make it again, or clear it",
     Reason.LATE_BY_UNKNOWN_DAYS: "late, by an unknown number of days: "
     "give them with `ridgeline days-late`, which takes a whole class as --sheet FILE",
     Reason.NO_WORKSHEET_TIME: "no time of submission yet: "
@@ -122,7 +122,8 @@ def utc_minute(at: str) -> str:
 def late_sentences(grade: Grade) -> list[str]:
     late = grade.late
     if late.days is None:
-        return ["Any late penalty is still to be worked out."] if late.unknown else []
+        waits = late.unknown and not grade.override
+        return ["Any late penalty is still to be worked out."] if waits else []
     if not late.days:
         return []
     sentences = [f"Handed in {counted(late.days, 'day')} late."]

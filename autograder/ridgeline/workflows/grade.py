@@ -15,7 +15,7 @@ from ridgeline.gradebook.grades import Grade, GradeStatus, grades
 from ridgeline.gradebook.people.ids import logins
 from ridgeline.gradebook.people.matching import join_to_roster
 from ridgeline.gradebook.runs import SavedRun, load_summary
-from ridgeline.gradebook.sets import save_set
+from ridgeline.gradebook.sets import graded_sets, save_set
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import all_submissions, current_submissions
 from ridgeline.intake.download import Context, Download, read_download
@@ -33,6 +33,7 @@ class Graded:
     fresh: int  # how many were graded just now; the rest were on record
     removed_pages: int  # of students who are not in this download
     new_rubrics: list[str]  # by question
+    new_points: list[str]  # the other questions that are new, gone, or worth other points
 
     @property
     def faulted(self) -> bool:
@@ -56,7 +57,8 @@ def grade(problem_set: ProblemSet, path: Path, out: Path | None, options: Option
     latest = {attempt.label: run for attempt, run in zip(attempts, saved)}.values()
     with changing(course, f"grade {name}") as book:
         _refuse_other_work(book, name, path, list(latest))
-        new_rubrics = save_set(book, exam)
+        old_points, new_rubrics = _points(book, name), save_set(book, exam)
+        moved = {each for each, _ in old_points ^ _points(book, name)} if old_points else set()
         is_ours = out and out.resolve() in map(Path.resolve, folders_of(book, name))
         recorded = record(book, exam, attempts, saved)
         removed, current = 0, current_submissions(book, name)
@@ -75,7 +77,13 @@ def grade(problem_set: ProblemSet, path: Path, out: Path | None, options: Option
         everyone = {each.student.id: each for each in grades(book, name)}
         rows = [(label, everyone[student]) for label, student in owners]
     fresh = len({attempt.label for attempt, run in zip(attempts, saved) if run.fresh})
-    return Graded(download, recorded, rows, list(everyone.values()), fresh, removed, new_rubrics)
+    changes = new_rubrics, sorted(moved.difference(new_rubrics))
+    return Graded(download, recorded, rows, list(everyone.values()), fresh, removed, *changes)
+
+
+def _points(book: Gradebook, name: str) -> set[tuple[str, float]]:
+    graded = graded_sets(book).get(name)
+    return {(each.name, each.points) for each in graded.questions} if graded else set()
 
 
 def _refuse_other_work(book: Gradebook, name: str, path: Path, saved: Sequence[SavedRun]) -> None:

@@ -1,5 +1,6 @@
 """Grades the stored files on the suite as it is now, and shows or applies the difference."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -84,7 +85,10 @@ def _count_new_runs(
 
     before, everyone = on({}), students(book)
     save_set(book, exam)  # new points and rubrics hold for everyone, whichever run counts
-    newest, faults = {}, {}
+    newest, faults, settled = {}, {}, defaultdict(list)
+    for grade in before.values():
+        assert grade.submission is not None
+        settled[grade.submission.id].append(_settled(grade))
     for each in (each for each in _may_count(book, exam.name) if each.files_digest in runs):
         new = runs[each.files_digest]
         if (summary := load_summary(book, new)).status is Status.GRADER_FAULT:
@@ -94,7 +98,7 @@ def _count_new_runs(
         stands = each.exam_digest == exam.digest
         older = [each.run] * (never_lower or stands) + [each.prior_run] * never_lower
         candidates = [new, *(with_new_questions(book, run, new) for run in older if run)]
-        best = max(candidates, key=lambda run: _worth(book, exam, run))
+        best = _best_run(book, exam, candidates, each.run, settled[each.id])
         count_run(book, each.id, best, exam.digest)
         if best != new and not stands:
             newest[each.id] = new
@@ -116,13 +120,31 @@ def _count_new_runs(
     return Regraded(len(before), changes, list(faults.values()))
 
 
-def _worth(book: Gradebook, exam: Exam, run: int) -> float:
+def _settled(grade: Grade) -> set[str]:
+    """The questions on which no run changes this grade: dropped, credited or overridden."""
+    overridden = (name for name, each in grade.questions.items() if each.override)
+    return {*overridden, *(each.question for each in grade.flaws)}
+
+
+def _best_run(
+    book: Gradebook, exam: Exam, runs: list[int], current: int, settled: list[set[str]]
+) -> int:
+    """The best for whoever gains least. `settled` has an entry for each who shares the work."""
+
+    def rank(run: int) -> tuple[float, float]:
+        gains = (_worth(book, exam, run, own) - _worth(book, exam, current, own) for own in settled)
+        return min(gains, default=0), _worth(book, exam, run, set())
+
+    return max(runs, key=rank) if len(set(runs)) > 1 else runs[0]
+
+
+def _worth(book: Gradebook, exam: Exam, run: int, without: set[str]) -> float:
     """The run's automatic points, as the questions are weighted now."""
     scores, points = load_summary(book, run).scores, exam.automatic_points
     earned = [
         (each.points or 0) * points[name] / each.max_points
         for name, each in scores.items()
-        if name in points and each.max_points
+        if name in points and name not in without and each.max_points
     ]
     return round(sum(earned), 6) if scores else -1
 

@@ -16,7 +16,6 @@ from ridgeline.gradebook.doubts import Doubts, OpenDoubt
 from ridgeline.gradebook.grades import Grade, grades
 from ridgeline.gradebook.groups import groups_of
 from ridgeline.gradebook.people.students import Directory, students
-from ridgeline.gradebook.sets import save_set
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import Origin
 from ridgeline.platforms import Platform
@@ -86,6 +85,7 @@ def choose(
     """Make an attempt count, or several as one, and perhaps one `file` in it.
 
     With no `numbers`, the attempt is the one that counts now. Gives the grades that this reached.
+    The class keeps its points and rubrics, whatever the author has changed since.
     """
     course, name = problem_set.course, problem_set.name
     with viewing(course) as book:
@@ -98,7 +98,6 @@ def choose(
     else:
         (saved,) = grade_all(course, grader.given, [files], exam, [], options)
     with changing(course, "review", name) as book:
-        save_set(book, exam)
         graded = runs.load_summary(book, saved.run).candidates
         if file and files and graded[:1] != (files[CHOICE].decode(),):
             raise UserError(

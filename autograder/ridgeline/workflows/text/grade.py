@@ -57,6 +57,11 @@ def _suite_changes(graded: Graded, name: str) -> Iterator[Said]:
             f"\nThe rubric has changed for {in_words(graded.new_rubrics)}. Marks already given "
             "follow it, or wait for a marker. If you have exported this set, export it again."
         )
+    if graded.new_points:
+        yield (
+            f"\nThe points have changed for {in_words(graded.new_points)}. That holds for every "
+            "grade. If you have exported this set, export it again."
+        )
     if stale := sum(each.stale for each in graded.everyone) - len(graded.recorded.held):
         yield (
             f"\n{counted(stale, 'other grade')} in the gradebook came from an earlier suite. "
