@@ -77,6 +77,8 @@ def test_before_any_export_grade_follows_the_suite_and_says_so(desk):
     assert desk.grades()["bob"].total == with_credit(desk, 0.75)
     desk.run("regrade least_squares --never-lower --apply")
     assert desk.totals() == {"ann": with_credit(desk, 0.75)}
+    desk.run("review least_squares ann --attempt 1")
+    assert desk.totals() == {"ann": with_credit(desk, 0.75)}
 
 
 def test_marks_follow_the_answer_and_overrides_the_submission(desk):

@@ -109,7 +109,9 @@ def choose(
             names = _as_downloaded(origin, names[:1] if file else names)
             origin = replace(origin, names=tuple(dict.fromkeys(names))[:20])
         chosen = replace(last, files_digest=saved.files_digest, origin=origin)
-        if files is not None or not last.exported:  # only `regrade` changes what was exported
+        # Only `regrade` changes what was exported, or a score that it has kept for this suite.
+        is_current = last.exam_digest == exam.digest and parts[-1].points is not None
+        if files is not None or not (last.exported or is_current):
             chosen = replace(chosen, run=saved.run, exam_digest=exam.digest, exported=False)
         what = " and ".join(f"attempt {each.number}" for each in parts) + f", {file}" * bool(file)
         reached = choose_attempt(book, name, found.grade, chosen, what, reason, author)
