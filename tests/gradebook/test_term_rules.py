@@ -40,6 +40,19 @@ def test_sets_are_weighted_and_an_excusal_uses_up_no_drop(desk):
     assert term(desk, "percent")["c"] == ["100"]
 
 
+def test_a_groups_folder_has_a_row_only_until_its_members_are_known(desk):
+    desk.grade({"Red_5_assignsubmission_file/hw.py": b""})
+    header = "Identifier,Full name,Email address,Group,Grade,Last modified (grade)\n"
+    desk.roster(f"{header}Participant 7,Sample One,a@example.edu,Blue,,\n", "--set", SET)
+    assert len(term(desk)) == 2
+    desk.run("link a@example.edu Red_5")
+    desk.run(f"feedback {SET} --out", desk.folder / "pages")
+    assert list(desk.totals(desk.folder / "pages")) == list(term(desk)) == ["a@example.edu"]
+    desk.run("link a@example.edu Red_5 --clear")
+    desk.roster(f"{header}Participant 7,Sample One,a@example.edu,Red,,\n", "--set", SET)
+    assert list(term(desk)) == ["a@example.edu"]
+
+
 def test_slip_days_are_shown_as_used_and_left(desk):
     late = "[late]\npercent_per_day = 10\nslip_days = 3"
     desk.settings(f'timezone = "UTC"\n{late}\n[sets.{SET}]\ndue = 2031-03-04')

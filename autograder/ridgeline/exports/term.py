@@ -22,8 +22,14 @@ def term_csv(book: Gradebook, term: dict[str, dict[int, Grade]]) -> bytes:
     slips = slip_days(book)
     days = ["slip_days_used", "slip_days_left"] * bool(slips)
     writer.writerow(["student", "name", *_IDS.values(), *term, *sums, *days, "notes"])
+    known = {
+        name: {g.group for g in each.values() if g.group and g.student.is_person}
+        for name, each in term.items()
+    }
     for student in students(book).values():
         grades = {name: each[student.id] for name, each in term.items()}
+        if any(not g.student.is_person and g.group in known[name] for name, g in grades.items()):
+            continue  # a group's folder, whose grade its members have
         who = [student.key, student.name, *(student.ids.get(kind, "") for kind in _IDS)]
         unsettled = [(name, each) for name, each in grades.items() if not is_settled(each)]
         notes = [f"{name}: {pending_text(why)}" for name, each in unsettled for why in each.pending]

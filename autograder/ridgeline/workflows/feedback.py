@@ -33,4 +33,4 @@ def zipped_feedback(course: Course, set_name: str) -> bytes:
 
 
 def _with_pages(everyone: list[Grade]) -> list[Grade]:
-    return [g for g in everyone if not g.student.is_group and (g.submission or g.final)]
+    return [g for g in everyone if g.student.is_person and (g.submission or g.final)]

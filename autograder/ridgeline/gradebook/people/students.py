@@ -22,6 +22,11 @@ class Student(msgspec.Struct, frozen=True):
         """Whether this record stands for a group, as a platform's download may name one."""
         return "team" in self.ids
 
+    @property
+    def is_person(self) -> bool:
+        """Someone on the roster stays one when a group's folder is linked to them."""
+        return self.enrolled or not self.is_group
+
 
 def students(book: Gradebook, set_name: str = "") -> dict[int, Student]:
     """Everyone, by id, with the ids that hold in `set_name`."""
