@@ -101,6 +101,8 @@ NOTEBOOKS = {
     "messy: a constant reused": ["half = 0.5", rmse(f"return {ROOT} * 2 * half"), "half = 16"],
     "messy: a progress bar": ["from tqdm import tqdm", rmse(f"for _ in tqdm([1]): return {ROOT}")],
     "messy: another library": ["import yaml", rmse(f"return {ROOT} * yaml.safe_load('1')")],
+    "messy: a built-in passed on": [rmse(f"return max([{ROOT}], key=abs)"), "abs = 0"],
+    "messy: run": [f"%%writefile own.py\nimport numpy as np\n{RIGHT}", "%run own.py", SKILL],
     "number: half done": ["e = 0", "for n in 1, 0: e += 1 / n", "answer_steady_error = e"],
     "number: by a wrong function": [WRONG, f"answer_steady_error = {RMSE}(np.full(2, 2), 0) / 2"],
     "written: in place": [RIGHT, text(f"{LABEL}\n\nSquares.\n{END}"), text("The lesson.")],

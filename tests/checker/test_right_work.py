@@ -63,6 +63,11 @@ def test_a_short_answer_gets_all_that_it_needs(grade, cell):
     assert (result.questions[ANSWER].outcome, result.doubts) == ("passed", [])
 
 
+def test_a_typed_answer_that_a_function_then_sets_has_its_new_value(grade):
+    cell = f"{ANSWER} = 0\ndef search():\n    global {ANSWER}\n    {ANSWER} = -17.4\nsearch()"
+    assert grade([PREDICT, cell]).questions[ANSWER].outcome == "passed"
+
+
 def test_a_value_that_is_right_only_if_a_statement_is_skipped_earns_nothing(grade):
     cell = f"np.save('v.npy', -17.4)\nnp.save('v.npy', 3)\n{ANSWER} = np.load('v.npy')"
     assert grade([PREDICT, cell]).questions[ANSWER].outcome == "wrong"
@@ -140,6 +145,11 @@ RIGHT_PREDICTS = [
     "import functools\n@functools.singledispatch\ndef fit(X, w): return 0\n"
     "fit.register(np.ndarray, np.dot)\n" + predict("return fit(X, w) + b"),
     "np.save('one.npy', 1)\none = np.load('one.npy')\n" + predict("return X @ w + b * one"),
+    "xp = np\ntry: import cupy\nexcept ImportError: pass\nelse: xp = cupy\n"
+    + predict("return xp.array(X) @ w + b"),
+    "def predict(X, w, b):\n\t%time fit = X @ w + b\n\treturn fit",
+    "one=%time np.ones(1)\n" + predict("return X @ w + b * one"),
+    predict("return X @ w + b * max([1], key=abs)") + "\nabs = 0",
 ]
 
 
@@ -150,6 +160,13 @@ def test_a_right_function_passes_and_its_wrong_twin_does_not(grade, cell):
     twin = cell.replace("@ w + ", "@ w - ").replace(") + b", ") - b").replace("a + b", "a - b")
     wrong = grade([twin])
     assert (wrong.questions["predict"].points, wrong.doubts) == (0, [])
+
+
+def test_a_script_that_the_notebook_runs_is_one_of_its_modules(grade):
+    files = {"hw.ipynb": notebook("%run -i own.py", predict("return dot(X, w) + b"))}
+    result = grade(files | {"own.py": b"def dot(X, w): return X @ w"})
+    assert (result.questions["predict"].outcome, result.doubts) == ("passed", [])
+    assert held(grade(files)) == {"predict": "missing_library"}
 
 
 @pytest.mark.parametrize(
@@ -238,6 +255,15 @@ def test_a_helper_of_another_shape_hides_no_mistake(grade):
     doubled = solution_cells()["standard_errors"].replace("return ", "return 2 * ")
     result = grade(solved(normal_equations=giving("w[:, None], b"), standard_errors=doubled))
     assert result.questions["standard_errors"].points == 0
+
+
+@pytest.mark.parametrize(("call", "is_held"), [("(X, y, False)", True), ("(X)", False)])
+def test_a_call_that_only_the_students_own_helper_takes_is_held(grade, call, is_held):
+    helper = "def normal_equations(X, y, verbose=True): return X[0], 0.0"
+    caller = solution_cells()["standard_errors"].replace("equations(X, y)", f"equations{call}")
+    result = grade([PREDICT, helper, caller])
+    assert held(result) == ({"standard_errors": "failed_function"} if is_held else {})
+    assert ("both need mending" in result.questions["standard_errors"].notes[0]) != is_held
 
 
 def computed(intercept):

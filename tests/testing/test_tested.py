@@ -129,9 +129,11 @@ def test_no_text_from_a_hidden_test_or_seed_reaches_the_student(graded, wrong, c
     tells = (
         "        if len(x) > 50:\n            raise ValueError(f'smuggled {y}')\n        self.w ="
     )
+    named = "type('TypeError: only 0-dimensional arrays smuggled', (Exception,), {})("
     far_off = "self.w, x) + 9 * (len(x) > 50)"
     for old, new, text in (
         ("        self.w =", tells, "smuggled"),
+        ("        self.w =", tells.replace("ValueError(", named), "smuggled"),
         ("self.w, x)", far_off, "secret"),
     ):
         result = graded(LINE.replace(old, new))

@@ -6,4 +6,4 @@ This package travels in every student's bundle, so it imports only itself and `c
 
 # The version of the grading rules. Raise it when a change can alter a verdict: stored runs then go
 # stale, and students are told to update. tests/checker/test_rules.py holds the verdicts to it.
-RULES = 3
+RULES = 4

@@ -65,7 +65,9 @@ class HiddenGrading(Grading):
         failed = [each for each in hidden if not each.passed]
         result.staff_detail = failing_test(hidden)
         crash = next((each.crash for each in failed if each.crash), None)
-        if crash:  # its class may tell of a library or a file that the grader lacks
+        # Its class may tell of a library or a file that the grader lacks. A doubt quotes it, and
+        # matches a bare name only if that is a known one, so no hidden input can ride in it.
+        if crash and crash.kind.isidentifier():
             self.shown_crashes[question.name] = Crash(crash.kind)
         if result.outcome is Outcome.TIMED_OUT or all(each.test.hidden for each in failed):
             return
@@ -141,7 +143,14 @@ class HiddenGrading(Grading):
             if result.points is None or result.outcome is Outcome.PASSED:
                 return result
             result.points = max(result.points, function.points * helped.credit(self._exam))
-            if failed:
+            if _refuses_call(failed, helped.reply.crash) and result.mistake != "wrong_arguments":
+                evidence = (
+                    f"Its only fault may be in {in_words(failed)}. It could not be tried with a "
+                    "correct version, which takes only the stub's parameters."
+                )
+                self._work.doubts[function.name] = Doubt("failed_function", evidence, function.name)
+                result.notes.insert(0, evidence)
+            elif failed:
                 note = f"It fails with a correct {in_words(failed)} too, so both need mending."
                 result.notes.insert(0, note)
         result.failed_helpers = failed
@@ -202,6 +211,11 @@ class HiddenGrading(Grading):
             if source
         }
         return self._session.with_helpers(kept, only)
+
+
+def _refuses_call(helpers: list[str], crash: Crash | None) -> bool:
+    """The student's own version may have further parameters, or other names for them."""
+    return str(crash).startswith(tuple(f"TypeError: {name}() " for name in helpers))
 
 
 def _no_cost_note(failed: list[str], odd: list[str]) -> str:

@@ -107,7 +107,10 @@ class SessionWork:
         if crash and (doubt := doubt_from(name, (crash, self.trace(crash)), in_call=True)):
             return doubt
         is_function = name not in self.session.program.short_answers
-        for step in sorted(failures.keys() & self.plan.steps_behind(name)) if failures else ():
+        needed = failures.keys() & self.plan.steps_behind(name) if failures else set()
+        # Only a missing name shows that a failed `import *` was needed.
+        owing = self.plan.failed_steps(crash.missing, failures) if crash else []
+        for step in sorted(needed | {step for _, step in owing}):
             cause = self.plan.located(step, failures)
             if is_function and self.plan.calls(step, name):
                 continue  # the function made that statement fail, and not the other way round

@@ -19,9 +19,10 @@ from .usage import Usage, root
 
 # Magics that run their Python as usual.
 _WRAPPING_MAGIC = re.compile(
-    r"(?m)^%%(?:time|timeit|capture|prun)\b.*|(?<![^\n ])%time +(?=[A-Za-z_(\[])"
+    r"(?m)^%%(?:time|timeit|capture|prun)\b.*|(?<![^\s=])%time +(?=[A-Za-z_(\[])"
 )
 _PYLAB = re.compile(r"(?m)^%pylab\b.*")
+_RUN = re.compile(r"(?m)^%run +(?:-i +)?(?:\./)?(?!\d)(\w+)(?:\.py)? *(?:#.*)?$")
 _WRITEFILE = re.compile(r"\s*%%(?:write)?file +(\w+)\.py *\n")
 _DEFINED = re.compile(r"\s*(?:(?:def|class)\s+(\w+)|(\w+)\s*=\s*lambda\b)")
 _BOUND = re.compile(r"\s*(?:(?:from\s+\S+\s+)?import\s(.*)|([\w, ]+)=(?!=))")
@@ -120,6 +121,7 @@ def _parse_with_magics(source: str) -> ast.Module:
 
     source = _WRAPPING_MAGIC.sub("", source)
     source = _PYLAB.sub("from pylab import *; import numpy as np", source)
+    source = _RUN.sub(r"from \1 import *", source)
     # The transformer drops leading blank lines, which would shift the line numbers.
     blank_lines = source[: len(source) - len(source.lstrip())].count("\n")
     try:
@@ -161,10 +163,11 @@ def _split(body: list[ast.stmt], file: str, guard: ast.expr | None) -> Iterator[
 
 
 def _only_shields(node: ast.Try) -> bool:
-    """Whether a `try` round definitions or imports offers nothing in their place."""
+    """Whether a `try` round definitions or imports binds nothing on how they fare."""
     roles = {_role(each) for each in node.body}
-    fallbacks = Usage(each for handler in node.handlers for each in handler.body).binds
-    return not fallbacks and (Role.DEFINITION in roles or roles == {Role.IMPORT})
+    handled = [each for handler in node.handlers for each in handler.body]
+    chosen = Usage([*handled, *node.orelse]).binds
+    return not chosen and (Role.DEFINITION in roles or roles == {Role.IMPORT})
 
 
 def _statement(node: ast.stmt, file: str, guard: ast.expr | None) -> Statement:

@@ -1,5 +1,7 @@
 """A notebook's answers as code: where each is, what it needs, and why it may be missing."""
 
+import ast
+import builtins
 import re
 import sys
 from collections.abc import Collection, Iterable
@@ -10,7 +12,7 @@ from ..exam.model import Exam, FunctionQuestion
 from ..exam.results import Diagnosis, Place
 from ..notebook.login import TypedLogin
 from ..notebook.read import Cell, Notebook
-from ..notebook.statements import Role
+from ..notebook.statements import Role, Statement
 from ..worker.crashes import Crash
 from ..worker.program import Program, Step
 from .mutations import left_unfinished
@@ -115,6 +117,9 @@ class RunPlan:
     def _where(self, position: int) -> str:
         return self._cells[position].where(self.names.statements[position].node.lineno)
 
+    def statement(self, step: int) -> Statement:
+        return self._steps[step]
+
     def source(self, step: int) -> str:
         return clipped(self._text(self._chosen[step]), 4000)
 
@@ -200,7 +205,8 @@ class RunPlan:
             number = self.names.statements[position].node.lineno
             for line in self._cells[position].source.split("\n")[number - 1 : number]:
                 if found := re.fullmatch(short_answer + _TYPED_NUMBER, line):
-                    return found[1]
+                    reset = any(short_answer in each.usage.later_stores for each in self._steps)
+                    return "" if reset else found[1]
         return ""
 
     def reuses(self, function: str) -> dict[int, str]:
@@ -214,7 +220,8 @@ class RunPlan:
             readers = [i for i in definitions if name in statements[i].usage.later_reads]
             if not readers or not names.binders[name] or names.is_function(name):
                 continue
-            settled = max(names.binders[name][0], *readers)
+            first = 0 if name in vars(builtins) else names.binders[name][0]
+            settled = max(first, *readers)
             for position, each in zip(self._chosen, self._steps):
                 changes = name in each.usage.binds or name in each.usage.stores
                 if changes and position > settled and each.role in (Role.OTHER, Role.STUB):
@@ -250,7 +257,8 @@ class RunPlan:
             function.parameters[len(function.public.cases[0].arguments) :]
         )
         for name in sorted(filter(self.names.is_data, usage.later_reads - usage.later_calls)):
-            constant = name.isupper() and len(name) > 1
+            typed = all(map(_sets_constant, self.names.bound_by(name)))
+            constant = typed or (name.isupper() and len(name) > 1)
             if name in _LOCAL_NAMES or name in function.parameters or (ignored and not constant):
                 hint = (
                     f"It reads {name} from the notebook, not from its arguments, so it works only "
@@ -282,6 +290,12 @@ def may_be_newer_syntax(crash: Crash, trace: list[Place]) -> bool:
     text = "\n".join([crash.text, *(place.code for place in trace)])
     unknown = [pattern for since, pattern in _NEWER_SYNTAX.items() if sys.version_info < since]
     return crash.kind == "SyntaxError" and any(re.search(each, text, re.M) for each in unknown)
+
+
+def _sets_constant(statement: Statement) -> bool:
+    """The like of `eps = 1e-12`. A 0 says nothing: the live check puts it for every value."""
+    value = getattr(statement.node, "value", None)
+    return isinstance(value, ast.Constant) and bool(value.value)
 
 
 def _place(cell: Cell, line: int) -> Place | None:
