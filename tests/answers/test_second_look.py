@@ -43,6 +43,12 @@ def test_code_that_handles_files_is_never_edited(grade, use):
     assert cost(grade, COST.replace("    total = 0", f"    {use}\n    total = 0")).line is None
 
 
+def test_nor_is_code_that_reaches_files_through_another_name(grade):
+    logs = "def log(b): return False and open('log.txt', 'w')"
+    code = COST.replace("    errors = X", "    note(b)\n    errors = X")
+    assert cost(grade, logs, "note = log", code).line is None
+
+
 def test_the_students_own_check_finds_the_line(tmp_path):
     work = SavedWork(tmp_path, read_notebook("hw.ipynb", notebook(COST)), [])
     assert work.grade(exam_of("ridge").for_students()).questions["ridge_cost"].line == AT_FAULT
@@ -92,6 +98,33 @@ def test_a_notebook_variable_is_found_in_a_helper(grade):
 def test_a_harmless_notebook_variable_is_not_blamed(grade):
     question = cost(grade, "p = 2", COST.replace("    total = 0", "    total = 0\n    print(p)"))
     assert (question.mistake, question.line.code) == (None, AT_FAULT.code)
+
+
+def test_a_typed_constant_is_not_taken_for_the_argument_that_is_never_read(grade):
+    question = cost(grade, "eps = 1e-12", COST.replace("lam * squares(w)", "eps + np.sin(b)"))
+    assert question.mistake == "argument_never_read"
+
+
+DRAFT = "def predict(X, w, b): return X @ w"
+FINAL = "def predict(X, w, b): return X @ w + np.sin(b) + b**3"
+CALLER = "def predict(X, w, b): return fit(X, w, b)"
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [DRAFT, FINAL.replace("predict", "final"), "predict = final"],
+        [f"if True:\n    {FINAL}\nelse:\n    {DRAFT}"],
+        [DRAFT.replace("predict", "fit"), FINAL.replace("predict", "final"), "fit = final", CALLER],
+    ],
+)
+def test_a_draft_that_was_not_graded_is_not_diagnosed(grade, cells):
+    question = grade(cells).questions["predict"]
+    assert (question.mistakes, question.line) == (["only_when_b_is_0"], None)
+
+
+def test_code_runs_as_it_did_when_it_was_graded(grade):
+    assert cost(grade, COST.replace("+ b", "+ float(np.array([b]))")).line == AT_FAULT
 
 
 def test_an_argument_that_is_set_before_it_is_read(grade):

@@ -95,8 +95,9 @@ class _Inquiry:
 
     def run(self, passed: set[str]) -> None:
         function, result = self._function, self._result
-        code = definitions(self._plan.names, function.name, passed)
-        if function.name not in code or function.name not in self._session.setup.defined:
+        steps = self._session.setup.defined
+        code = definitions(self._plan, steps, function.name, passed)
+        if function.name not in code or function.name not in steps:
             return
         self._read(code)
         trials = Trials(self._session, function, list(code.values()))
@@ -111,7 +112,7 @@ class _Inquiry:
             if found := behaves_as(self._exam, variants, seen, list(range(len(sample)))):
                 self._name(found, seen)
                 return
-        may_edit = only_computes(self._plan.names, code.values())
+        may_edit = only_computes(self._plan.names, function.name)
         unfinished = seen.reply.outputs.forms.count(NONE)
         too_slow = result.outcome is Outcome.WRONG and 2 * unfinished > len(sample)
         if not too_slow:

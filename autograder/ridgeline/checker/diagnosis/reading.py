@@ -1,7 +1,7 @@
 """Diagnoses from reading a student's code: what it never uses, and what it takes from outside."""
 
 import ast
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from ..exam.model import FunctionQuestion
@@ -20,12 +20,21 @@ _COMPUTING = frozenset(
 )
 
 
-def definitions(names: Names, answer: str, trusted: Collection[str]) -> dict[str, Statement]:
-    """The answer's definition and those that it leads to, in order, except through `trusted`."""
+def definitions(
+    plan: RunPlan, steps: Mapping[str, int], answer: str, trusted: Collection[str]
+) -> dict[str, Statement]:
+    """The answer's definition and those that it leads to, in order, except through `trusted`.
+
+    `steps` has the step that gave each function its value, which need not be its last `def`.
+    """
+    names = plan.names
 
     def last(name: str) -> list[Statement]:
-        found = [each for each in names.bound_by(name) if each.role is Role.DEFINITION]
-        return [] if name in trusted else found[-1:]
+        if name in steps:
+            found = [plan.statement(steps[name])]
+        else:
+            found = [each for each in names.bound_by(name)[-1:] if each.certain]
+        return [each for each in found if each.role is Role.DEFINITION and name not in trusted]
 
     def read_by(name: str) -> set[str]:
         return {read for each in last(name) for read in each.usage.reads | each.usage.later_reads}
@@ -34,9 +43,10 @@ def definitions(names: Names, answer: str, trusted: Collection[str]) -> dict[str
     return {name: each for name in reached for each in last(name) if not each.error}
 
 
-def only_computes(names: Names, code: Iterable[Statement]) -> bool:
+def only_computes(names: Names, answer: str) -> bool:
     """Whether edits of it are safe to run unconfined: it handles no files and no processes."""
-    usages = [each.usage for each in code]
+    reached = (each for name in names.reachable(answer) for each in names.bound_by(name))
+    usages = [each.usage for each in reached if each.role is Role.DEFINITION]
     reads = {name for each in usages for name in each.reads | each.later_reads}
     usages += [each.usage for name in reads for each in names.bound_by(name)]
     modules = {name.partition(".")[0] for each in usages for name in each.imports}

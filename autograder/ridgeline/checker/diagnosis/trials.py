@@ -13,6 +13,7 @@ import numpy as np
 
 from ..exam.model import Case, Cases, FunctionQuestion
 from ..exam.results import Place
+from ..notebook.portable import arrays_as_numbers
 from ..notebook.statements import Statement
 from ..notebook.usage import root
 from ..scoring.compare import Comparison, compare
@@ -61,9 +62,10 @@ class Trials:
         self._session, self.function = session, function
         self.sites: list[Site] = []
         self.definitions = definitions
+        self._calls: list[ast.Call] = []
         body = [self._switched(each.node, each) for each in definitions]
         try:
-            with warnings.catch_warnings(action="ignore"):
+            with warnings.catch_warnings(action="ignore"), arrays_as_numbers(self._calls):
                 flags = __future__.annotations.compiler_flag
                 code = compile(ast.Module(body, []), "<edits>", "exec", flags)
         except SyntaxError as error:  # such as a `break` outside a loop, which parses
@@ -122,6 +124,8 @@ class Trials:
             return node
         fields = {name: self._switched(x, definition, node) for name, x in ast.iter_fields(node)}
         new: Any = ast.copy_location(type(node)(**fields), node)
+        if isinstance(new, ast.Call):
+            self._calls.append(new)
         if not (parent and isinstance(node, ast.expr) and _has_a_value(node, parent)):
             return new
         if len(self.sites) == _MOST_SITES:
