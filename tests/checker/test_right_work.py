@@ -148,6 +148,8 @@ RIGHT_PREDICTS = [
     "xp = np\ntry: import cupy\nexcept ImportError: pass\nelse: xp = cupy\n"
     + predict("return xp.array(X) @ w + b"),
     "def predict(X, w, b):\n\t%time fit = X @ w + b\n\treturn fit",
+    "%prun one = np.ones(1)\n" + predict("return X @ w + b * one"),
+    " %%time\n" + predict("return X @ w + b"),
     "one=%time np.ones(1)\n" + predict("return X @ w + b * one"),
     predict("return X @ w + b * max([1], key=abs)") + "\nabs = 0",
 ]

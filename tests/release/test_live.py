@@ -100,6 +100,11 @@ def test_a_notebook_variable_in_place_of_an_argument_is_named(run):
     assert "It reads X_cars from the notebook" in text(run(code, "check(predict)"))
 
 
+def test_a_constant_is_not_taken_for_an_argument(run):
+    code = "eps = 1e-12\ndef predict(X, w, b):\n    return np.sin(X @ w) + eps"
+    assert "from the notebook" not in text(run(code, "check(predict)"))
+
+
 def test_an_endless_loop_is_stopped(run):
     shown = text(run("def predict(X, w, b):\n    while True: b += 1", "check(predict)"))
     assert "ran out of time" in shown and "while True" in shown

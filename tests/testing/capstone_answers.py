@@ -116,6 +116,13 @@ def plot_predictions(y, y_hat):
     "a colour bar": changed(
         "plot_predictions", "axes.scatter(y, y_hat)", "plt.colorbar(axes.scatter(y, y_hat, c=y))"
     ),
+    "cleared once shown": changed(
+        "plot_predictions", 'predicted protein (%)")', 'predicted"); plt.show(); plt.cla()'
+    ),
+    "all of it inherited": {
+        "TunedModel": REFERENCE["TunedModel"].replace("class TunedModel", "class Base")
+        + "\nclass TunedModel(Base):\n    def __init__(self): pass"
+    },
     "resampled by pandas": {
         "bootstrap_weight": """
 from sklearn.linear_model import Ridge

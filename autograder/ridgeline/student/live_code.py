@@ -88,8 +88,12 @@ class LiveCode:
     def stray_global(self, question: FunctionQuestion, exam: Exam) -> Diagnosis | None:
         """Look for one as the grader does, in a notebook made of this function and its globals."""
         values = ((name, self.names[name]) for name in sorted(self.uses))
-        data = [name for name, value in values if not (callable(value) or inspect.ismodule(value))]
-        sources = [*(f"{name} = 0" for name in data), self._source]
+        data = [
+            f"{name} = {1 if type(value) in (int, float) else []}"  # a number may be a constant
+            for name, value in values
+            if not (callable(value) or inspect.ismodule(value))
+        ]
+        sources = [*data, self._source]
         plan = RunPlan(Notebook([Cell("code", source, 1) for source in sources]), exam)
         for step, each in enumerate(plan.program().steps):
             if question.name in each.binds:

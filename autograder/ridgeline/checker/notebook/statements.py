@@ -19,7 +19,7 @@ from .usage import Usage, root
 
 # Magics that run their Python as usual.
 _WRAPPING_MAGIC = re.compile(
-    r"(?m)^%%(?:time|timeit|capture|prun)\b.*|(?<![^\s=])%time +(?=[A-Za-z_(\[])"
+    r"(?m)^[ \t]*%%(?:time|timeit|capture|prun)\b.*|(?<![^\s=])%(?:time|prun) +(?=[A-Za-z_(\[])"
 )
 _PYLAB = re.compile(r"(?m)^%pylab\b.*")
 _RUN = re.compile(r"(?m)^%run +(?:-i +)?(?:\./)?(?!\d)(\w+)(?:\.py)? *(?:#.*)?$")
@@ -194,7 +194,10 @@ def _role(node: ast.stmt) -> Role:
 
 def _is_unwritten(node: ast.ClassDef) -> bool:
     """With no methods, only `...` is a blank: an exception is whole with `pass`."""
-    if methods := [each for each in node.body if isinstance(each, ast.FunctionDef)]:
+    methods = [each for each in node.body if isinstance(each, ast.FunctionDef)]
+    if node.bases and {each.name for each in methods} <= {"__init__"}:
+        return False  # it may inherit all that it needs
+    if methods:
         return all(_role(each) is Role.STUB for each in methods)
     last = node.body[-1]
     return isinstance(last, ast.Expr) and _is_blank(last.value)

@@ -293,9 +293,8 @@ def may_be_newer_syntax(crash: Crash, trace: list[Place]) -> bool:
 
 
 def _sets_constant(statement: Statement) -> bool:
-    """The like of `eps = 1e-12`. A 0 says nothing: the live check puts it for every value."""
-    value = getattr(statement.node, "value", None)
-    return isinstance(value, ast.Constant) and bool(value.value)
+    """The like of `eps = 1e-12`."""
+    return isinstance(getattr(statement.node, "value", None), ast.Constant)
 
 
 def _place(cell: Cell, line: int) -> Place | None:

@@ -220,8 +220,16 @@ class _Writer:
         if name.startswith("float") and np.isfinite(array).all():
             self.floats.frombytes(array.astype(float).tobytes())
             return ["floats", name, array.shape]
-        items = array.ravel().tolist() if array.dtype.kind in "biuf" else array.flat
-        return ["array", name, array.shape, self._each(items, depth)]
+        return ["array", name, array.shape, self._items(array.ravel(), name, depth)]
+
+    def _items(self, flat: np.ndarray, dtype: str, depth: int) -> list[Any]:
+        """As `_each`, which is far slower on numbers."""
+        if not dtype.startswith(("bool", "int", "uint", "float")):
+            return self._each(flat, depth)
+        self._budget.spend(len(flat), depth + 1)
+        raw = np.isfinite(flat) & dtype.startswith("float")
+        self.floats.frombytes(flat[raw].astype(float).tobytes())
+        return [[] if is_raw else item for item, is_raw in zip(flat.tolist(), raw.tolist())]
 
     def _table(self, table: Any, depth: int) -> list[Any]:
         pairs = [(table.name, table)] if table.ndim == 1 else list(table.items())

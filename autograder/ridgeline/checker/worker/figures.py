@@ -14,7 +14,13 @@ def drawn_by(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) 
     from matplotlib import pyplot
     from matplotlib.figure import Figure
 
-    figures, make = [], Figure.__init__
+    figures, make = list[Figure](), Figure.__init__
+    plots: dict[Any, dict[str, Any]] = {}  # by axes
+
+    def look(*_: Any, **__: Any) -> None:
+        """An axes may be cleared once it has been shown."""
+        every = (axes for figure in figures for axes in figure.axes if axes.has_data())
+        plots.update((axes, _read(axes)) for axes in every if axes.get_label() != "<colorbar>")
 
     def remember(figure: Figure, *options: Any, **more: Any) -> None:
         make(figure, *options, **more)
@@ -22,14 +28,14 @@ def drawn_by(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) 
 
     with contextlib.ExitStack() as stack:
         stack.callback(lambda: list(map(pyplot.close, figures)))
-        patches = [(pyplot, name, ignore) for name in ("show", "close", "clf")]
+        patches = [(pyplot, "show", look), (pyplot, "close", ignore), (pyplot, "clf", ignore)]
         for owner, name, value in [(Figure, "__init__", remember), *patches]:
             stack.callback(setattr, owner, name, getattr(owner, name))
             setattr(owner, name, value)  # unittest.mock takes longer to import than this to draw
         pyplot.figure()  # so that `plt.plot` adds to no earlier one
         function(*arguments, **keywords)
-        every = [axes for figure in figures for axes in figure.axes if axes.has_data()]
-        return [_read(axes) for axes in every if axes.get_label() != "<colorbar>"]
+        look()
+        return list(plots.values())
 
 
 def _read(axes: Any) -> dict[str, Any]:
