@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from ridgeline.common.errors import UserError
@@ -24,3 +26,14 @@ def test_a_request_is_open_until_its_answer_is_on_the_students_page(desk):
     assert "No request is open." in desk.run("request")
     desk.run("undo")
     assert "r_squared: Why?" in desk.run("request") and "full marks." not in desk.page("ann")
+
+
+def test_bytes_that_are_not_utf8_are_spelled_out_in_text_and_kept_in_paths(desk):
+    odd = os.fsdecode(b"caf\xe9")
+    desk.grade({f"{odd}.ipynb": desk.right}, out=desk.folder / odd)
+    desk.run("request least_squares", odd, "--ask", f"Zoë {odd}", "--author", odd)
+    assert r"Zoë caf\xe9" in desk.run("request")
+    assert (desk.folder / odd / "grades.csv").exists()
+    (desk.folder / f"{odd}.marking").touch()
+    with pytest.raises(UserError, match="not a share"):
+        desk.run("mark", desk.folder / f"{odd}.marking")

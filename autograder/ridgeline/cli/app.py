@@ -1,8 +1,10 @@
 """The command groups, and the options that several commands share."""
 
 import getpass
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -11,7 +13,36 @@ from ridgeline.cli.roles import ByRole
 from ridgeline.common.console import say
 from ridgeline.common.errors import UserError
 
-app = typer.Typer(
+
+class NameOrPath(str):
+    """The `parser` of an argument that may be a path, and so must keep its bytes."""
+
+
+def _storable(value: object) -> object:
+    """Bytes that are not UTF-8 are spelled out in text, as they are in a download's names."""
+    if isinstance(value, list):
+        return list(map(_storable, value))
+    if type(value) is str:
+        return value.encode(errors="surrogateescape").decode(errors="backslashreplace")
+    return value
+
+
+class _Commands(typer.Typer):
+    def command(self, *names: Any, **options: Any) -> Callable[[Any], Any]:
+        register = super().command(*names, **options)
+
+        def add(function: Callable[..., None]) -> Callable[..., None]:
+            @wraps(function)
+            def run(**given: object) -> None:
+                function(**{name: _storable(value) for name, value in given.items()})
+
+            register(run)
+            return function
+
+        return add
+
+
+app = _Commands(
     cls=ByRole,
     help="Release, grade and mark problem sets on linear regression.",
     no_args_is_help=True,
@@ -19,7 +50,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-export = typer.Typer(
+export = _Commands(
     help="Write grades for a learning platform, or a set for another grader.", no_args_is_help=True
 )
 app.add_typer(export, name="export")

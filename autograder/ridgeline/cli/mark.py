@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ridgeline.cli.app import CourseOption, SetArgument, app, author_or_login
+from ridgeline.cli.app import CourseOption, NameOrPath, SetArgument, app, author_or_login
 from ridgeline.common.console import say
 from ridgeline.common.errors import UserError
 from ridgeline.common.text import counted
@@ -15,7 +15,10 @@ from ridgeline.course.paths import Course
 @app.command()
 def mark(
     name: Annotated[
-        str, typer.Argument(metavar="SET", help="The problem set's name, or a share's file.")
+        str,
+        typer.Argument(
+            metavar="SET", parser=NameOrPath, help="The problem set's name, or a share's file."
+        ),
     ],
     author: Annotated[
         str | None,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ridgeline.cli.app import CourseOption, SetArgument, app
+from ridgeline.cli.app import CourseOption, NameOrPath, SetArgument, app
 from ridgeline.common.console import say
 from ridgeline.common.text import counted
 from ridgeline.course.paths import Course
@@ -18,7 +18,11 @@ def similar(
     name: SetArgument,
     against: Annotated[
         str | None,
-        typer.Option(metavar="TERM", help="Compare with an archived term too: a name or folder."),
+        typer.Option(
+            metavar="TERM",
+            parser=NameOrPath,
+            help="Compare with an archived term too: a name or folder.",
+        ),
     ] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The default is SET-similar.html.")
