@@ -159,6 +159,8 @@ def test_one_bad_file_merges_nothing(office):
             office.run("merge-marking", SET, good, bad)
 
     refused("There is no file")
+    with pytest.raises(UserError, match="not a share"):
+        office.run("merge-marking", SET, good, office.root / "gradebook.sqlite")
     for contents in b"", b"student,points\n" * 20, data[: len(data) // 2]:
         bad.write_bytes(contents)
         refused("not a share")

@@ -68,10 +68,6 @@ class ShareStore(MarkingStore):
             yield
 
     def _load(self) -> None:
-        if self.database.value("PRAGMA application_id") != _APPLICATION:
-            raise UserError(
-                f"{self.path} is not a share. Give a file that `ridgeline share-marking` wrote."
-            )
         if self.database.value("PRAGMA user_version") > FORMAT:
             raise UserError(f"{self.path} was written by a newer Ridgeline. Upgrade Ridgeline.")
         cover = msgspec.json.decode(self.database.value("SELECT data FROM cover"), type=_Cover)
@@ -133,6 +129,11 @@ def open_share(path: Path) -> Iterator[ShareStore]:
     with _share_errors(path):
         share = ShareStore(path)
     with closing(share.database.db):
+        with _share_errors(path):  # before any lock, since it may be our own open gradebook
+            if share.database.value("PRAGMA application_id") != _APPLICATION:
+                raise UserError(
+                    f"{path} is not a share. Give a file that `ridgeline share-marking` wrote."
+                )
         with share.current():
             pass
         yield share
