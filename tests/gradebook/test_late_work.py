@@ -1,6 +1,9 @@
+import shutil
+
 import pytest
 
 from ridgeline.common.errors import UserError
+from support import copy_course
 
 RULES = """
 timezone = "America/Chicago"
@@ -88,6 +91,49 @@ def test_slip_days_go_to_the_earliest_set(desk):
     assert shares(desk) == {"a": 0.9}
     desk.run("excuse ridge a")
     assert shares(desk) == {"a": 1}
+
+
+def test_a_set_with_no_penalty_has_no_say_in_where_slip_days_go(desk):
+    copy_course(desk.folder / "more", ["lasso"])
+    for part in "assignments", "reference", "autograder/suites":
+        shutil.copytree(desk.folder / "more" / part, desk.course.root / part, dirs_exist_ok=True)
+    rules(desk, "slip_days = 2\n[sets.ridge]\ndue = 2031-02-01\n[sets.lasso]\npercent_per_day = 0")
+    desk.grade(blackboard(desk.right, a="03-06-12-00-00"))
+    for name in "ridge", "lasso":
+        desk.grade(blackboard(b"", a="02-03-12-00-00"), name, desk.folder / name)
+        assert shares(desk) == {"a": 0.8}
+
+
+def test_an_extension_never_leaves_less_time_than_the_class_has(desk):
+    rules(desk)
+    desk.grade(blackboard(desk.right, a="03-08-12-00-00", b="03-08-12-00-00"))
+    desk.run("extend least_squares a --until 2031-03-06")
+    rules(desk, due="2031-03-10")
+    assert [each.late.days for each in desk.grades().values()] == [0, 0]
+
+
+def test_a_rosters_time_is_not_that_of_files_which_came_late_afterwards(desk):
+    rules(desk)
+    desk.grade({"one_41_7_hw.ipynb": desk.wrong})
+    desk.roster("student,submitted\none_41,2031-03-04 12:00\n", "--set", "least_squares")
+    desk.grade({"one_LATE_41_9_hw.ipynb": desk.right})
+    assert not desk.grades()["one_41"].final
+    desk.roster("student,submitted\none_41,2031-03-06 12:00\n", "--set", "least_squares")
+    assert shares(desk) == {"one_41": 0.8}
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["a_7_assignsubmission_file/hw.ipynb", "a7_question_5_9_hw.ipynb"],
+    ids=["Moodle", "quiz"],
+)
+def test_mending_work_that_has_no_time_does_not_make_it_on_time(desk, name):
+    rules(desk)
+    desk.grade({name: b"{"})
+    desk.grade({"a_7.ipynb": desk.right})
+    assert not desk.grades()["a_7"].final
+    desk.run("days-late least_squares a_7 1")
+    assert desk.grades()["a_7"].final and shares(desk) == {"a_7": 0.9}
 
 
 def test_canvas_lateness_is_never_invented(desk):
@@ -188,6 +234,9 @@ def test_a_canvas_quiz_does_not_say_that_work_was_on_time(desk):
     rules(desk)
     desk.grade({"one_sample41_question_5_7_hw.ipynb": desk.right})
     assert "days-late" in desk.run("show 41") and not desk.grades()["one_sample_41"].final
+    desk.run("days-late least_squares 41 0")
+    desk.grade({"one_sample41_question_5_9_hw.ipynb": desk.wrong})
+    assert desk.grades()["one_sample_41"].late.days is None
 
 
 @pytest.mark.parametrize(

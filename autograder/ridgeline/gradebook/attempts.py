@@ -19,6 +19,7 @@ from ridgeline.gradebook.decisions import (
 )
 from ridgeline.gradebook.earlier_term import due_day
 from ridgeline.gradebook.groups import set_group
+from ridgeline.gradebook.lateness import may_be_late
 from ridgeline.gradebook.people.matching import moodle_groups, student_of
 from ridgeline.gradebook.runs import SavedRun, Summary, load_summary
 from ridgeline.gradebook.store import Gradebook
@@ -133,10 +134,10 @@ class _Recorder:
         if before is None or before.files_digest == counts.files_digest:
             return
         self.recorded.replaced += 1
-        if origin.platform.facts.has_worksheet:  # its time may be the old files'
+        is_timed = origin.submitted or origin.late or may_be_late(origin)
+        if has_own_time := is_timed and not _is_plain(counts):  # a sheet's may be the old files'
             submissions.forget_sheet_time(book, name, counts.student)
-        has_own_time = origin.submitted or origin.late or origin.platform.facts.knows_time
-        as_late = is_new and (_is_plain(counts) or not has_own_time)
+        as_late = is_new and not has_own_time
         keep_days_late(
             book, name, self._decisions[counts.student], counts.files_digest, as_late=as_late
         )
@@ -193,7 +194,7 @@ def _as_late_as(origin: Origin, mended: Submission | None) -> Origin:
     if mended is None or origin.platform is not Platform.PLAIN:
         return origin
     late = origin.late or mended.origin.late
-    unknown = mended.origin.time_damaged
+    unknown = not mended.origin.submitted and may_be_late(mended.origin)
     return replace(origin, submitted=mended.origin.submitted, late=late, time_damaged=unknown)
 
 

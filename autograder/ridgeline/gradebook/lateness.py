@@ -10,6 +10,7 @@ from ridgeline.course.policy import Policy
 from ridgeline.gradebook.decisions import DecisionKind, InForce
 from ridgeline.gradebook.pending import Pending, Reason
 from ridgeline.gradebook.sets import graded_sets
+from ridgeline.gradebook.sheet_dates import AUTHOR as WORKSHEET
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.gradebook.submissions import Origin, Submission
 from ridgeline.intake.canvas_names import readings
@@ -35,10 +36,11 @@ class SlipDays(NamedTuple):
 
 def slip_order(book: Gradebook, policy: Policy) -> list[str]:
     """The sets that slip days go to, earliest first."""
-    names = list(graded_sets(book)) if policy.late.slip_days else []
+    graded = graded_sets(book) if policy.late.slip_days else {}
+    names = [name for name in graded if policy.percent_per_day(name)]
     if all(policy.due(name) for name in names):
         names.sort(key=lambda name: policy.due(name) or datetime.max)
-    return [name for name in names if policy.percent_per_day(name)]
+    return names
 
 
 def with_penalty(
@@ -76,6 +78,8 @@ def days_late(
     if extension := decisions.get((DecisionKind.EXTENSION, "")):
         if isinstance(extension.value, str):
             due = policy.deadline(extension.value)
+            if set_due and extension.author != WORKSHEET:  # only Moodle can give an earlier date
+                due = max(due, set_due)
             extra_days = _between(set_due, due) / DAY if set_due else 0
         else:
             extra_days = extension.value or 0
@@ -92,7 +96,7 @@ def days_late(
         over = _between(due, submitted)
         if submitted.timestamp() - due.timestamp() > 60 * policy.late.grace_minutes:
             days = max(math.ceil(over / DAY), 1)
-    elif origin.late or (due and _may_be_late(origin)):
+    elif origin.late or (due and may_be_late(origin)):
         days = None
     return Lateness(submitted, due, days)
 
@@ -115,7 +119,7 @@ def earlier_days_late(
     return late
 
 
-def _may_be_late(origin: Origin) -> bool:
+def may_be_late(origin: Origin) -> bool:
     """With no time, and no flag. Canvas flags late work, but not a quiz's uploads."""
     if origin.platform is Platform.CANVAS and origin.names:
         return any(each.quiz for each in readings(origin.names[0]))

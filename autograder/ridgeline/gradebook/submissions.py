@@ -22,7 +22,7 @@ class Origin(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     label: str = ""  # what the download called the student
     documents_kept: bool = False  # version 1 kept no PDF's name, or text, beside a notebook
     due: date | None = None  # the set's, when these files were first graded
-    time_damaged: bool = False  # the download had a time for it that could not be read
+    time_damaged: bool = False  # it has a time that could not be read, or mends work with none
 
     def is_later_than(self, other: "Origin") -> bool:
         """False unless one platform's own stamps show it. A mended file has its original's time."""
