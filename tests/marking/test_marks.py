@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from marking.samples import FIRST, SECOND, SET, edit, give, group_of, handed_in, points
@@ -135,3 +137,28 @@ def test_there_must_be_something_to_mark(office):
         office.run("mark", "least-squares")
     with pytest.raises(UserError, match="There is no file"):
         office.run("mark", "lost.marking")
+
+
+def test_comments_can_be_added_to_a_copy_of_grades_csv(office):
+    def comment(text):
+        rows = f"student,{FIRST},total,status,{FIRST} comment\nsample_01,1,,,{text}\n"
+        (office.root / "copy.csv").write_text(rows)
+        return office.run("import-marks", SET, office.root / "copy.csv")
+
+    with office.api() as api:
+        give(api, "sample_01", 1)
+    for text in "Say why.", "Say how.":
+        assert "Marks saved: 1." in comment(text)
+    assert "Unchanged: 1." in comment("Say how.")
+    assert "Not applied" in comment("Say why.")
+    assert all(each in office.feedback("sample_01") for each in ("+1: Sees", "Say how."))
+
+
+@pytest.mark.parametrize("who", [("sample_01", 2), ("--everyone",)], ids=["override", "credit"])
+def test_an_old_copy_of_grades_csv_does_not_make_a_mark_of_a_decision(office, who):
+    decision = "--question", FIRST, "--reason", "A slip."
+    office.run("override", SET, *who, *decision)
+    copy = shutil.copyfile(office.root / "out" / "grades.csv", office.root / "copy.csv")
+    office.run("override", SET, who[0], *decision, "--clear")
+    office.run("import-marks", SET, copy)
+    assert points(office, "sample_01") is None

@@ -1,21 +1,26 @@
 """Takes written marks from a CSV: a column a question, or a row a mark."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ridgeline.common.errors import UserError
 from ridgeline.course.git import keep_out_of_git
 from ridgeline.course.paths import Course
 from ridgeline.gradebook.decide import give_marks
+from ridgeline.gradebook.decisions import EVERYONE, DecisionKind, decision_history
+from ridgeline.gradebook.flaws import Remedy
 from ridgeline.gradebook.grades import Grade, GradeStatus, grades
 from ridgeline.gradebook.groups import groups_of
 from ridgeline.gradebook.marking.log import RubricChoice
-from ridgeline.gradebook.marking.marks import Marks
+from ridgeline.gradebook.marking.marks import Mark, Marks
 from ridgeline.gradebook.people.finder import Finder
 from ridgeline.gradebook.sets import graded_set
+from ridgeline.gradebook.store import Gradebook
 from ridgeline.sheets.cells import folded, read_number
 from ridgeline.sheets.roster import header_likeness, people
 from ridgeline.sheets.table import Row, Table, naming, read_table
@@ -39,16 +44,20 @@ def import_marks(course: Course, set_name: str, path: Path, marker: str) -> Impo
         table, cells = _read_marks(path, Finder(book, set_name), by_id)
         keep_out_of_git(course, path)
         marks = Marks(book, graded_set(book, set_name), groups_of(book, set_name))
+        decided = _decided_points(book, set_name)
         for (student, name), (row, given) in cells.items():
             grade = by_id[student]
             question = grade.questions[name]
-            old_comment = question.mark.comment if question.mark else ""
+            mark, by_staff = question.mark, decided[student, name] | decided[EVERYONE, name]
+            old_comments = ("", mark.comment, mark.choice.comment) if mark else ("",)
             if grade.submission is None:
                 done.skipped[grade.student.key] = None
-            elif question.points == given.extra and given.comment in ("", old_comment):
+            elif question.points == given.extra and given.comment in old_comments:
                 done.unchanged += 1
-            elif _may_be_old(table, row, given.extra, grade, name, marks):
+            elif _may_be_old(table, row, given, grade, name, marks, by_staff):
                 done.old.append((grade.student.key, name))
+            elif mark and _only_comments(given, mark):  # its ticks stay
+                new[student, name] = replace(mark.choice, comment=given.comment)
             else:
                 new[student, name] = given
         give_marks(book, set_name, everyone, new, marker)
@@ -59,12 +68,34 @@ def import_marks(course: Course, set_name: str, path: Path, marker: str) -> Impo
     return done
 
 
+def _decided_points(book: Gradebook, set_name: str) -> defaultdict[tuple[int, str], set[float]]:
+    """By student and question, what an override or the class's full credit has ever given."""
+    most = {each.name: each.points for each in graded_set(book, set_name).questions}
+    found = defaultdict(set)
+    for each in decision_history(book, set_name):
+        if each.kind is DecisionKind.OVERRIDE and each.value is not None:
+            found[each.student, each.question].add(float(each.value))
+        elif each.student == EVERYONE and each.value == Remedy.CREDIT and each.question in most:
+            found[EVERYONE, each.question].add(most[each.question])
+    return found
+
+
+def _only_comments(given: RubricChoice, mark: Mark | None) -> bool:
+    return bool(mark and given.comment and given.extra == mark.points)
+
+
 def _may_be_old(
-    table: Table, row: Row, points: float | None, grade: Grade, name: str, marks: Marks
+    table: Table,
+    row: Row,
+    given: RubricChoice,
+    grade: Grade,
+    name: str,
+    marks: Marks,
+    decided: set[float],
 ) -> bool:
     """Whether the cell may be for an answer that was replaced, or be one that we wrote."""
     assert grade.submission is not None
-    student, answer = grade.student.id, grade.questions[name].answer
+    student, answer, points = grade.student.id, grade.questions[name].answer, given.extra
     earlier = [each.answers.get(name) for each in marks.works_of(student)]
     earlier = [each for each in earlier if each != answer]
     if grade.best_of and points in _marks_on_other_answers(grade, name, marks):
@@ -75,7 +106,13 @@ def _may_be_old(
     if table.column("total") is None or table.column("status") is None:
         return False
     # It is a copy of grades.csv, and any cell that was not typed in holds what the grade then was.
-    shown = {each.points for each in marks.history(student) if each.question == name}
+    shown: set[float | None] = set()
+    if not _only_comments(given, grade.questions[name].mark):
+        shown |= decided | {e.points for e in marks.history(student) if e.question == name}
+    elif given.comment in marks.comments(student, name):
+        return True
+    else:  # we write no comments there, so a new one was typed
+        shown |= _marks_on_other_answers(grade, name, marks)
     shown |= {0.0 for each in earlier if each and each.blank}
     other_work = any(
         (cell := row[table.column(folded(other))]) and read_number(cell) != round(q.points or 0, 6)

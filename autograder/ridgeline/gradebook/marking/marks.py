@@ -129,6 +129,12 @@ class Marks:
                 last[edit.question] = event
                 yield event
 
+    def comments(self, student: int, question: str) -> set[str]:
+        """All that markers have ever written on the student's answers to it."""
+        return {
+            each.value.comment for each in self._edits_for(student) if each.question == question
+        }
+
     def _edits_for(self, student: int) -> Iterator[Edit]:
         """One who is set apart shares the others' edits only until their own first."""
         own = {
