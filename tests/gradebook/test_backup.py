@@ -40,3 +40,11 @@ def test_a_bad_backup_changes_nothing(desk, backup):
         with pytest.raises(UserError, match=f"{backup.name} is damaged"):
             desk.run("backup --restore", backup)
     assert desk.grades()["ann"].total == 4
+
+
+def test_no_output_is_written_over_the_gradebook_or_a_backup(desk, backup):
+    for command in "export term", f"report {SET}", f"similar {SET}":
+        for path in gradebook_path(desk.course), backup:
+            with pytest.raises(UserError, match="Give --out another"):
+                desk.run(command, "--out", path)
+    assert desk.grades()["ann"].total == 4

@@ -7,6 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
+from ridgeline.common.errors import UserError
+
 _WAIT_SECONDS = 120  # for another command's write
 
 
@@ -49,6 +51,16 @@ class Database:
             self.db.commit()
         finally:
             self.db.rollback()
+
+
+def check_output(path: Path) -> None:
+    """Call it with no database open, since closing a file drops this process's locks on it."""
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(16) == b"SQLite format 3\0":
+                raise UserError(
+                    f"{path} is a database, and would be lost. Give --out another file."
+                )
 
 
 def now() -> str:

@@ -16,6 +16,7 @@ from ridgeline.exports.feedback_zip import Delivery, deliveries, feedback_zip
 from ridgeline.exports.grades import grades_to_export
 from ridgeline.exports.rows import Filling, Omission, fill
 from ridgeline.exports.term import term_csv
+from ridgeline.gradebook.database import check_output
 from ridgeline.gradebook.decisions import EVERYONE, decisions_in_force
 from ridgeline.gradebook.flaws import not_dropped
 from ridgeline.gradebook.grades import Grade
@@ -119,6 +120,7 @@ def export(course: Course, request: Request, ask: Callable[[float, GradeColumn],
 
 def export_term(course: Course, path: Path, *, written: bool) -> dict[str, list[Grade]]:
     """Write every set's grades in one CSV, and give them by set."""
+    check_output(path)
     with changing(course, "export term") as book:
         term = {name: grades_to_export(book, name, written) for name in graded_sets(book)}
         if not term:

@@ -9,6 +9,7 @@ from ridgeline.common.errors import UserError
 from ridgeline.common.files import file_digest, write_whole
 from ridgeline.course.git import keep_out_of_git
 from ridgeline.course.paths import Course
+from ridgeline.gradebook.database import check_output
 from ridgeline.gradebook.grades import graded_submissions, written_grades
 from ridgeline.gradebook.people.students import students
 from ridgeline.gradebook.runs import load_question_results
@@ -23,6 +24,7 @@ _OMITTED = {Status.UNREADABLE: "unreadable", Status.GRADER_FAULT: "with a grader
 
 
 def report(course: Course, set_name: str, path: Path) -> None:
+    check_output(path)
     page = _page(course, set_name, None)
     keep_out_of_git(course, path)
     write_whole(path, page.encode())

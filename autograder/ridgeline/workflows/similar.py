@@ -14,6 +14,7 @@ from ridgeline.common.files import write_whole
 from ridgeline.course.git import keep_out_of_git
 from ridgeline.course.paths import Course, ProblemSet
 from ridgeline.freeze.load import load_exam
+from ridgeline.gradebook.database import check_output
 from ridgeline.gradebook.grades import graded_submissions
 from ridgeline.gradebook.groups import groups_of
 from ridgeline.gradebook.people.ids import PER_SET
@@ -31,6 +32,7 @@ from ridgeline.workflows.transactions import viewing
 
 def similar(course: Course, set_name: str, path: Path, against: str | None = None) -> Comparison:
     """`against` is an archived term's name or folder."""
+    check_output(path)
     problem_set = course.problem_set(set_name)
     archive = _archive(course, against) if against else None
     exam = load_exam(problem_set)
