@@ -245,6 +245,7 @@ def test_a_canvas_quiz_does_not_say_that_work_was_on_time(desk):
         ("[sets.least_squares]\ndue = 2031-03-04T23:59:00", "no time zone"),
         ('timezone = "Mars/Olympus"', "no time zone 'Mars"),
         ('timezone = "UTC"\n[sets.ridge]\ndue = "4/3/2031"', "Cannot read the date"),
+        ('timezone = "UTC"\n[sets.ridge]\ndue = 9999-12-31T23:59:00-12:00', "Cannot read the date"),
         ("[sets.rigde]", "no set 'rigde'"),
         ("[late]\npenalty = 10", "unknown field `penalty`"),
     ],

@@ -72,7 +72,7 @@ class Policy(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
             if len(text) <= len("2031-03-04"):
                 return self.zoned(datetime.combine(date.fromisoformat(text), time(23, 59, 59)))
             return self.zoned(datetime.fromisoformat(text))
-        except ValueError as error:
+        except (ValueError, OverflowError) as error:
             raise UserError(f"Cannot read the date {given}. Write 2031-03-04 23:59.") from error
 
     def zoned(self, moment: datetime) -> datetime:

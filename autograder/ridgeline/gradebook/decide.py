@@ -155,7 +155,7 @@ def check_decision(book: Gradebook, set_name: str, decision: Decision) -> None:
     elif decision.kind is DecisionKind.OVERRIDE:
         _check_override(book, set_name, decision, value)
     elif not 0 <= value <= MOST_DAYS:
-        raise UserError(f"{value:g} is not a number of days. Give 0 to {MOST_DAYS}.")
+        raise UserError(f"{value} is not a number of days. Give 0 to {MOST_DAYS}.")
 
 
 def _check_override(book: Gradebook, set_name: str, decision: Decision, points: float) -> None:
