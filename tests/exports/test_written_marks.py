@@ -55,6 +55,19 @@ def test_marks_reach_the_grade_and_the_feedback(ta, text):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        f"student,{FIRST},{FIRST} comment\nsample_01,1,\nsample_02,,Say why.\nsample_03,,\n",
+        f"student,question,points,comment\nsample_01,{FIRST},1,\nsample_02,{FIRST},,Say why.\n",
+    ],
+)
+def test_a_comment_with_no_points_is_listed_as_not_saved(ta, text):
+    said = mark(ta, text)
+    assert "Marks saved: 1." in said
+    assert f"no points beside them (1):\n  marks.csv, line 3: {FIRST}\n" in said
+
+
+@pytest.mark.parametrize(
     ("last_row", "cause"),
     [
         (f",Sample One,{FIRST},1", "could be 'sample_01' or 'sample_02'"),

@@ -122,6 +122,7 @@ def import_marks(
         "these, use `ridgeline mark`, or a new CSV with only the students and their marks"
     )
     say(*listed(title, [f"{student}: {question}" for student, question in done.old], None))
+    say(*listed("Comments not saved, as they have no points beside them", done.lone_comments))
     if done.skipped:
         say(f"Skipped, with no submission: {'; '.join(done.skipped)}.")
     say(*(f"{question}: {count} still to mark." for question, count in done.unmarked.items()))

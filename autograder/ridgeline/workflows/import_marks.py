@@ -33,6 +33,7 @@ class Imported:
     unchanged: int = 0
     skipped: dict[str, None] = field(default_factory=dict)  # students who handed nothing in
     old: list[tuple[str, str]] = field(default_factory=list)  # student and question: not applied
+    lone_comments: list[str] = field(default_factory=list)  # the places of those with no points
     unmarked: Counter[str] = field(default_factory=Counter)  # afterwards, by question
 
 
@@ -41,7 +42,7 @@ def import_marks(course: Course, set_name: str, path: Path, marker: str) -> Impo
     with changing(course, "import-marks", set_name) as book:
         everyone, done = grades(book, set_name), Imported()
         by_id, new = {each.student.id: each for each in everyone}, {}
-        table, cells = _read_marks(path, Finder(book, set_name), by_id)
+        table, cells, done.lone_comments = _read_marks(path, Finder(book, set_name), by_id)
         keep_out_of_git(course, path)
         marks = Marks(book, graded_set(book, set_name), groups_of(book, set_name))
         decided = _decided_points(book, set_name)
@@ -130,7 +131,8 @@ def _marks_on_other_answers(grade: Grade, name: str, marks: Marks) -> set[float]
 
 def _read_marks(
     path: Path, finder: Finder, everyone: dict[int, Grade]
-) -> tuple[Table, dict[tuple[int, str], tuple[Row, RubricChoice]]]:
+) -> tuple[Table, dict[tuple[int, str], tuple[Row, RubricChoice]], list[str]]:
+    """Also gives the places of the comments that have no points."""
     questions = {
         folded(name): name
         for each in list(everyone.values())[:1]
@@ -147,7 +149,16 @@ def _read_marks(
     rows = people(table)
     entries = {row.start: entry for row, entry in rows}
     marks: dict[tuple[int, str], tuple[Row, RubricChoice]] = {}
-    for row, name, text, comment in _cells(table, [row for row, _ in rows], questions, wanted):
+    lone_comments = []
+    for row, typed, text, comment in _cells(table, [row for row, _ in rows], questions, wanted):
+        if not text:
+            lone_comments += [f"{table.where(row)}: {typed}"] if comment else []
+            continue
+        if not (name := questions.get(folded(typed))):
+            raise UserError(
+                f"{table.where(row)}: there is no written question {typed!r}. "
+                f"Choose one of: {', '.join(questions.values())}. No mark was saved."
+            )
         with naming(table.where(row)):
             grade = everyone[finder.find(entries[row.start])]
         question, points = grade.questions[name], read_number(text)
@@ -163,27 +174,21 @@ def _read_marks(
                 f"{table.where(row)} marks {name} for {grade.student.key} differently from "
                 f"line {first_row.line}. Keep one of the two. No mark was saved."
             )
-    return table, marks
+    return table, marks, lone_comments
 
 
 def _cells(
     table: Table, rows: list[Row], questions: dict[str, str], wanted: str
 ) -> Iterator[tuple[Row, str, str, str]]:
-    """Row, question, points as typed, and comment, for each cell that holds a mark."""
+    """Row, question, points and comment, as typed, for each cell that is meant for a mark."""
     which, points = table.column("question"), table.column("points", "mark", "score")
     if which is not None and points is not None:
         comment = table.column("comment", "comments", "feedback")
-        for row in filter(lambda row: row[points], rows):
-            if folded(row[which]) not in questions:
-                raise UserError(
-                    f"{table.where(row)}: there is no written question {row[which]!r}. "
-                    f"Choose one of: {', '.join(questions.values())}. No mark was saved."
-                )
-            yield row, questions[folded(row[which])], row[points], row[comment]
+        yield from ((row, row[which], row[points], row[comment]) for row in rows)
         return
     columns = [(index, key) for index, key in enumerate(table.headings) if key in questions]
     if not columns:
         raise UserError(f"{table.path} has no column of marks. {wanted}")
     for index, key in columns:
         comment = table.column(f"{key}comment")
-        yield from ((row, questions[key], row[index], row[comment]) for row in rows if row[index])
+        yield from ((row, questions[key], row[index], row[comment]) for row in rows)
