@@ -24,7 +24,7 @@ from benchmarks.classes import (
 )
 from benchmarks.marking import time_marking
 from benchmarks.pages import time_pages
-from benchmarks.peers import run_nbgrader, run_otter
+from benchmarks.peers import run_nbgrader, run_otter, with_second_try
 from benchmarks.platforms import write_download
 from benchmarks.timing import Command, Cost, timed, typical
 from ridgeline.batch.pool import available_cores
@@ -40,8 +40,8 @@ def peers(bench: Bench) -> None:
     exam = load_exam(Course(bench.course).problem_set(light_set.NAME))
     count = bench.peer_count
     runs = {
-        "nbgrader": run_nbgrader(bench.folder / "nbgrader", exam, count),
-        "otter": run_otter(bench.folder / "otter", exam, count),
+        "nbgrader": with_second_try(run_nbgrader, bench.folder / "nbgrader", exam, count),
+        "otter": with_second_try(run_otter, bench.folder / "otter", exam, count),
     }
     bench.peer_seconds = min(run.seconds for run in runs.values()) / count
     bench.peer_check_seconds = min(run.check_seconds for run in runs.values())

@@ -4,7 +4,9 @@ process to a core, and with no feedback to write."""
 import csv
 import json
 import shutil
+import sys
 import zipfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,6 +31,20 @@ class PeerRun:
     seconds: float  # for the class
     totals: dict[str, float]
     check_seconds: float  # for a student's own check
+
+
+def with_second_try(
+    run: Callable[[Path, Exam, int], PeerRun], folder: Path, exam: Exam, count: int
+) -> PeerRun:
+    """Jupyter frees a kernel's ports before the kernel binds them, so two that start can clash."""
+    try:
+        return run(folder, exam, count)
+    except SystemExit as failure:
+        print(
+            f"{failure}\nThat run of {folder.name} is not counted. Trying again.", file=sys.stderr
+        )
+    shutil.rmtree(folder, ignore_errors=True)
+    return run(folder, exam, count)
 
 
 def run_nbgrader(folder: Path, exam: Exam, count: int) -> PeerRun:
