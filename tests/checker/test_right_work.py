@@ -3,9 +3,11 @@
 import pytest
 
 from ridgeline.batch.grader import Grader
+from ridgeline.checker.diagnosis.investigate import SecondLook
 from ridgeline.checker.grade import _second_tries
 from ridgeline.checker.notebook.read import read_notebook
 from ridgeline.checker.selection.plan import RunPlan
+from ridgeline.checker.session.session import Session
 from ridgeline.course.paths import Course
 from ridgeline.freeze.load import load_exam
 from ridgeline.release.bundle import build_bundle
@@ -301,6 +303,26 @@ def test_ordinary_wrong_work_is_not_run_again(grade, complete_lesson):
     results = grade(cells).questions
     assert {results["predict"].outcome, results[ANSWER].outcome} == {"wrong"}
     assert not list(_second_tries(saved, exam, RunPlan(saved, exam), results, {}))
+
+
+@pytest.mark.parametrize(("scale", "outcome"), [(2, "wrong"), (1, "passed")])
+def test_a_second_try_is_explained_only_if_it_counts(grade, monkeypatch, scale, outcome):
+    started, start = [], Session._start
+    monkeypatch.setattr(Session, "_start", lambda self: started.append(self) or start(self))
+    monkeypatch.setattr(SecondLook, "investigate", lambda *_: None)
+    setting = f"with open('k', 'w') as f:\n    f.write('{scale}')"
+    reading = "k = int(open('k').read()) if os.path.exists('k') else 3"
+    result = grade(["import os", setting, reading, predict("return k * (X @ w + b)")])
+    assert result.questions["predict"].outcome == outcome
+    assert (result.questions["predict"].example is None) == (outcome == "passed")
+    assert len(started) == 3  # the hidden cases, the public ones, and the second try
+
+
+def test_a_second_try_that_does_better_but_is_wrong_has_an_example(grade):
+    setting = "with open('k', 'w') as f:\n    f.write('2')"
+    result = grade([setting, predict("return int(open('k').read()) * (X @ w + b)")])
+    assert result.questions["predict"].outcome == "wrong"
+    assert result.questions["predict"].example
 
 
 def test_a_run_records_its_versions_and_only_runs_go_stale(grade, monkeypatch):

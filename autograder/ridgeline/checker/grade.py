@@ -85,26 +85,36 @@ def _best_run(
     names: Collection[str],
     kept: Mapping[str, QuestionResult],
 ) -> tuple[dict[str, QuestionResult], dict[str, Doubt | None]]:
-    results, doubts = _run(plan, exam, session, names)
+    results, doubts = _run(plan, exam, session, names, {})
     for other_plan, failed, notes in _second_tries(notebook, exam, plan, results, kept):
         with session.instead(other_plan.program()) as other_session:
-            others, other_doubts = _run(other_plan, exam, other_session, failed)
+            others, other_doubts = _run(other_plan, exam, other_session, failed, results)
         for name, other in others.items():
-            if _worth(other) > _worth(results[name]):
-                if name in exam.short_answers and results[name].outcome is Outcome.WRONG:
-                    other_doubts[name] = Doubt("second_value", _SECOND_VALUE, name)
-                results[name], doubts[name] = other, other_doubts[name]
-                other.notes += notes
+            if name in exam.short_answers and results[name].outcome is Outcome.WRONG:
+                other_doubts[name] = Doubt("second_value", _SECOND_VALUE, name)
+            results[name], doubts[name] = other, other_doubts[name]
+            other.notes += notes
     return results, doubts
 
 
 def _run(
-    plan: RunPlan, exam: Exam, session: Session, names: Collection[str]
+    plan: RunPlan,
+    exam: Exam,
+    session: Session,
+    names: Collection[str],
+    to_beat: Mapping[str, QuestionResult],
 ) -> tuple[dict[str, QuestionResult], dict[str, Doubt | None]]:
+    """Leaves out a result that is no better than that in `to_beat`."""
     work = SessionWork(plan, session)
     hidden = any(function.hidden for function in exam.code.values())
     grading = HiddenGrading(exam, work) if hidden else Grading(exam, work)
-    results = grading.results(names)
+    results = {
+        name: result
+        for name, result in grading.results(names).items()
+        if name not in to_beat or _worth(result) > _worth(to_beat[name])
+    }
+    if isinstance(grading, HiddenGrading):
+        grading.show_failures(results)
     doubts = {name: work.doubts.get(name) for name in results}
     for name, result in results.items():
         if not doubts[name] and (result.outcome in _MAY_DO_BETTER or result.points is None):

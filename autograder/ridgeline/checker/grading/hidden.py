@@ -45,7 +45,13 @@ class HiddenGrading(Grading):
             if name in results and short_answer.own:
                 self._note_login(short_answer, results[name])
         self._session.restart()  # this worker has seen hidden inputs, and could repeat them
+        return results
+
+    def show_failures(self, names: Collection[str]) -> None:
+        """Add a public case or test to the results of those of these answers that failed."""
         for result, failure in self._failures:
+            if failure.function.name not in names:
+                continue
             result.staff_detail = first_example(failure)
             if failure.reply.stop is Stop.TIME:  # show only the line, and save a second wait
                 result.trace = self._work.trace(failure.reply.crash or Crash(""))
@@ -55,9 +61,9 @@ class HiddenGrading(Grading):
                 result.notes.append(
                     "It passes every public case, so there is no input to show you."
                 )
-        for failed in self._failed_tests:
-            self._show_public_test(*failed)
-        return results
+        for question, result, tests in self._failed_tests:
+            if question.name in names:
+                self._show_public_test(question, result, tests)
 
     def _show_public_test(
         self, question: TestedQuestion, result: QuestionResult, hidden: list[TestResult]
