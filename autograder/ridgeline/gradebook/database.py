@@ -16,6 +16,8 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.db = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
+        # Or each statement with a trigger copies its pages to a temporary file.
+        self.db.execute("PRAGMA temp_store = MEMORY")
 
     def value(self, query: str, *arguments: object) -> Any:
         """The first column of the first row, or None."""
