@@ -93,7 +93,7 @@ def lesson_cells(problem_set: ProblemSet, exam: Exam) -> list[Cell]:
         raise UserError(
             f"{path} opens with ---, but what follows is not YAML. For a rule there, write ***."
         ) from error
-    questions = [*exam.code, *exam.short_answers, *exam.written]
+    questions = exam.questions
     cells = [
         _may_raise(_cell(each.cell_type, each.source, "lesson"), MAY_RAISE in _tags(each))
         for each in as_written

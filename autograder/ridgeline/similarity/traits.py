@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ridgeline.checker.notebook.read import Cell, Notebook
-from ridgeline.checker.notebook.saved_outputs import as_table
+from ridgeline.checker.notebook.read import Cell, Notebook, as_table
 from ridgeline.similarity.operations import Operation, operations_in
 from ridgeline.similarity.tokens import Token, split_code, without_names, words_in
 

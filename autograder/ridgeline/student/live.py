@@ -85,7 +85,7 @@ class LiveChecks:
 
     def _question(self, answer: object, names: Names) -> str:
         exam = self._folder.exam
-        if isinstance(answer, str) and answer in {*exam.automatic_points, *exam.written}:
+        if isinstance(answer, str) and answer in exam.questions:
             return answer
         held = [name for name in exam.automatic_points if name in names and names[name] is answer]
         own_name = str(getattr(answer, "__name__", "")) if callable(answer) else ""

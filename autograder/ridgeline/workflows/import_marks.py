@@ -19,7 +19,7 @@ from ridgeline.gradebook.groups import groups_of
 from ridgeline.gradebook.marking.log import RubricChoice
 from ridgeline.gradebook.marking.marks import Mark, Marks
 from ridgeline.gradebook.people.finder import Finder
-from ridgeline.gradebook.sets import graded_set
+from ridgeline.gradebook.sets import GradedSet, graded_set
 from ridgeline.gradebook.store import Gradebook
 from ridgeline.sheets.cells import folded, read_number
 from ridgeline.sheets.roster import header_likeness, people
@@ -44,8 +44,9 @@ def import_marks(course: Course, set_name: str, path: Path, marker: str) -> Impo
         by_id, new = {each.student.id: each for each in everyone}, {}
         table, cells, done.lone_comments = _read_marks(path, Finder(book, set_name), by_id)
         keep_out_of_git(course, path)
-        marks = Marks(book, graded_set(book, set_name), groups_of(book, set_name))
-        decided = _decided_points(book, set_name)
+        graded = graded_set(book, set_name)
+        marks = Marks(book, graded, groups_of(book, set_name))
+        decided = _decided_points(book, graded)
         for (student, name), (row, given) in cells.items():
             grade = by_id[student]
             question = grade.questions[name]
@@ -69,11 +70,11 @@ def import_marks(course: Course, set_name: str, path: Path, marker: str) -> Impo
     return done
 
 
-def _decided_points(book: Gradebook, set_name: str) -> defaultdict[tuple[int, str], set[float]]:
+def _decided_points(book: Gradebook, graded: GradedSet) -> defaultdict[tuple[int, str], set[float]]:
     """By student and question, what an override or the class's full credit has ever given."""
-    most = {each.name: each.points for each in graded_set(book, set_name).questions}
+    most = {each.name: each.points for each in graded.questions}
     found = defaultdict(set)
-    for each in decision_history(book, set_name):
+    for each in decision_history(book, graded.name):
         if each.kind is DecisionKind.OVERRIDE and each.value is not None:
             found[each.student, each.question].add(float(each.value))
         elif each.student == EVERYONE and each.value == Remedy.CREDIT and each.question in most:

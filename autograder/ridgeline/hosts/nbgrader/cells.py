@@ -36,7 +36,7 @@ def graded_notebook(
 ) -> NotebookNode:
     """`tagged` are the cells that nbgrader knows, as released, by their ids."""
     # An unreadable submission keeps these bare, so that a person can enter its scores.
-    graded = {name: tagged[name] for name in (*exam.automatic_points, *exam.written)}
+    graded = {name: tagged[name] for name in exam.questions}
     graded |= {name: _test_cell(tagged[name], q) for name, q in result.questions.items()}
     for name, answer in find_written(submitted, exam).items() if submitted else ():
         graded[name] = _written_cell(tagged[name], name, answer)
